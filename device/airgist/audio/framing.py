@@ -1,0 +1,42 @@
+"""Checks a WAV or Ogg file's own framing, since FFmpeg passes silently over a wrong length in either."""
+
+import os
+import re
+import struct
+from pathlib import Path
+from typing import NamedTuple
+
+_UNKNOWN_LENGTH = 0x7FFF0000  # recorders writing to a pipe put this or more
+_MOST_CHUNKS = 100
+_LONGEST_OGG_PAGE = 65_307
+
+
+class WavLengths(NamedTuple):
+    understated: bool = False  # audio goes on past the stated end, as an interrupted recorder leaves it
+    overstated: bool = False  # the file ends before its audio does
+
+
+def wav_lengths(path: Path) -> WavLengths:
+    with path.open("rb") as file:
+        n_bytes = os.fstat(file.fileno()).st_size
+        if not re.fullmatch(rb"RIFF....WAVE", file.read(12), re.DOTALL):
+            return WavLengths()
+        for _ in range(_MOST_CHUNKS):
+            name, length = struct.unpack("<4sI", file.read(8).ljust(8, b"\0"))
+            end = file.seek(length + length % 2, os.SEEK_CUR)
+            if name == b"data":
+                following, n_following = struct.unpack("<4sI", file.read(8).ljust(8, b"\0"))
+                is_chunk = re.fullmatch(rb"[\w ]{4}", following) and end + 8 + n_following <= n_bytes + 1
+                return WavLengths(end + 8 < n_bytes and not is_chunk, n_bytes + 1 < end < _UNKNOWN_LENGTH)
+    return WavLengths()
+
+
+def ogg_is_cut(path: Path) -> bool:
+    """Whether this is an Ogg file that stops in the middle of a page."""
+    with path.open("rb") as file:
+        if file.read(4) != b"OggS":
+            return False
+        file.seek(max(0, path.stat().st_size - _LONGEST_OGG_PAGE))
+        tail = file.read()
+    page = tail[tail.rfind(b"OggS\0") :]
+    return len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]])

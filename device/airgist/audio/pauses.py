@@ -1,0 +1,55 @@
+"""Finds pauses by fitting two Gaussians to the log power (Gauvain and others, 1997)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from airgist.audio import Flags, Floats
+
+STEP_SAMPLES = 160  # 10 ms
+_FLOOR_DB = 60  # below the loudest step; digital silence would otherwise take a Gaussian to itself
+_EM_ROUNDS = 8
+_CUT_STEPS = (21, 81)  # a cut is judged by the 0.2 s around it, and by the 0.8 s that tell a full stop
+
+
+class Activity(NamedTuple):
+    """A stretch of audio, step by step."""
+
+    power_db: Floats
+    active: Flags  # False in pauses
+
+    def part(self, start: int, end: int) -> "Activity":
+        steps = slice(start // STEP_SAMPLES, -(-end // STEP_SAMPLES))
+        return Activity(self.power_db[steps], self.active[steps])
+
+
+def activity(samples: Floats) -> Activity:
+    # The first difference takes out hum and rumble, and lifts the weak consonants that end words.
+    steps = np.pad(samples[1:] - 0.9 * samples[:-1], (1, -len(samples) % STEP_SAMPLES)).reshape(-1, STEP_SAMPLES)
+    power_db = 10 * np.log10(np.einsum("ij,ij->i", steps, steps) / STEP_SAMPLES + np.float32(1e-14))
+    power_db = np.maximum(power_db, power_db.max() - _FLOOR_DB)
+    return Activity(power_db, power_db > _threshold_db(power_db))
+
+
+def best_cut(stretch: Activity, earliest: int, latest: int) -> int:
+    """The middle of the longest and quietest pause between two sample positions."""
+    loudness = stretch.active + (stretch.power_db - stretch.power_db.max()) / _FLOOR_DB
+    cost = sum(np.convolve(np.pad(loudness, n // 2, "edge"), np.hanning(n) / n, "valid") for n in _CUT_STEPS)
+    first = earliest // STEP_SAMPLES
+    return (first + int(np.argmin(np.asarray(cost)[first : latest // STEP_SAMPLES + 1]))) * STEP_SAMPLES
+
+
+def _threshold_db(power_db: Floats) -> float:
+    """The power, between the two means, at which the loud Gaussian becomes the likelier."""
+    counts, edges = np.histogram(power_db, 60, (power_db.max() - _FLOOR_DB, power_db.max()))
+    levels = (edges[:-1] + edges[1:]) / 2
+    means = np.percentile(power_db, [5, 75])[:, None]
+    variances, weights = np.full((2, 1), 25.0), np.ones((2, 1))
+    for _ in range(_EM_ROUNDS):
+        likelihoods = weights * np.exp(-((levels - means) ** 2) / (2 * variances)) / np.sqrt(variances) + 1e-30
+        shares = likelihoods / likelihoods.sum(axis=0) * counts
+        weights = shares.sum(axis=1, keepdims=True) + 1e-9
+        means = (shares * levels).sum(axis=1, keepdims=True) / weights
+        variances = (shares * (levels - means) ** 2).sum(axis=1, keepdims=True) / weights + 1
+    louder = levels[(levels > means[0]) & (likelihoods[1] > likelihoods[0])]
+    return float(min(louder[0], means.mean()) if len(louder) else means.mean())

@@ -1,0 +1,82 @@
+"""Words, one at a time and in bulk."""
+
+from array import array
+
+# Flags. The lexicon sets the first four, since they need Unicode tables or word lists.
+CAPITAL = 1  # starts with a capital letter
+FUNCTION = 2  # carries grammar, not topic: "the", "would", "very"
+FILLER = 4  # "um", "uh"
+ABBREVIATION = 8  # a title such as "Dr.", whose full stop never ends a sentence
+BREAK = 16  # a paragraph, speaker or programme item starts here
+
+UNKNOWN = -1  # a time or a confidence that the source does not give
+
+_MARKS = ".,;:!?\"'()[]{}<>*_-/…“”‘’«»„—–¿¡。、,!?"  # noqa: RUF001
+
+
+class Word:
+    __slots__ = ("background", "confidence", "end", "flags", "start", "stem", "text")
+
+    def __init__(
+        self, text: str, stem: str, background: float, flags: int, start: int, end: int, confidence: float
+    ) -> None:
+        self.text = text  # as it is shown, with its punctuation
+        self.stem = stem  # folded, so that inflections are equal; empty for a bare mark
+        self.background = background  # log P(stem) in the language at large
+        self.flags = flags
+        self.start = start  # in samples
+        self.end = end
+        self.confidence = confidence
+
+
+class Transcript:
+    """Words held by column, which takes a fifth of the memory of a list of `Word`."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self.stems: list[str] = []
+        self.backgrounds = array("f")
+        self.flags = array("H")
+        self.starts = array("q")
+        self.ends = array("q")
+        self.confidences = array("f")
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, i: int) -> Word:
+        said = self.texts[i], self.stems[i], self.backgrounds[i], self.flags[i]
+        return Word(said[0], said[1], said[2], said[3], self.starts[i], self.ends[i], self.confidences[i])
+
+    def append(self, word: Word) -> None:
+        self.texts.append(word.text)
+        self.stems.append(word.stem)
+        self.backgrounds.append(word.background)
+        self.flags.append(word.flags)
+        self.starts.append(word.start)
+        self.ends.append(word.end)
+        self.confidences.append(word.confidence)
+
+    def is_timed(self) -> bool:
+        return len(self) > 0 and self.starts[0] != UNKNOWN
+
+    def is_content(self, i: int) -> bool:
+        return bool(self.stems[i]) and not self.flags[i] & (FUNCTION | FILLER)
+
+    def pause_before(self, i: int) -> int:
+        """In samples; 0 for text without times."""
+        return max(0, self.starts[i] - self.ends[i - 1]) if i else 0
+
+    def quote(self, first: int, stop: int) -> str:
+        """The words as they are shown in a summary: verbatim, less fillers."""
+        return " ".join(self.texts[i] for i in range(first, stop) if not self.flags[i] & FILLER)
+
+
+def bare(text: str) -> str:
+    """Without the marks around it. MicroPython's `strip` works on bytes, and would split a character."""
+    first, stop = 0, len(text)
+    while first < stop and text[first] in _MARKS:
+        first += 1
+    while first < stop and text[stop - 1] in _MARKS:
+        stop -= 1
+    return text[first:stop]

@@ -1,0 +1,100 @@
+"""Holds a hypothesis against its audio, to catch loops, skipped speech and invented words."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from airgist.audio.pauses import STEP_SAMPLES, best_cut
+from airgist.audio.windows import Window
+from airgist.core.clock import to_samples
+from airgist.core.words import bare
+from airgist.recognition.engine import HeardWord, Hypothesis
+
+_SHORTEST_PART = to_samples(1.0)
+_MOST_UNEXPLAINED = to_samples(1.5)  # of sound outside pauses that no word accounts for
+_SHORTEST_WORD = to_samples(0.03)
+_MOST_TIMELESS = 3  # words in a row with no audio of their own; one or two are just quick
+_MOST_REPEATS = 3  # decoders lose count beyond this, so such a stretch is heard again in pieces
+_LONGEST_PHRASE = 8  # words
+_INNER_PAUSE_STEPS = 20  # longer than the closure of any stop consonant
+_NO_SPEECH = 0.6
+
+
+def is_invented(hypothesis: Hypothesis) -> bool:
+    """Whether the engine itself doubts that anyone spoke, and its words do not prove otherwise."""
+    posteriors = [p for word in hypothesis.words for p in word.log_posteriors or ()]
+    convincing = len(posteriors) >= 4 and np.mean(posteriors) > -0.5 and hypothesis.complete
+    return hypothesis.no_speech > _NO_SPEECH and not convincing
+
+
+def second_try(window: Window, hypothesis: Hypothesis) -> int | None:
+    """Where to cut the window and decode its parts again; None if nothing is wrong, or it is too short."""
+    n_samples = len(window.samples)
+    words = hypothesis.words
+    if not hypothesis.complete or _timeless_runs(words):
+        earliest, latest = n_samples // 3, 2 * n_samples // 3
+    elif repeated := _repeated_stretch(words):
+        third = (repeated[1] - repeated[0]) // 3
+        earliest, latest = repeated[0] + third, repeated[1] - third
+    elif hole := _unexplained(window, words):
+        edge = hole[0] if hole[0] > _SHORTEST_PART else hole[1] if words else n_samples // 2
+        earliest, latest = edge - _SHORTEST_PART // 2, edge + _SHORTEST_PART // 2
+    else:
+        return None
+    earliest, latest = max(earliest, _SHORTEST_PART), min(latest, n_samples - _SHORTEST_PART)
+    return best_cut(window.activity, earliest, latest) if earliest <= latest else None
+
+
+def grounded(window: Window, words: list[HeardWord]) -> list[HeardWord]:
+    """The words that have audio behind them, with the pauses trimmed from their times."""
+    timeless = {i for run in _timeless_runs(words) for i in run}
+    return [_trimmed(window, word) for i, word in enumerate(words) if i not in timeless]
+
+
+def _longest_saying(word: HeardWord) -> int:
+    """Digits and capitals are spelt out, and take far longer than other letters."""
+    return to_samples(0.35 + sum(0.45 if c.isdigit() or c in "%$£€" else 0.2 if c.isupper() else 0.08 for c in word.text))
+
+
+def _trimmed(window: Window, word: HeardWord) -> HeardWord:
+    first = word.start // STEP_SAMPLES
+    steps = first + np.flatnonzero(window.activity.active[first : word.end // STEP_SAMPLES])
+    start, end = word.start, min(word.end, len(window.samples))
+    if len(steps):
+        # The span may also hold the tail of the word before, or a breath: keep its longest sound.
+        sounds = np.split(steps, np.flatnonzero(np.diff(steps) > _INNER_PAUSE_STEPS) + 1)
+        longest = max(map(len, sounds))
+        kept = [sound for sound in sounds if 2 * len(sound) >= longest]
+        start, end = int(kept[0][0]) * STEP_SAMPLES, min(end, int(kept[-1][-1] + 1) * STEP_SAMPLES)
+    # Alignment gives a word whatever precedes it, so an overlong word is right at its end.
+    return word._replace(start=min(max(start, end - _longest_saying(word)), end), end=end)
+
+
+def _timeless_runs(words: list[HeardWord]) -> list[range]:
+    timed = [i for i, word in enumerate(words) if word.end - word.start >= _SHORTEST_WORD]
+    return [range(a + 1, b) for a, b in pairwise([-1, *timed, len(words)]) if b - a - 1 >= _MOST_TIMELESS]
+
+
+def _repeated_stretch(words: list[HeardWord]) -> tuple[int, int] | None:
+    """The samples over which one word or phrase comes again and again."""
+    pieces = [(piece, word) for word in words for piece in bare(word.text).lower().split("-")]
+    for period in range(1, _LONGEST_PHRASE + 1):
+        run = 0
+        for i in range(period, len(pieces) + 1):
+            if i < len(pieces) and pieces[i][0] == pieces[i - period][0]:
+                run += 1
+            elif run >= period * _MOST_REPEATS:
+                return pieces[i - run - period][1].start, pieces[i - 1][1].end
+            else:
+                run = 0
+    return None
+
+
+def _unexplained(window: Window, words: list[HeardWord]) -> tuple[int, int] | None:
+    """The first stretch with much sound and no word."""
+    sound = np.concatenate([[0], np.cumsum(window.activity.active)]) * STEP_SAMPLES
+    starts = [0, *(word.start for word in words), len(window.samples)]
+    for (start, end), needed in zip(pairwise(starts), [0, *map(_longest_saying, words)], strict=True):
+        if sound[end // STEP_SAMPLES] - sound[start // STEP_SAMPLES] - needed > _MOST_UNEXPLAINED:
+            return start, end
+    return None

@@ -1,0 +1,68 @@
+"""Steps the decoder for several windows at once, so that its weights are read once for all of them.
+
+Each window has a row in buffers that onnxruntime reads and updates in place. The rows in use are
+always the first ones, so a batch that is not full costs only what it holds.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from airgist.audio import Floats
+from airgist.recognition.whisper.encoder import Encoding
+from airgist.recognition.whisper.folder import ModelFolder
+
+MOST_TOKENS = 224  # half of Whisper's context; 30 s of fast speech has about 150
+_NO_FRAME = -1e4  # the log size of a place that holds no frame, which softmax turns to zero
+
+
+class Decoder:
+    def __init__(self, folder: ModelFolder, n_rows: int, most_frames: int) -> None:
+        self._folder = folder
+        self._session = folder.session("step")
+        self._positions = folder.array("token_positions")
+        lengths = {"rows": n_rows, "frames": most_frames, "tokens": MOST_TOKENS}
+        types = {"tensor(float)": np.float32, "tensor(int8)": np.int8, "tensor(int32)": np.int32}
+        self._buffers: dict[str, Any] = {
+            port.name: np.zeros([lengths.get(n, n) for n in port.shape], types[port.type])
+            for port in self._session.get_inputs()
+        }
+        self._bindings = {n: self._bind(n) for n in range(1, n_rows + 1)}
+
+    def load(self, row: int, encoding: Encoding) -> None:
+        for name, array in encoding.memory.items():
+            self._buffers[name][row][tuple(map(slice, array.shape))] = array
+        log_sizes = self._buffers["log_sizes"][row, 0, 0]
+        log_sizes[:] = _NO_FRAME
+        log_sizes[: len(encoding.sizes)] = np.log(encoding.sizes)
+
+    def move(self, source: int, row: int) -> None:
+        n_tokens = self._buffers["positions"][source] + 1
+        for name, buffer in self._buffers.items():
+            if name.startswith("past_"):
+                buffer[row, :, :n_tokens] = buffer[source, :, :n_tokens]
+            elif buffer.ndim:
+                buffer[row] = buffer[source]
+
+    def step(self, tokens: list[int], positions: list[int]) -> tuple[Floats, Floats]:
+        """Give each row its token. Returns the next tokens' log posteriors and the alignment heads' attention."""
+        n_rows = len(tokens)
+        self._buffers["embeddings"][:n_rows] = self._folder.embeddings(tokens) + self._positions[positions]
+        self._buffers["positions"][:n_rows] = positions
+        self._buffers["longest"][...] = max(positions) + 1
+        binding = self._bindings[n_rows]
+        self._session.run_with_iobinding(binding)
+        log_posteriors, alignment = binding.get_outputs()[:2]
+        return log_posteriors.numpy(), alignment.numpy()
+
+    def _bind(self, n_rows: int) -> Any:
+        binding = self._session.io_binding()
+        binding.bind_output("log_posteriors")
+        binding.bind_output("alignment")
+        for name, buffer in self._buffers.items():
+            rows = buffer[:n_rows] if buffer.ndim else buffer
+            place = ("cpu", 0, rows.dtype, rows.shape, rows.ctypes.data)
+            binding.bind_input(name, *place)
+            if name.startswith("past_"):
+                binding.bind_output(name.replace("past_", "present_"), *place)
+        return binding

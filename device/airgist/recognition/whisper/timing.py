@@ -1,0 +1,32 @@
+"""Token times from the attention that the decoder paid to each frame while it wrote them."""
+
+import numpy as np
+
+from airgist.audio import Floats
+
+
+def token_frames(attention: Floats, sizes: Floats, n_frames: int) -> list[int]:
+    """The first frame of each token. `attention` is tokens × heads × merged frames."""
+    merged_frame_of = np.repeat(np.arange(len(sizes)), sizes.astype(int))[:n_frames]
+    heard = attention[:, :, : merged_frame_of[-1] + 1]  # without the padding
+    heard = heard / (heard.sum(axis=2, keepdims=True) + 1e-12)
+    standard = (heard - heard.mean(axis=0)) / (heard.std(axis=0) + 1e-12)
+    return _best_path(standard.mean(axis=1)[:, merged_frame_of])
+
+
+def _best_path(affinity: Floats) -> list[int]:
+    """Dynamic time warping: give every frame to one token, in order, for the greatest total affinity.
+
+    A token may get no frame at all, which is how an invented one shows.
+    """
+    n_tokens, n_frames = affinity.shape
+    running = np.pad(np.cumsum(affinity, axis=1), ((0, 0), (1, 0)))
+    entries = np.zeros_like(running)  # the worth of starting each token at each frame
+    best = running[0]  # of the tokens so far, when they take the first j frames
+    for token in range(1, n_tokens):
+        entries[token] = best - running[token]
+        best = running[token] + np.maximum.accumulate(entries[token])
+    starts, end = [0] * n_tokens, n_frames
+    for token in range(n_tokens - 1, 0, -1):
+        starts[token] = end = int(entries[token, : end + 1].argmax())
+    return starts

@@ -1,0 +1,1 @@
+"""The desktop side, and the `airgist` command."""

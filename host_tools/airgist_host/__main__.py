@@ -1,0 +1,5 @@
+"""`python -m airgist_host` is the `airgist` command."""
+
+from airgist_host.cli import main
+
+main()

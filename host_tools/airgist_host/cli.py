@@ -1,0 +1,29 @@
+"""The `airgist` command."""
+
+import os
+import sys
+
+import typer
+
+from airgist.errors import AirgistError
+from airgist_host.commands import complain, models, summarize
+
+app = typer.Typer(
+    help="Offline radio summaries: the sentences that matter and were heard right.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(summarize.summarize)
+app.command()(models.models)
+
+
+def main() -> None:
+    # numpy's matrices are small here; its own threads would only fight the recogniser's.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    try:
+        app(prog_name="airgist")
+    except (AirgistError, OSError) as error:
+        complain(error)
+        sys.exit(1)

@@ -1,0 +1,28 @@
+"""`airgist models`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from airgist.recognition.catalogue import DEFAULT_MODEL, MODELS, model_folder, obtain
+
+
+def models(
+    names: Annotated[list[str] | None, typer.Argument(help=f"Names or folders. [default: {DEFAULT_MODEL}]")] = None,
+    checkpoint: Annotated[
+        Path | None, typer.Option("--from", metavar="FOLDER", help="Build from this copy of the checkpoint.")
+    ] = None,
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Build again what is already there.")] = False,
+    only_list: Annotated[bool, typer.Option("--list", help="Obtain nothing.")] = False,
+) -> None:
+    """Obtain speech models, and list them."""
+    wanted = [] if only_list else names or [DEFAULT_MODEL]
+    if checkpoint and not (names and len(names) == 1 and names[0] in MODELS):
+        raise typer.BadParameter("name the one model that it holds, as in: airgist models base.en --from FOLDER")
+    for name in wanted:
+        obtain(name, checkpoint, rebuild or checkpoint is not None)
+    for name in dict.fromkeys([*MODELS, *wanted]):
+        folder = model_folder(name)
+        state = f"ready in {folder}" if folder.exists() else f"not fetched ({MODELS[name].download_mb} MB)"
+        print(f"{name:<10} {MODELS[name].purpose if name in MODELS else '':<14} {state}")

@@ -1,0 +1,42 @@
+"""Reads transcripts: plain text, subtitles and NIST time-marked words."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from airgist.core.segments import segments_from_words
+from airgist.errors import AirgistError
+from airgist_host.recording import Recording
+from airgist_host.transcripts import ctm, plain, subtitles
+from airgist_host.transcripts.faults import BadLine, CutShort
+
+_PARSERS = {".txt": plain.parse, ".srt": subtitles.parse, ".vtt": subtitles.parse, ".ctm": ctm.parse}
+SUFFIXES = frozenset(_PARSERS)
+MOST_BYTES = 50_000_000  # as plain text, two months of talk
+
+
+def read_text(path: Path) -> str:
+    if path.stat().st_size > MOST_BYTES:
+        raise AirgistError(f"{path}: is over the limit of {MOST_BYTES // 10**6} MB for text. Split it.")
+    text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if text is None or "\0" in str(text):
+        raise AirgistError(f"{path}: is not text. Save it as UTF-8.")
+    return str(text)
+
+
+def read_transcript(path: Path) -> Recording:
+    recording = Recording(path)
+    transcript = recording.transcript
+    try:
+        for word in _PARSERS[path.suffix.lower()](read_text(path)):
+            transcript.append(word)
+    except CutShort as error:
+        recording.fault = f"{path}: {error}"
+    except BadLine as error:
+        raise AirgistError(f"{path}: {error}") from error
+    if not any(transcript.stems):
+        raise AirgistError(recording.fault or f"{path}: holds no words.")
+    if transcript.is_timed():
+        recording.segments = segments_from_words(transcript)
+        recording.n_samples = recording.segments[-1].end
+    return recording

@@ -1,0 +1,1 @@
+"""Fetches, converts, quantises and trains the models that the box loads."""

@@ -1,0 +1,54 @@
+"""Fetches a checkpoint and builds its model folder, which appears whole or not at all."""
+
+import os
+import shutil
+from pathlib import Path
+
+from filelock import FileLock
+from rich.console import Console
+from rich.progress import Progress
+
+from airgist.errors import AirgistError
+from airgist.recognition.catalogue import MODELS
+from airgist_models.whisper.convert import CHECKPOINT_FILES, convert
+
+_console = Console(stderr=True, markup=False, highlight=False)
+
+
+def build(name: str, source: str, folder: Path, rebuild: bool = False) -> None:
+    """`source` is a name from the catalogue, or the path of a checkpoint."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = folder.with_name(f".{folder.name}.unfinished")
+    with FileLock(folder.with_name(f".{folder.name}.lock")):
+        if folder.exists() and not rebuild:  # another process built it while this one waited
+            return
+        checkpoint = _fetch(source) if source in MODELS else Path(source)
+        shutil.rmtree(unfinished, ignore_errors=True)  # left by a build that was killed
+        unfinished.mkdir()
+        try:
+            with Progress(console=_console) as progress:
+                task = progress.add_task(f"Building {name}")
+                convert(checkpoint, unfinished, name, lambda done, total: progress.update(task, completed=done, total=total))
+            for path in unfinished.iterdir():
+                with path.open("rb+") as file:
+                    os.fsync(file.fileno())
+            shutil.rmtree(folder, ignore_errors=True)
+            unfinished.rename(folder)
+        finally:
+            shutil.rmtree(unfinished, ignore_errors=True)
+
+
+def _fetch(name: str) -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read on import
+    from huggingface_hub import hf_hub_download
+
+    entry = MODELS[name]
+    _console.print(f"Fetching {entry.repository} from Hugging Face ({entry.download_mb} MB, once).")
+    try:
+        paths = [hf_hub_download(entry.repository, file) for file in CHECKPOINT_FILES]
+    except Exception as error:  # the hub's client raises its own errors and its HTTP library's
+        raise AirgistError(
+            f"could not fetch {entry.repository} ({type(error).__name__}). Check the network and the free space, "
+            f"or copy the checkpoint here and run `airgist models {name} --from FOLDER`."
+        ) from error
+    return Path(paths[0]).parent

@@ -1,0 +1,105 @@
+"""The encoder as a chain of small graphs, so that frames can be merged between them.
+
+Each takes one window. A frame's *size* is the number of original 20 ms frames that it stands for.
+"""
+
+import numpy as np
+
+from airgist.audio import SAMPLE_RATE, Floats
+from airgist.audio.spectrum import hann, mel_filters
+from airgist.recognition.whisper.manifest import FFT_SAMPLES, Manifest
+from airgist_models.graph import Graph, Tensor
+from airgist_models.whisper.layers import HEAD_WIDTH, Linear, Weights, centre, project
+
+
+def front(weights: Weights) -> Graph:
+    """Overlapping stretches of samples, one every 10 ms, to frames, one every 20 ms."""
+    g = Graph()
+    mel = _log_mel(g.input("stretches", ["n", FFT_SAMPLES]), weights["encoder.conv1.weight"].shape[1])
+    first, second = (_as_matmul(weights, f"encoder.conv{i}") for i in (1, 2))
+    x = g.Gelu(g.Gemm(_with_neighbours(mel, stride=1), first.weight, first.bias))
+    (x,) = project(_with_neighbours(x, stride=2), second)
+    g.output("frames", g.Gelu(x))
+    return g
+
+
+def attention(weights: Weights, manifest: Manifest, layer: int) -> Graph:
+    name, n_heads = f"encoder.layers.{layer}.self_attn", manifest.n_heads
+    g = Graph()
+    x = g.input("frames", ["n", manifest.width])
+    log_sizes, peak = g.input("log_sizes", ["n"]), g.input("peak", [])
+    q, k, v = project(
+        weights.normalise(x, f"{name}_layer_norm"), *(weights.linear(f"{name}.{p}_proj") for p in "qkv")
+    )
+    k, k_scale, _ = centre(k, peak)  # the keys' mean adds the same to every score, so it drops out
+    v, v_scale, v_mean = centre(v, peak)
+    q = q * (k_scale * HEAD_WIDTH**-0.5)
+
+    heads = []
+    for q_head, k_head, v_head in zip(
+        q.split(n_heads, 1), k.transpose(1, 0).split(n_heads, 0), v.split(n_heads, 1), strict=True
+    ):
+        # With log size added to its score, a merged frame draws the attention of all that it replaced.
+        shares = g.Softmax(g.DynamicQuantizeMatMul(q_head, k_head, 1.0, None, log_sizes))
+        step = g.ReduceMax(shares, [1], keepdims=0) / 255.0
+        codes = g.QuantizeLinear(shares, step, axis=0)
+        heads.append(g.MatMulIntegerToFloat(codes, v_head, 1.0, 1.0) * step.reshape(-1, 1))
+
+    (update,) = project(g.Concat(*heads, axis=1) * v_scale + v_mean, weights.linear(f"{name}.out_proj"))
+    g.output("updated", x + update)
+    return g
+
+
+def feed_forward(weights: Weights, manifest: Manifest, layer: int) -> Graph:
+    name = f"encoder.layers.{layer}"
+    g = Graph()
+    x = g.input("frames", ["n", manifest.width])
+    (hidden,) = project(weights.normalise(x, f"{name}.final_layer_norm"), weights.linear(f"{name}.fc1"))
+    (update,) = project(g.Gelu(hidden), weights.linear(f"{name}.fc2"))
+    g.output("updated", x + update)
+    return g
+
+
+def memory(weights: Weights, manifest: Manifest) -> Graph:
+    """The int8 keys and values that each decoder layer attends to, with what undoes their centring."""
+    g = Graph()
+    x = weights.normalise(g.input("frames", ["n", manifest.width]), "encoder.layer_norm")
+    peak = g.input("peak", [])
+    layers = range(manifest.n_decoder_layers)
+    projected = project(x, *(weights.linear(f"decoder.layers.{i}.encoder_attn.{p}_proj") for i in layers for p in "kv"))
+    for i in layers:
+        k, k_scale, _ = centre(projected[2 * i], peak)
+        v, v_scale, v_mean = centre(projected[2 * i + 1], peak)
+        by_head = (manifest.n_heads, 1, HEAD_WIDTH)
+        keys = k.transpose(1, 0).reshape(manifest.n_heads, HEAD_WIDTH, -1)
+        # The decoder's queries are stored around 128; this is what that offset adds to each score.
+        offsets = g.MatMulInteger(np.full(by_head, 128, np.uint8), keys)
+        g.output(f"keys{i}", keys, np.int8)
+        g.output(f"key_offsets{i}", offsets, np.int32)
+        g.output(f"key_scales{i}", (k_scale * HEAD_WIDTH**-0.5).reshape(*by_head))
+        g.output(f"values{i}", v.reshape(-1, manifest.n_heads, HEAD_WIDTH).transpose(1, 0, 2), np.int8)
+        g.output(f"value_scales{i}", v_scale.reshape(*by_head))
+        g.output(f"value_means{i}", v_mean.reshape(*by_head))
+    return g
+
+
+def _log_mel(stretches: Tensor, n_mels: int) -> Tensor:
+    g = stretches.graph
+    fourier = np.fft.rfft(np.diag(hann(FFT_SAMPLES)))
+    real, imaginary = g.MatMul(stretches, fourier.real), g.MatMul(stretches, fourier.imag)
+    power = g.MatMul(real * real + imaginary * imaginary, mel_filters(n_mels, FFT_SAMPLES, 0, SAMPLE_RATE / 2))
+    bels = g.Log(g.Max(power, 1e-10)) * (1 / np.log(10))
+    return (g.Max(bels, g.ReduceMax(bels) - 8.0) + 4.0) * 0.25
+
+
+def _as_matmul(weights: Weights, name: str) -> Linear:
+    kernel: Floats = weights[f"{name}.weight"]  # outputs × inputs × 3
+    return Linear(kernel.transpose(2, 1, 0).reshape(-1, len(kernel)), weights[f"{name}.bias"])
+
+
+def _with_neighbours(x: Tensor, stride: int) -> Tensor:
+    """Each row beside the one before and the one after: a convolution of width 3 is then a matmul."""
+    g = x.graph
+    padded = g.Pad(x, [1, 0, 1, 0])
+    ends = (-2, -1, np.iinfo(np.int64).max)
+    return g.Concat(*(g.Slice(padded, [i], [end], [0], [stride]) for i, end in enumerate(ends)), axis=1)
