@@ -70,19 +70,33 @@ class Pipeline:
 
     def _submit(self, windows: list[Window]) -> list[Recognised]:
         # Hiss, hum and tones never reach the engine: unlike speech, their power does not come and go.
-        varying = [w for w in windows if np.std(w.activity.power_db) > _LEAST_SPREAD_DB / 2]
+        varying = [
+            w
+            for w in windows
+            if np.convolve(w.activity.power_db - np.median(w.activity.power_db), np.full(10, 0.1)).max()
+            > _LEAST_SPREAD_DB
+        ]
         return [recognised for window in varying for recognised in self._recogniser.submit(window)]
 
     def _records(self, recognised: list[Recognised]) -> list[Record]:
         records: list[Record] = []
         for window, hypothesis in recognised:
             words = [
-                make_word(text, window.start + start, window.start + end, confidence.from_tokens(p) if p else UNKNOWN)
+                make_word(
+                    text,
+                    window.start + start,
+                    window.start + end,
+                    confidence.from_tokens(p) if p else UNKNOWN,
+                )
                 for text, start, end, p in hypothesis.words
             ]
             for word in words:
                 if not self._speech or word.start - self._speech.end >= SHORTEST_NOISE:
-                    start = word.start if self._speech or word.start - self._segmented >= SHORTEST_NOISE else self._segmented
+                    start = (
+                        word.start
+                        if self._speech or word.start - self._segmented >= SHORTEST_NOISE
+                        else self._segmented
+                    )
                     records += self._close_segments(start)
                     self._speech = Segment(start, word.end, SPEECH)
                 self._speech.end = word.end

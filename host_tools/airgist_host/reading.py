@@ -26,8 +26,10 @@ class Reader:
 
     def read(self, path: Path, progress: Progress) -> Recording:
         n_bytes = path.stat().st_size
+        if path.is_dir():
+            raise AirgistError(f"{path}: is a folder. Name the files in it.")
         if not path.is_file():
-            raise AirgistError(f"{path}: is a {'folder. Name the files in it' if path.is_dir() else 'pipe or device. Save it to a file'}.")
+            raise AirgistError(f"{path}: is a pipe or a device. Save it to a file first.")
         if not n_bytes:
             raise AirgistError(f"{path}: is empty.")
         if path.suffix.lower() in transcripts.SUFFIXES:

@@ -38,7 +38,12 @@ def summarise_recording(recording: Recording, controls: Controls, n_keywords: in
         return Result(recording, [], [])
     ranked = sorted((span, rank) for rank, span in enumerate(summarise(transcript, controls), 1))
     summary = [
-        Passage(transcript.quote(*span), *_times(transcript, *span), _rounded(confidence.of_passage(transcript, *span)), rank)
+        Passage(
+            transcript.quote(*span),
+            *_times(transcript, *span),
+            _rounded(confidence.of_passage(transcript, *span)),
+            rank,
+        )
         for span, rank in ranked
     ]
     best = keywords(transcript, n_keywords)
@@ -55,7 +60,9 @@ def write_json(result: Result, out: TextIO) -> None:
         "level_dbfs": recording.level_dbfs,
         "clipped": recording.clipped,
         "fault": recording.fault,
-        "segments": [{"start": to_seconds(s.start), "end": to_seconds(s.end), "kind": s.kind} for s in recording.segments],
+        "segments": [
+            {"start": to_seconds(s.start), "end": to_seconds(s.end), "kind": s.kind} for s in recording.segments
+        ],
         "keywords": result.keywords,
         "stories": [story._asdict() | {"summary": [p._asdict() for p in story.summary]} for story in result.stories],
     }
@@ -68,7 +75,12 @@ def write_json(result: Result, out: TextIO) -> None:
 
 def _word(transcript: Transcript, i: int) -> dict[str, Any]:
     start, end = _times(transcript, i, i + 1)
-    return {"text": transcript.texts[i], "start": start, "end": end, "confidence": _rounded(transcript.confidences[i])}
+    return {
+        "text": transcript.texts[i],
+        "start": start,
+        "end": end,
+        "confidence": _rounded(transcript.confidences[i]),
+    }
 
 
 def _times(transcript: Transcript, first: int, stop: int) -> tuple[float | None, float | None]:

@@ -70,7 +70,7 @@ def _passages(passages: list[Passage]) -> Table:
     table = Table.grid(padding=(0, 2))
     for passage in passages:
         cells = [Text("•" if passage.start is None else clock(passage.start), "dim", justify="right")]
-        if any(other.confidence is not None for other in passages[:1]):
+        if passages[0].confidence is not None:
             sure = passage.confidence or 0.0
             style = next(style for least, style in _CONFIDENCE_STYLES if sure >= least)
             cells.append(Text(f"{sure:.0%}", style, justify="right"))

@@ -28,7 +28,12 @@ def build(name: str, source: str, folder: Path, rebuild: bool = False) -> None:
         try:
             with Progress(console=_console) as progress:
                 task = progress.add_task(f"Building {name}")
-                convert(checkpoint, unfinished, name, lambda done, total: progress.update(task, completed=done, total=total))
+                convert(
+                    checkpoint,
+                    unfinished,
+                    name,
+                    lambda done, total: progress.update(task, completed=done, total=total),
+                )
             for path in unfinished.iterdir():
                 with path.open("rb+") as file:
                     os.fsync(file.fileno())

@@ -55,8 +55,7 @@ class AudioFile:
         downmix, n_samples = Downmix(), 0
         for frame in self._resampled():
             n_samples += frame.samples
-            channels = np.frombuffer(frame.planes[0], np.float32, frame.samples * frame.layout.nb_channels)
-            yield downmix(channels.reshape(frame.samples, -1))
+            yield downmix(frame.to_ndarray().astype(np.float32, copy=False).reshape(frame.samples, -1))
         if not n_samples:
             raise AirgistError(f"{self._path}: holds no audio.")
         read_s = n_samples / SAMPLE_RATE

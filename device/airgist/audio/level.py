@@ -8,8 +8,7 @@ from airgist.audio import Floats
 from airgist.audio.pauses import STEP_SAMPLES
 from airgist.audio.windows import Window
 
-import os
-_TARGET_DBFS = float(os.environ.get("TD", -20.0))
+_TARGET_DBFS = -25.0  # typical of what Whisper was trained on; errors change little within 5 dB of it
 _MOST_GAIN_DB = 50.0
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from airgist.audio import Flags, Floats
 
 STEP_SAMPLES = 160  # 10 ms
-_FLOOR_DB = 60  # below the loudest step; digital silence would otherwise take a Gaussian to itself
+_FLOOR_DB = 55  # below the loudest step; digital silence would otherwise take a Gaussian to itself
 _EM_ROUNDS = 8
 _CUT_STEPS = (21, 81)  # a cut is judged by the 0.2 s around it, and by the 0.8 s that tell a full stop
 
@@ -24,10 +24,15 @@ class Activity(NamedTuple):
 
 
 def activity(samples: Floats) -> Activity:
-    # The first difference takes out hum and rumble, and lifts the weak consonants that end words.
-    steps = np.pad(samples[1:] - 0.9 * samples[:-1], (1, -len(samples) % STEP_SAMPLES)).reshape(-1, STEP_SAMPLES)
-    power_db = 10 * np.log10(np.einsum("ij,ij->i", steps, steps) / STEP_SAMPLES + np.float32(1e-14))
-    power_db = np.maximum(power_db, power_db.max() - _FLOOR_DB)
+    """Power is counted in two bands, each against its own floor, so that hiss or rumble hides no pause."""
+    steps = np.pad(samples, (0, -len(samples) % STEP_SAMPLES)).reshape(-1, STEP_SAMPLES)
+    vowels = np.diff((steps.reshape(-1, 4) @ np.ones(4, np.float32)).reshape(len(steps), -1))  # about 0.5 to 2.5 kHz
+    consonants = np.diff(steps)  # above that
+    power = np.zeros(len(steps), np.float32)
+    for band in (vowels, consonants):
+        band_power = np.einsum("ij,ij->i", band, band) + np.float32(1e-14)
+        power += band_power / max(np.percentile(band_power, 10), band_power.max() * 10 ** (-_FLOOR_DB / 10))
+    power_db = 10 * np.log10(np.maximum(power, 2, dtype=np.float32))
     return Activity(power_db, power_db > _threshold_db(power_db))
 
 
@@ -41,7 +46,7 @@ def best_cut(stretch: Activity, earliest: int, latest: int) -> int:
 
 def _threshold_db(power_db: Floats) -> float:
     """The power, between the two means, at which the loud Gaussian becomes the likelier."""
-    counts, edges = np.histogram(power_db, 60, (power_db.max() - _FLOOR_DB, power_db.max()))
+    counts, edges = np.histogram(power_db, 60, (0, power_db.max()))
     levels = (edges[:-1] + edges[1:]) / 2
     means = np.percentile(power_db, [5, 75])[:, None]
     variances, weights = np.full((2, 1), 25.0), np.ones((2, 1))

@@ -9,9 +9,8 @@ from airgist.audio.pauses import Activity, activity, best_cut
 from airgist.core.clock import to_samples
 
 LONGEST_WINDOW = to_samples(29.5)
-# Twelve seconds nearly always hold the end of a sentence, and a short window costs no more by the second.
-import os
-_SHORTEST_WINDOW = to_samples(float(os.environ.get("SW", 20)))
+# Ten seconds nearly always hold the end of a sentence, and a short window costs no more by the second.
+_SHORTEST_WINDOW = to_samples(20)
 
 
 class Window(NamedTuple):

@@ -3,8 +3,8 @@
 from airgist.core.clock import to_samples
 from airgist.core.words import ABBREVIATION, BREAK, CAPITAL, FUNCTION, Transcript, bare
 
-_ENDINGS = ".!?…。!?"  # noqa: RUF001
-_CLOSERS = "\"')]”’»"  # noqa: RUF001
+_ENDINGS = ".!?…。!?"
+_CLOSERS = "\"')]”’»"
 _PAUSE = to_samples(0.5)  # ends a sentence where there is no punctuation (Liu and others, 2015)
 _LONG_PAUSE = to_samples(2.5)  # ends one whatever the punctuation says
 MOST_WORDS = 80  # a longer run has lost its punctuation

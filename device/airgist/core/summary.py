@@ -38,7 +38,9 @@ def word_scores(transcript: Transcript, controls: Controls) -> "array[float]":
     scores = array("f")
     for i, stem in enumerate(transcript.stems):
         importance = ratios[stem] if transcript.is_content(i) else 0.0
-        scores.append(controls.frequency_weight * importance + controls.confidence_weight * log_confidence(transcript, i))
+        scores.append(
+            controls.frequency_weight * importance + controls.confidence_weight * log_confidence(transcript, i)
+        )
     return scores
 
 

@@ -11,7 +11,7 @@ BREAK = 16  # a paragraph, speaker or programme item starts here
 
 UNKNOWN = -1  # a time or a confidence that the source does not give
 
-_MARKS = ".,;:!?\"'()[]{}<>*_-/…“”‘’«»„—–¿¡。、,!?"  # noqa: RUF001
+_MARKS = ".,;:!?\"'()[]{}<>*_-/…“”‘’«»„—–¿¡。、,!?"
 
 
 class Word:

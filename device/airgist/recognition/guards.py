@@ -21,10 +21,15 @@ _NO_SPEECH = 0.6
 
 
 def is_invented(hypothesis: Hypothesis) -> bool:
-    """Whether the engine itself doubts that anyone spoke, and its words do not prove otherwise."""
+    """Whether the engine's doubt that anyone spoke, and its doubt of the words, add up to too much.
+
+    On static, Whisper writes a word or two with log posteriors near -2.5. Speech 5 dB above noise
+    stays above -1, with a no-speech probability under 0.3.
+    """
     posteriors = [p for word in hypothesis.words for p in word.log_posteriors or ()]
-    convincing = len(posteriors) >= 4 and np.mean(posteriors) > -0.5 and hypothesis.complete
-    return hypothesis.no_speech > _NO_SPEECH and not convincing
+    if not posteriors:
+        return hypothesis.no_speech > _NO_SPEECH
+    return hypothesis.no_speech - sum(posteriors) / len(posteriors) / 2 > 1
 
 
 def second_try(window: Window, hypothesis: Hypothesis) -> int | None:
@@ -52,8 +57,9 @@ def grounded(window: Window, words: list[HeardWord]) -> list[HeardWord]:
 
 
 def _longest_saying(word: HeardWord) -> int:
-    """Digits and capitals are spelt out, and take far longer than other letters."""
-    return to_samples(0.35 + sum(0.45 if c.isdigit() or c in "%$£€" else 0.2 if c.isupper() else 0.08 for c in word.text))
+    """Digits, signs and acronyms are spelt out, and take far longer than letters."""
+    per_letter_s = 0.25 if word.text[1:].isupper() else 0.09
+    return to_samples(0.25 + sum(0.45 if c.isdigit() or c in "%$£€" else per_letter_s for c in word.text))
 
 
 def _trimmed(window: Window, word: HeardWord) -> HeardWord:

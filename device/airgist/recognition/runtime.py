@@ -3,6 +3,7 @@
 import os
 from functools import cache
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
@@ -10,7 +11,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
 
 import onnxruntime as ort
 
-Session = ort.InferenceSession
+Session: TypeAlias = ort.InferenceSession
 
 
 def open_session(path: Path, n_threads: int, saturating: bool = False) -> Session:

@@ -16,15 +16,22 @@ _DEFAULTS = Controls()
 
 
 def summarize(
-    files: Annotated[list[Path], typer.Argument(help="Audio, video, or transcripts (.txt, .srt, .vtt, .ctm).", readable=False)],
+    files: Annotated[
+        list[Path],
+        typer.Argument(help="Audio, video, or transcripts (.txt, .srt, .vtt, .ctm).", readable=False),
+    ],
     as_json: Annotated[bool, Option("--json", help="One line of JSON for each file.")] = False,
     model: Annotated[str, Option(metavar="NAME_OR_FOLDER", help="See `airgist models`.")] = DEFAULT_MODEL,
     threads: Annotated[int | None, Option(min=1, max=256, help="[default: all cores]")] = None,
     per_minute: Annotated[float, Option(min=0.001, max=60, help="Passages for each minute of talk.")] = 1.0,
     ratio: Annotated[float | None, Option(min=0.001, max=1, help="Take this share of the words instead.")] = None,
     ngram: Annotated[int | None, Option(min=1, max=MOST_NGRAM, help="Runs of N words, not sentences.")] = None,
-    frequency_weight: Annotated[float, Option(min=0, max=100, help="Weight of a word's importance.")] = _DEFAULTS.frequency_weight,
-    confidence_weight: Annotated[float, Option(min=0, max=100, help="Weight of its confidence.")] = _DEFAULTS.confidence_weight,
+    frequency_weight: Annotated[
+        float, Option(min=0, max=100, help="Weight of a word's importance.")
+    ] = _DEFAULTS.frequency_weight,
+    confidence_weight: Annotated[
+        float, Option(min=0, max=100, help="Weight of its confidence.")
+    ] = _DEFAULTS.confidence_weight,
     min_score: Annotated[float | None, Option(help="Leave out passages that score less.")] = None,
     n_keywords: Annotated[int, Option("--keywords", min=0, max=1000, help="How many key words.")] = 10,
 ) -> None:
@@ -34,6 +41,9 @@ def summarize(
     from airgist_host.terminal import progress_bar, show
 
     controls = Controls(per_minute, ratio, ngram, frequency_weight, confidence_weight, min_score)
+    for name, value in vars(controls).items():
+        if value != value:  # "nan" passes every range check
+            raise typer.BadParameter("not a number", param_hint=f"--{name.replace('_', '-')}")
     reader = Reader(model, threads)
     failed = False
     for file in files:

@@ -13,7 +13,8 @@ from airgist_host.transcripts.faults import LATEST_S, BadLine, CutShort
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,6}))?"
 _TIMING = re.compile(rf"\s*{_TIME}\s*[-\u2013\u2014]+\s*>\s*{_TIME}(?:\s.*)?")
-_BROKEN_TIMING = re.compile(r"\s*[\d:.,]+\s*-->|\s*\d\d:\d\d:[\d,.]*\s*-*$")
+_BROKEN_TIMING = re.compile(r"\s*\d+:\S*\s*-+>")
+_START_OF_TIMING = re.compile(r"\d\d:[\d:.,]*[ -]*")
 _NOT_A_CUE = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)\b")
 # Tags, positioning codes, descriptions such as [applause], and lyrics between notes.
 _NOT_SPEECH = re.compile(r"</?[a-zA-Z0-9][^<>]{0,200}>|\{\\[^{}]{0,200}\}|\[[^\[\]]{0,80}\]|♪[^♪]*♪?")
@@ -37,28 +38,37 @@ def parse(text: str) -> Iterator[Word]:
 
 
 def _cues(text: str) -> Iterator[_Cue]:
-    lines = text.rstrip().splitlines()
-    cue, in_comment, found = None, False, False
-    for number, (before, line, after) in enumerate(zip(["", *lines], lines, [*lines[1:], ""], strict=False), 1):
+    lines = [line.strip() for line in text.rstrip().splitlines()]
+    cue, in_comment = None, False
+    for i, line in enumerate(lines):
+        is_last, opens_block = i == len(lines) - 1, i == 0 or not lines[i - 1]
+        fault = None
         if timing := _TIMING.fullmatch(line):
-            start, end = _samples(*timing.groups()[:4]), _samples(*timing.groups()[4:])
-            if not start <= end <= to_samples(LATEST_S):
-                problem = "has impossible times"
-                raise CutShort(number, line) if number == len(lines) else BadLine(number, line, problem)
-            cue, in_comment, found = _Cue(start, end, []), False, True
-            yield cue  # its lines are filled in as they are met
-        elif _BROKEN_TIMING.match(line) and "-" in line or (number == len(lines) and _BROKEN_TIMING.match(line)):
-            problem = "should read like 00:01:02,500 --> 00:01:04,000"
-            raise CutShort(number, line) if number == len(lines) else BadLine(number, line, problem)
-        elif not before.strip() and _NOT_A_CUE.match(line):
+            cue, in_comment = _Cue(_samples(*timing.groups()[:4]), _samples(*timing.groups()[4:]), []), False
+            if cue.start <= cue.end <= to_samples(LATEST_S):
+                yield cue  # its lines are filled in as they are met
+            else:
+                fault = "has impossible times"
+        elif _BROKEN_TIMING.match(line) or (is_last and _START_OF_TIMING.fullmatch(line)):
+            fault = "should read like 00:01:02,500 --> 00:01:04,000"
+        elif opens_block and _NOT_A_CUE.match(line):
             in_comment = True
-        elif cue and not in_comment and line.strip():
-            is_number = line.strip().isdigit() and not _TIMING.fullmatch(before)
-            is_name = _TIMING.fullmatch(after) and (is_number or not before)
-            if not is_name and not (is_number and not before.strip()):
-                cue.lines.append(line.strip())
-    if lines and not found:
+        elif cue and line and not in_comment and not _names_next_cue(lines, i, cue):
+            cue.lines.append(line)
+        if fault:
+            raise CutShort(i + 1, line) if is_last else BadLine(i + 1, line, fault)
+    if lines and not cue:
         raise BadLine(1, lines[0], "starts a file with no cue times. If it is plain text, name it .txt")
+
+
+def _names_next_cue(lines: list[str], i: int, cue: _Cue) -> bool:
+    """SubRip numbers its cues, with or without blank lines around; WebVTT may name them anything."""
+    if lines[i].isdigit():
+        following = next((line for line in lines[i + 1 : i + 3] if line), "")
+        adjoins = i + 1 < len(lines) and bool(lines[i + 1])
+        is_timing = _TIMING.fullmatch(following) or _START_OF_TIMING.match(following)
+        return bool(is_timing and (adjoins or not lines[i - 1]) and (cue.lines or not lines[i - 1]))
+    return not lines[i - 1] and i + 1 < len(lines) and bool(_TIMING.fullmatch(lines[i + 1]))
 
 
 def _samples(hours: str | None, minutes: str, seconds: str, fraction: str | None) -> int:
@@ -77,7 +87,9 @@ def _words(cues: list[_Cue]) -> Iterator[Word]:
         for line in lines[rolls:]:
             first, *rest = line.split()
             new_speaker = first in _SPEAKER_MARKS and rest
-            tokens += [(token, bool(new_speaker) and i == 0) for i, token in enumerate(rest if new_speaker else [first, *rest])]
+            tokens += [
+                (token, bool(new_speaker) and i == 0) for i, token in enumerate(rest if new_speaker else [first, *rest])
+            ]
         if not tokens:
             continue
         start, latest = max(cue.start, min(latest, cue.end)), max(latest, cue.end)

@@ -61,10 +61,11 @@ def _describe(name: str, config: Any, generation: Any, tokenizer: Any) -> Manife
     )
 
 
-def _write_graphs(
-    weights: Weights, manifest: Manifest, folder: Path, on_progress: Callable[[int, int], None]
-) -> None:
-    graphs: dict[str, Callable[[], Graph]] = {"probe": _saturation_probe, "front": partial(encoder.front, weights)}
+def _write_graphs(weights: Weights, manifest: Manifest, folder: Path, on_progress: Callable[[int, int], None]) -> None:
+    graphs: dict[str, Callable[[], Graph]] = {
+        "probe": _saturation_probe,
+        "front": partial(encoder.front, weights),
+    }
     for layer in range(manifest.n_encoder_layers):
         graphs[f"attention{layer}"] = partial(encoder.attention, weights, manifest, layer)
         graphs[f"feed_forward{layer}"] = partial(encoder.feed_forward, weights, manifest, layer)

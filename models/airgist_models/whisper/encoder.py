@@ -28,9 +28,7 @@ def attention(weights: Weights, manifest: Manifest, layer: int) -> Graph:
     g = Graph()
     x = g.input("frames", ["n", manifest.width])
     log_sizes, peak = g.input("log_sizes", ["n"]), g.input("peak", [])
-    q, k, v = project(
-        weights.normalise(x, f"{name}_layer_norm"), *(weights.linear(f"{name}.{p}_proj") for p in "qkv")
-    )
+    q, k, v = project(weights.normalise(x, f"{name}_layer_norm"), *(weights.linear(f"{name}.{p}_proj") for p in "qkv"))
     k, k_scale, _ = centre(k, peak)  # the keys' mean adds the same to every score, so it drops out
     v, v_scale, v_mean = centre(v, peak)
     q = q * (k_scale * HEAD_WIDTH**-0.5)

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/.tools/micropython/bin
+
+.PHONY: demo test lint bench pins
+
+demo: .venv/base
+	.venv/bin/airgist summarize docs/demo/bulletin.opus
+
+test: lint .tools/micropython
+	.venv/bin/pytest
+
+lint: .venv/dev
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+bench: .venv/dev
+	.venv/bin/python -m tests.bench.recogniser
+
+pins:
+	uv pip compile -q --universal --python-version 3.11 --all-extras --no-header --no-annotate pyproject.toml -o constraints.txt
+
+.venv/bin/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/base: pyproject.toml constraints.txt | .venv/bin/pip
+	.venv/bin/pip install -q -c constraints.txt -e .
+	touch $@
+
+.venv/dev: pyproject.toml constraints.txt | .venv/bin/pip
+	.venv/bin/pip install -q -c constraints.txt -e '.[dev]'
+	touch $@ .venv/base
+
+# Without micromamba, the tests use a micropython on PATH, or say that they were skipped.
+.tools/micropython:
+	if command -v micromamba; then micromamba create -q -y -p $(CURDIR)/$@ -c conda-forge micropython=1.29; fi

@@ -1,0 +1,9 @@
+"""Runs one module's tests under MicroPython, which has no pytest, and prints their names."""
+
+import sys
+
+module = __import__(sys.argv[1], None, None, ["*"])
+for name in sorted(dir(module)):
+    if name.startswith("test_"):
+        getattr(module, name)()
+        print(name)

@@ -1,0 +1,50 @@
+"""Measures built graphs against the original model's recorded output.
+
+As a script it prints the measures, so that it can be run under an emulator.
+"""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from airgist.audio.files import AudioFile
+from airgist.recognition.catalogue import obtain
+from airgist.recognition.whisper.decoder import Decoder
+from airgist.recognition.whisper.encoder import KEPT_SHARES, Encoder
+from airgist.recognition.whisper.folder import ModelFolder
+
+HERE = Path(__file__).parent
+
+
+def compare(name, kept_shares=KEPT_SHARES, seconds=30):
+    reference = json.loads((HERE / "reference.json").read_text())[f"{name} {seconds}"]
+    with AudioFile(HERE / "../../docs/demo/bulletin.opus") as audio:
+        samples = np.concatenate(list(audio.blocks()))[: seconds * 16000]
+    folder = ModelFolder(obtain(name), 1)
+    encoder = Encoder(folder, kept_shares)
+    decoder = Decoder(folder, 1, encoder.most_frames)
+    decoder.load(0, encoder.encode(samples))
+    ours = np.exp([decoder.step([token], [i])[0][0].copy() for i, token in enumerate(reference["tokens"])])
+    best, posteriors = np.array(reference["best"]), np.array(reference["posteriors"])
+    clear = posteriors[:, 0] - posteriors[:, 1] > 0.3
+    return {
+        "saturating": bool(folder.saturating),
+        "changed_tokens": int((ours.argmax(axis=1) != best[:, 0])[clear].sum()),
+        "mean_difference": float(np.abs(np.take_along_axis(ours, best, axis=1) - posteriors)[:, 0].mean()),
+    }
+
+
+def one_layer(guarded):
+    """A layer's output for fixed frames. Unguarded, it is run as on a processor with VNNI."""
+    folder = ModelFolder(obtain("tiny.en"), 1)
+    folder.saturating &= guarded
+    frames = np.random.default_rng(0).choice(np.float32([-1, 1]), (64, folder.manifest.width))
+    (frames,) = folder.session("feed_forward0").run(None, {"frames": frames})
+    return frames.tolist()
+
+
+if __name__ == "__main__":
+    print(
+        json.dumps(compare("tiny.en", (1.0,), seconds=6) | {"guarded": one_layer(True), "unguarded": one_layer(False)})
+    )

@@ -1,0 +1,52 @@
+from itertools import combinations_with_replacement, pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from airgist.recognition.whisper.merging import merge
+from airgist.recognition.whisper.spelling import spell_words
+from airgist.recognition.whisper.timing import _best_path
+
+
+@given(st.lists(st.text(st.characters(categories=["Lu", "Ll", "Lo"]), min_size=1), min_size=1), st.integers(1, 4))
+def test_characters_split_between_tokens_are_whole_again(words, n_bytes):
+    encoded = [f" {word}".encode() for word in words]
+    tokens = [word[i : i + n_bytes] for word in encoded for i in range(0, len(word), n_bytes)]
+    assert [word.text for word in spell_words(tokens, [0] * len(tokens), list(range(len(tokens) + 1)))] == words
+
+
+def test_punctuation_adds_neither_doubt_nor_time():
+    assert spell_words([b" Hel", b"lo", b".", b" -"], [-0.1, -0.2, -3, -1], [0, 10, 20, 90, 99]) == [
+        ("Hello.", 0, 20, (-0.1, -0.2))
+    ]
+
+
+def test_a_window_with_no_tokens_has_no_words():
+    assert spell_words([], [], [0]) == []
+
+
+@given(st.integers(0, 999), st.integers(1, 60))
+def test_merging_keeps_the_total_size_and_the_weighted_mean(seed, n_kept):
+    frames = np.random.default_rng(seed).normal(size=(60, 8)).astype(np.float32)
+    merged, sizes = merge(frames, np.ones(60, np.float32), n_kept)
+    assert len(merged) == n_kept
+    assert sizes.sum() == 60
+    assert sizes @ merged == pytest.approx(frames.sum(axis=0), abs=1e-3)
+
+
+def test_alike_neighbours_merge_first():
+    frames = np.repeat(np.eye(4, dtype=np.float32), [1, 2, 1, 1], axis=0)
+    assert merge(frames, np.ones(5, np.float32), 4)[1].tolist() == [1, 2, 1, 1]
+
+
+@given(st.integers(0, 999))
+def test_alignment_is_the_best_of_all_monotone_paths(seed):
+    affinity = np.random.default_rng(seed).normal(size=(4, 7))
+
+    def worth(starts):
+        return sum(affinity[token, a:b].sum() for token, (a, b) in enumerate(pairwise([*starts, 7])))
+
+    best = max(worth((0, *starts)) for starts in combinations_with_replacement(range(8), 3))
+    assert worth(_best_path(affinity)) == pytest.approx(best)
