@@ -14,7 +14,8 @@ from whisper_normalizer.english import EnglishTextNormalizer
 
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.files import AudioFile
-from airgist.pipeline import Chunk, Pipeline
+from airgist.pipeline import Pipeline
+from airgist.pipeline.records import Chunk
 from airgist_models import voices
 
 ROOT = Path(__file__).parents[1]
@@ -66,3 +67,20 @@ def airgist(*arguments, **environment):
 
 def json_lines(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@cache
+def tune(seconds, seed):
+    """Plucked chords, a melody and a drum; other notes and another tempo for each seed."""
+    rng = np.random.default_rng(seed)
+    beat = round(SAMPLE_RATE * rng.uniform(0.22, 0.34))
+    t = np.arange(4 * beat) / SAMPLE_RATE
+    samples = np.zeros(round(seconds * SAMPLE_RATE) + len(t))
+    for i, start in enumerate(range(0, len(samples) - len(t), beat)):
+        root = rng.choice([0, 5, 7, 9]) + seed % 5
+        chord = [root - 12, root, root + 4, root + 7] if i % 4 == 0 else []
+        for semitone in [*chord, 12 + seed % 5 + rng.choice([0, 2, 4, 7, 9, 12])]:
+            note = sum(np.sin(2 * np.pi * 165 * 2 ** (semitone / 12) * k * t) / k**1.3 for k in range(1, 7))
+            samples[start : start + len(t)] += note * np.exp(-2.5 * t) * np.minimum(1, t * 200)
+        samples[start : start + len(t)] += rng.normal(0, 0.6, len(t)) * np.exp(-45 * t)
+    return (samples[: -len(t)] / 30).astype(np.float32)

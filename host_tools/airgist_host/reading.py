@@ -12,6 +12,7 @@ from airgist_host import transcripts
 from airgist_host.recording import Recording
 
 if TYPE_CHECKING:
+    from airgist.pipeline.memory import Memory
     from airgist.recognition.engine import Engine
 
 # Given a name and a length in seconds, it yields a function to call with the seconds done.
@@ -19,7 +20,9 @@ Progress = Callable[[str, float | None], AbstractContextManager[Callable[[float]
 
 
 class Reader:
-    def __init__(self, model: str, n_threads: int | None) -> None:
+    def __init__(self, model: str, n_threads: int | None, memory: "Memory | None" = None) -> None:
+        """With a `memory`, repeats are found across files; without, each file stands alone."""
+        self._memory = memory
         self._model = model
         self._n_threads = n_threads or os.cpu_count() or 1
         self._engine: Engine | AirgistError | None = None
@@ -36,12 +39,15 @@ class Reader:
             return transcripts.read_transcript(path)
 
         from airgist.audio.files import AudioFile  # text alone needs neither PyAV nor numpy
+        from airgist.pipeline import Pipeline
         from airgist_host.listening import listen
 
         with AudioFile(path) as audio:
-            engine = self._open_engine(path)
+            pipeline = Pipeline(self._open_engine(path), memory=self._memory)
+            if self._memory:
+                self._memory.next_input()
             with progress(path.name, audio.stated_s) as advance:
-                return listen(path, audio, engine, advance)
+                return listen(path, audio, pipeline, advance)
 
     def _open_engine(self, path: Path) -> "Engine":
         """A model that failed is not tried again for the next file."""

@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean, median
+from typing import TYPE_CHECKING
 
 from airgist.core.segments import Segment
 from airgist.core.words import Transcript
+
+if TYPE_CHECKING:
+    from airgist.pipeline.records import Chunk
 
 
 @dataclass
@@ -13,7 +18,14 @@ class Recording:
     transcript: Transcript = field(default_factory=Transcript)
     segments: list[Segment] = field(default_factory=list)
     n_samples: int | None = None  # None for plain text
-    model: str | None = None
-    level_dbfs: float | None = None  # of its speech
-    clipped: float | None = None  # share of its speech samples
+    chunks: list["Chunk"] = field(default_factory=list)  # without their words, which are in the transcript
     fault: str | None = None  # why part of it could not be read
+
+    @property
+    def level_dbfs(self) -> float | None:
+        """Of its speech."""
+        return round(median(chunk.condition.level_dbfs for chunk in self.chunks), 1) if self.chunks else None
+
+    @property
+    def clipped(self) -> float | None:
+        return round(fmean(chunk.condition.clipped for chunk in self.chunks), 4) if self.chunks else None

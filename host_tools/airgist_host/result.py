@@ -1,14 +1,18 @@
 """The result of summarising one input, and its JSON form."""
 
 import json
-from typing import Any, NamedTuple, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 from airgist.core import confidence
 from airgist.core.clock import to_seconds
 from airgist.core.keywords import keywords
+from airgist.core.segments import Segment
 from airgist.core.summary import Controls, summarise
-from airgist.core.words import UNKNOWN, Transcript
+from airgist.core.words import ADVERT, UNKNOWN, Transcript
 from airgist_host.recording import Recording
+
+if TYPE_CHECKING:
+    from airgist.pipeline.records import Chunk
 
 
 class Passage(NamedTuple):
@@ -56,13 +60,11 @@ def write_json(result: Result, out: TextIO) -> None:
     head = {
         "file": str(recording.path),
         "duration": None if recording.n_samples is None else to_seconds(recording.n_samples),
-        "model": recording.model,
         "level_dbfs": recording.level_dbfs,
         "clipped": recording.clipped,
         "fault": recording.fault,
-        "segments": [
-            {"start": to_seconds(s.start), "end": to_seconds(s.end), "kind": s.kind} for s in recording.segments
-        ],
+        "segments": [_segment(segment) for segment in recording.segments],
+        "chunks": [_chunk(chunk) for chunk in recording.chunks],
         "keywords": result.keywords,
         "stories": [story._asdict() | {"summary": [p._asdict() for p in story.summary]} for story in result.stories],
     }
@@ -73,14 +75,21 @@ def write_json(result: Result, out: TextIO) -> None:
     out.flush()
 
 
+def _segment(segment: Segment) -> dict[str, Any]:
+    labels = {name: True for name in ("repeat", "advert") if getattr(segment, name)}
+    return {"start": to_seconds(segment.start), "end": to_seconds(segment.end), "kind": segment.kind} | labels
+
+
+def _chunk(chunk: "Chunk") -> dict[str, Any]:
+    level_dbfs, _, band, snr_db, voice = chunk.condition
+    span = {"start": to_seconds(chunk.start), "end": to_seconds(chunk.end), "model": chunk.model}
+    return span | {"level_dbfs": round(level_dbfs, 1), "band": band, "snr_db": round(snr_db, 1), "voice": voice}
+
+
 def _word(transcript: Transcript, i: int) -> dict[str, Any]:
     start, end = _times(transcript, i, i + 1)
-    return {
-        "text": transcript.texts[i],
-        "start": start,
-        "end": end,
-        "confidence": _rounded(transcript.confidences[i]),
-    }
+    word = {"text": transcript.texts[i], "start": start, "end": end, "confidence": _rounded(transcript.confidences[i])}
+    return word | {"advert": True} if transcript.flags[i] & ADVERT else word
 
 
 def _times(transcript: Transcript, first: int, stop: int) -> tuple[float | None, float | None]:

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from airgist.audio import SAMPLE_RATE
+from airgist.audio.partition import Partitioner
 from airgist.audio.windows import WindowCutter
 from airgist.lexicon import make_word
 from airgist.recognition.recogniser import Recogniser
@@ -45,14 +46,14 @@ def test_ten_minutes_of_posteriors_give_the_same_summary_in_512_kb(engine, tmp_p
         DATA / "audio/programmes/newscast-20231002.opus",
         *sorted((DATA / "audio/read").glob("*.flac")),
     ]
-    cutter, recogniser = WindowCutter(0), Recogniser(engine)
+    cutter, recogniser = WindowCutter(0, Partitioner()), Recogniser(engine)
     windows = (
         cutter.feed(np.concatenate([read_samples(path) for path in fast_talk])[: 660 * SAMPLE_RATE]) + cutter.flush()
     )
     with open(tmp_path / "posteriors", "w") as file:
-        for window, hypothesis in [r for each in windows for r in recogniser.submit(each)] + recogniser.drain():
+        for at, _, hypothesis in [r for each in windows for r in recogniser.submit(each.window)] + recogniser.drain():
             for text, start, end, log_posteriors in hypothesis.words:
-                w = make_word(text, window.start + start, window.start + end)
+                w = make_word(text, at + start, at + end)
                 print(
                     json.dumps([w.text, w.stem, w.background, w.flags, w.start, w.end, log_posteriors]),
                     file=file,

@@ -3,7 +3,7 @@
 from array import array
 
 from airgist.core.clock import SAMPLE_RATE, to_samples
-from airgist.core.words import Transcript
+from airgist.core.words import ADVERT, Transcript
 
 WORDS_PER_MINUTE = 150  # stands in for the clock in text without times
 _LONGEST_PAUSE = to_samples(2)  # music and silence earn no sentences
@@ -15,12 +15,13 @@ def best_first(scores: "list[float] | array[float]") -> list[int]:
 
 
 def spoken_clock(transcript: Transcript) -> "array[int]":
-    """Samples of talk before each word, and in all."""
+    """Samples of talk, less adverts, before each word, and in all."""
     clock = array("q", [0])
     timed = transcript.is_timed()
     for i in range(len(transcript)):
         length = transcript.ends[i] - transcript.starts[i] + min(transcript.pause_before(i), _LONGEST_PAUSE)
-        clock.append(clock[-1] + (length if timed else 60 * SAMPLE_RATE // WORDS_PER_MINUTE))
+        length = length if timed else 60 * SAMPLE_RATE // WORDS_PER_MINUTE
+        clock.append(clock[-1] + (0 if transcript.flags[i] & ADVERT else length))
     return clock
 
 

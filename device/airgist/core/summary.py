@@ -6,7 +6,7 @@ from airgist.core.confidence import log_confidence
 from airgist.core.frequency import inverse_frequencies
 from airgist.core.selection import best_first, by_quota, by_ratio
 from airgist.core.sentences import sentences
-from airgist.core.words import Transcript
+from airgist.core.words import ADVERT, Transcript
 
 MOST_NGRAM = 200
 _LEAST_WORDS = 12  # a mean over fewer flatters a fragment, so a shorter sentence is scored as if padded
@@ -57,6 +57,7 @@ def summarise(transcript: Transcript, controls: Controls) -> list[tuple[int, int
         spans = sentences(transcript)
         scores = [sum(words[first:stop]) / max(stop - first, _LEAST_WORDS) for first, stop in spans]
     ranked = [spans[i] for i in best_first(scores) if controls.min_score is None or scores[i] >= controls.min_score]
+    ranked = [(first, stop) for first, stop in ranked if not any(f & ADVERT for f in transcript.flags[first:stop])]
     if controls.ratio is None:
         return by_quota(transcript, ranked, controls.per_minute)
     return by_ratio(ranked, controls.ratio * len(transcript))

@@ -8,6 +8,7 @@ FUNCTION = 2  # carries grammar, not topic: "the", "would", "very"
 FILLER = 4  # "um", "uh"
 ABBREVIATION = 8  # a title such as "Dr.", whose full stop never ends a sentence
 BREAK = 16  # a paragraph, speaker or programme item starts here
+ADVERT = 32
 
 UNKNOWN = -1  # a time or a confidence that the source does not give
 
@@ -61,7 +62,7 @@ class Transcript:
         return len(self) > 0 and self.starts[0] != UNKNOWN
 
     def is_content(self, i: int) -> bool:
-        return bool(self.stems[i]) and not self.flags[i] & (FUNCTION | FILLER)
+        return bool(self.stems[i]) and not self.flags[i] & (FUNCTION | FILLER | ADVERT)
 
     def pause_before(self, i: int) -> int:
         """In samples; 0 for text without times."""

@@ -1,5 +1,7 @@
 """English word lists, folded to lower case."""
 
+import re
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -41,4 +43,38 @@ ACRONYMS = _words("US WHO IT ER")
 TITLES = _words("""
     mr mrs ms dr prof st mt ft gen col lt sgt capt cpl maj adm cmdr pfc gov sen rep rev fr hon pres supt det
     vs jan feb aug sept oct nov dec
+""")
+
+
+def _wording(phrases: str) -> re.Pattern[str]:
+    """Regular expressions, separated by commas, that match whole words."""
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(p.strip() for p in phrases.split(','))})(?![a-z])")
+
+
+# Adverts, sponsors' credits and trailers.
+SALES_WORDING = _wording(r"""
+    buy, shop, order (?:now|today|online|yours), book (?:now|today|online|your), call (?:now|today|us|free|\d+),
+    visit, come (?:in|on down|down|and see|to), download (?:the|our), sign up, subscribe, join (?:us|today|now),
+    try (?:it|our|the new|one), ask (?:for|about|your), search for, go to, switch (?:to|today), get (?:your|yours|a free),
+    sale, offers?, deals, discounts?, bargains?, savings?, save, free, half.price, (?:%|percent) off, prices?,
+    (?:only|just|from) [$£€]?\d+, \d+\.99, a month, interest.free, finance, quote, guarantee\w*, warranty, money back,
+    hurry, don't miss, limited time, while (?:stocks|supplies) last, ends (?:soon|\w+day), today only, this weekend,
+    terms, conditions apply, see (?:store|website|dealer), for details, subject to, participating, promo, code,
+    com, dot com, co\.uk, www, website, online, in.store, stores?, showroom, dealer, delivery, delivered,
+    your (?:local|nearest|home|family|car|first|next|money), you(?:'ll)? (?:love|deserve), our (?:new|friendly|experts?|customers|range),
+    best, perfect, delicious, fresh, amazing, unbeatable, quality, brand.new, great value, treat yourself,
+    tired of, looking for, why (?:not|wait|pay), we've got, we have, sponsored by, brought to you by,
+    tune in, coming up, only on, right here on, tickets
+""")
+
+NEWS_WORDING = _wording(r"""
+    said, says, told, according to, reports?, reported, announced, correspondent, spokes\w+, officials?, police,
+    government, ministers?, president, council, parliament, court, election, authorities, union, scientists,
+    killed, died, injured, arrested, accused, yesterday, last (?:night|week|month|year), news, headlines, bulletin,
+    forecast, temperatures, showers, rose, fell, analysts, is expected, are expected
+""")
+
+WARNING_WORDING = _wording(r"""
+    warnings?, evacuat\w+, emergency, alert, take (?:shelter|cover), higher ground, danger to life, advised, advisory,
+    urged, residents, recall\w*, missing, boil, outage, do not (?:drive|travel|drink|enter|approach), stay indoors
 """)

@@ -20,6 +20,11 @@ class Hypothesis(NamedTuple):
     no_speech: float = 0.0  # the engine's own probability that nobody speaks
     music: float = 0.0  # and that what it hears is sung or played
 
+    @property
+    def mean_log_posterior(self) -> float:
+        posteriors = [p for word in self.words for p in word.log_posteriors or ()]
+        return sum(posteriors) / len(posteriors) if posteriors else 0.0
+
 
 class Engine(Protocol):
     """An engine may hold windows back to decode them together, and finish them in any order."""

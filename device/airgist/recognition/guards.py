@@ -26,10 +26,9 @@ def is_invented(hypothesis: Hypothesis) -> bool:
     On static, Whisper writes a word or two with log posteriors near -2.5. Speech 5 dB above noise
     stays above -1, with a no-speech probability under 0.3.
     """
-    posteriors = [p for word in hypothesis.words for p in word.log_posteriors or ()]
-    if not posteriors:
+    if not hypothesis.words:
         return hypothesis.no_speech > _NO_SPEECH
-    return hypothesis.no_speech - sum(posteriors) / len(posteriors) / 2 > 1
+    return hypothesis.no_speech - hypothesis.mean_log_posterior / 2 > 1
 
 
 def second_try(window: Window, hypothesis: Hypothesis) -> int | None:
@@ -72,8 +71,9 @@ def _trimmed(window: Window, word: HeardWord) -> HeardWord:
         longest = max(map(len, sounds))
         kept = [sound for sound in sounds if 2 * len(sound) >= longest]
         start, end = int(kept[0][0]) * STEP_SAMPLES, min(end, int(kept[-1][-1] + 1) * STEP_SAMPLES)
-    # Alignment gives a word whatever precedes it, so an overlong word is right at its end.
-    return word._replace(start=min(max(start, end - _longest_saying(word)), end), end=end)
+    if end - start > _longest_saying(word):  # alignment gives a word whatever precedes it, so only its end is right
+        start = end - _longest_saying(word) // 2
+    return word._replace(start=min(start, end), end=end)
 
 
 def _timeless_runs(words: list[HeardWord]) -> list[range]:

@@ -1,10 +1,9 @@
-"""Runs any engine over windows: levels them, tries again where it failed, and restores their order."""
+"""Runs any engine over windows: tries again where it failed and restores their order."""
 
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from airgist.audio.level import measure_level, normalised
 from airgist.audio.windows import Window
 from airgist.recognition import guards
 from airgist.recognition.engine import Engine, Hypothesis
@@ -14,7 +13,8 @@ _keys = count()  # shared, so that windows left in an engine by an abandoned inp
 
 
 class Recognised(NamedTuple):
-    window: Window
+    start: int
+    end: int
     hypothesis: Hypothesis
 
 
@@ -47,7 +47,7 @@ class Recogniser:
         return self._release()
 
     def _start(self, job: _Job) -> None:
-        self._review(self._engine.submit(job.key, normalised(job.window.samples, measure_level(job.window))))
+        self._review(self._engine.submit(job.key, job.window.samples))
 
     def _review(self, finished: dict[int, Hypothesis]) -> None:
         for job in [job for job in self._jobs if job.key in finished]:
@@ -66,5 +66,6 @@ class Recogniser:
     def _release(self) -> list[Recognised]:
         released = []
         while self._jobs and (hypothesis := self._jobs[0].hypothesis):
-            released.append(Recognised(self._jobs.pop(0).window, hypothesis))
+            window = self._jobs.pop(0).window
+            released.append(Recognised(window.start, window.end, hypothesis))
         return released

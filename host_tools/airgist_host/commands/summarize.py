@@ -34,6 +34,9 @@ def summarize(
     ] = _DEFAULTS.confidence_weight,
     min_score: Annotated[float | None, Option(help="Leave out passages that score less.")] = None,
     n_keywords: Annotated[int, Option("--keywords", min=0, max=1000, help="How many key words.")] = 10,
+    repeats: Annotated[
+        Path | None, Option(metavar="FILE", help="Keep the index of repeats here, between runs.")
+    ] = None,
 ) -> None:
     """Print the key words and the summary of each file."""
     from airgist_host.reading import Reader
@@ -44,7 +47,12 @@ def summarize(
     for name, value in vars(controls).items():
         if value != value:  # "nan" passes every range check
             raise typer.BadParameter("not a number", param_hint=f"--{name.replace('_', '-')}")
-    reader = Reader(model, threads)
+    memory = None
+    if repeats:
+        from airgist.pipeline.memory import Memory
+
+        memory = Memory.load(repeats)
+    reader = Reader(model, threads, memory)
     failed = False
     for file in files:
         try:
@@ -61,4 +69,6 @@ def summarize(
         if recording.fault:
             complain(recording.fault)
             failed = True
+    if repeats and memory:
+        memory.save(repeats)
     raise typer.Exit(int(failed))

@@ -1,0 +1,45 @@
+"""Measures how a window of speech sounds, and brings it to the level that recognisers expect."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from airgist.audio import Floats
+from airgist.audio.pauses import STEP_SAMPLES
+from airgist.audio.windows import Window
+
+_TARGET_DBFS = -25.0  # errors change little within 5 dB of it
+_MOST_GAIN_DB = 50.0
+_MOST_SNR_DB = 60.0
+_FEMALE_HZ = 160  # between the usual speaking pitches of men, 85 to 155 Hz, and women, 165 to 255 Hz
+_LEAST_VOICED_FRAMES = 15
+
+
+class Condition(NamedTuple):
+    level_dbfs: float  # RMS outside the pauses
+    clipped: float  # the share of samples pressed against the window's peak
+    band: str  # "wide" or "telephone"
+    snr_db: float  # against whatever fills the pauses, music included
+    voice: str | None  # "female" or "male", a guess from pitch alone
+
+
+def measure(window: Window, pitch_hz: Floats, telephone: bool) -> Condition:
+    steps = np.pad(window.samples, (0, -len(window.samples) % STEP_SAMPLES)).reshape(-1, STEP_SAMPLES)
+    steps = steps - window.samples.mean()
+    power = np.einsum("ij,ij->i", steps, steps) / STEP_SAMPLES + 1e-12
+    active = window.activity.active
+    loud = float(power[active].mean() if active.any() else power.mean())
+    quiet = float(np.median(power[~active]) if not active.all() else power.min())
+    snr_db = 10 * np.log10(max(power.mean() - quiet, quiet / 10) / quiet)
+    magnitudes = np.abs(window.samples)
+    # Against its own peak, not full scale: clipping often happens before a volume control.
+    clipped = np.count_nonzero(magnitudes > 0.98 * magnitudes.max()) / len(magnitudes)
+    voiced = pitch_hz[pitch_hz > 0]
+    voice = None if len(voiced) < _LEAST_VOICED_FRAMES else "female" if np.median(voiced) > _FEMALE_HZ else "male"
+    band = "telephone" if telephone else "wide"
+    return Condition(float(10 * np.log10(loud)), float(clipped), band, float(min(snr_db, _MOST_SNR_DB)), voice)
+
+
+def normalised(window: Window, condition: Condition) -> Window:
+    gain = 10 ** (min(_TARGET_DBFS - condition.level_dbfs, _MOST_GAIN_DB) / 20)
+    return window._replace(samples=(window.samples - window.samples.mean()) * np.float32(gain))

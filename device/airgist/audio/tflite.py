@@ -1,0 +1,18 @@
+"""Opens a TFLite model with whichever runtime pyproject.toml installs on this platform."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+if sys.platform == "linux" and sys.version_info < (3, 12):
+    from tflite_runtime.interpreter import Interpreter, OpResolverType
+else:
+    from ai_edge_litert.interpreter import Interpreter, OpResolverType
+
+
+def open_model(path: Path, n_threads: int = 1) -> Any:
+    # The default delegate announces itself on standard error, and gains nothing on a model this small.
+    resolver = OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
+    interpreter = Interpreter(str(path), num_threads=n_threads, experimental_op_resolver_type=resolver)
+    interpreter.allocate_tensors()
+    return interpreter

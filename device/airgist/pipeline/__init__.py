@@ -1,0 +1,133 @@
+"""The one pipeline: samples in, records out, in order of time and in memory that does not grow.
+
+partition ─► repeats ─► windows cut at pauses ─► engine ─► second look ─► words and segments ─► adverts
+"""
+
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from airgist.audio import Floats
+from airgist.audio.condition import Condition, measure, normalised
+from airgist.audio.frames import FRAME_SAMPLES
+from airgist.audio.partition import Labels, Partitioner
+from airgist.audio.repeats.index import Match
+from airgist.audio.windows import Stretch, WindowCutter
+from airgist.core import confidence
+from airgist.core.clock import to_samples
+from airgist.core.words import UNKNOWN, Word
+from airgist.lexicon import make_word
+from airgist.pipeline import labelling
+from airgist.pipeline.adverts import AdvertSpotter
+from airgist.pipeline.memory import Memory
+from airgist.pipeline.records import Chunk, Record
+from airgist.pipeline.reuse import Part, divide
+from airgist.recognition.engine import Engine
+from airgist.recognition.recogniser import Recognised, Recogniser
+from airgist.recognition.second_look import is_sung
+
+_LONGEST_PIECE = to_samples(420)  # a chorus or a loop that comes again within one piece of music is no repeat
+
+
+class _Waiting(NamedTuple):
+    """A window whose words, or those of one before it, are not yet known."""
+
+    start: int
+    end: int
+    shift: int  # from the repeat index's clock to the input's
+    labels: Labels
+    matches: list[Match]
+    parts: list[tuple[Part, Condition]]
+
+
+class Pipeline:
+    """To resume after a stop, make a new one at `checkpoint` and feed it the samples from there on."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        start: int = 0,
+        deadline_s: float = 600,
+        memory: Memory | None = None,
+        partitioner: Callable[[], Partitioner] = Partitioner,
+    ) -> None:
+        """No window waits for its batch to fill while more than `deadline_s` of input goes by."""
+        self.checkpoint = self._position = self._music_since = start
+        self._engine = engine
+        self._deadline = to_samples(deadline_s)
+        self._memory = memory or Memory()
+        self._partitioner = partitioner
+        self._cutter = WindowCutter(start, partitioner())
+        self._recogniser = Recogniser(engine)
+        self._adverts = AdvertSpotter(self._memory)
+        self._waiting: deque[_Waiting] = deque()
+        self._recognised: deque[Recognised] = deque()
+
+    def feed(self, samples: Floats) -> list[Record]:
+        self._position += len(samples)
+        for stretch in self._cutter.feed(samples):
+            self._submit(stretch)
+        if self._waiting and self._position - self._waiting[0].start > self._deadline:
+            self._recognised += self._recogniser.drain()
+        return self._release()
+
+    def flush(self) -> list[Record]:
+        """Finish everything that has been fed."""
+        return self.gap(0)
+
+    def gap(self, n_samples: int) -> list[Record]:
+        """Input was lost. Positions move on, and no word spans the gap."""
+        for stretch in self._cutter.flush():
+            self._submit(stretch)
+        self._recognised += self._recogniser.drain()
+        records = [*self._release(), *self._adverts.flush()]
+        self.checkpoint = self._position = self._music_since = self._position + n_samples
+        self._cutter = WindowCutter(self._position, self._partitioner())
+        return records
+
+    def _submit(self, stretch: Stretch) -> None:
+        window, index = stretch.window, self._memory.index
+        shift = window.start - index.now
+        if labelling.is_talk_or_noise(stretch.labels):
+            self._music_since = window.end
+        matches = index.hear(stretch.frames, stretch.spoken, min(window.end - self._music_since, _LONGEST_PIECE))
+        parts = []
+        for part in divide(window, matches) if stretch.spoken else []:
+            piece = window.part(part.start, part.end)
+            pitch_hz = stretch.frames.pitch_hz[part.start // FRAME_SAMPLES : part.end // FRAME_SAMPLES]
+            condition = measure(piece, pitch_hz, stretch.telephone)
+            parts.append((part, condition))
+            if part.lag is None:
+                self._recognised += self._recogniser.submit(normalised(piece, condition))
+        self._waiting.append(_Waiting(window.start, window.end, shift, stretch.labels, matches, parts))
+
+    def _release(self) -> list[Record]:
+        records: list[Record] = []
+        unfinished = self._recogniser.waiting_since
+        while self._waiting and (unfinished is None or unfinished >= self._waiting[0].end):
+            waiting = self._waiting.popleft()
+            chunks = [self._chunk(waiting, *part) for part in waiting.parts]
+            words = [word for chunk in chunks for word in chunk.words]
+            self._memory.keep(waiting.start - waiting.shift, waiting.end - waiting.shift, waiting.shift, words)
+            segments = labelling.segments(waiting.start, waiting.end, waiting.labels, words, waiting.matches)
+            records += [chunk for chunk in chunks if chunk.words]
+            records += [*segments, *self._adverts.feed(waiting.shift, waiting.matches, segments)]
+            self.checkpoint = waiting.end
+        return records
+
+    def _chunk(self, waiting: _Waiting, part: Part, condition: Condition) -> Chunk:
+        start, end = waiting.start + part.start, waiting.start + part.end
+        if part.lag is not None:
+            shift = waiting.shift + part.lag
+            return Chunk(start, end, self._memory.words(start - shift, end - shift, shift), None, condition)
+        words: list[Word] = []
+        while self._recognised and self._recognised[0].start < end:
+            at, _, hypothesis = self._recognised.popleft()
+            if not is_sung(hypothesis, waiting.labels.cut((at - waiting.start) // FRAME_SAMPLES)):
+                words += [
+                    make_word(
+                        text, at + first, at + last, confidence.from_tokens(posteriors) if posteriors else UNKNOWN
+                    )
+                    for text, first, last, posteriors in hypothesis.words
+                ]
+        return Chunk(start, end, words, self._engine.name, condition)

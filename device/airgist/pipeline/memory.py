@@ -1,0 +1,85 @@
+"""What the station has aired lately: its sound, to find repeats by, and its words, to reuse."""
+
+import json
+import zipfile
+from collections import deque
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from airgist.audio.repeats.index import RepeatIndex
+from airgist.core.clock import to_samples
+from airgist.core.words import Word
+from airgist.errors import AirgistError
+from airgist.lexicon import make_word
+
+_VERSION = 1  # of the file. It is only a cache: one of another version is started afresh
+
+
+class _Said(NamedTuple):
+    """One window."""
+
+    start: int  # on the index's clock
+    end: int
+    shift: int | None  # from that clock to the input's; None if it was an earlier input
+    words: str  # JSON, which takes a tenth of the memory of the objects
+
+
+class Memory:
+    def __init__(self) -> None:
+        self.index = RepeatIndex()
+        self._said: deque[_Said] = deque()
+
+    def keep(self, start: int, end: int, shift: int, words: list[Word]) -> None:
+        rows = [(w.text, w.start - shift - start, w.end - w.start, round(w.confidence, 3)) for w in words]
+        self._said.append(_Said(start, end, shift, json.dumps(rows, separators=(",", ":"))))
+        # Words outlast the sound by an hour, since a repeat gets them some time after it is found.
+        while self._said[0].end < self.index.oldest - to_samples(3600):
+            self._said.popleft()
+
+    def words(self, start: int, end: int, shift: int) -> list[Word]:
+        """Those whose middle lies in a span of the index's clock, moved by `shift`."""
+        return [
+            make_word(text, max(start, at) + shift, min(end, at + length) + shift, confidence)
+            for said in self._overlapping(start, end)
+            for text, offset, length, confidence in json.loads(said.words)
+            if start <= (at := said.start + offset) + length // 2 < end
+        ]
+
+    def positions(self, start: int, end: int) -> list[tuple[int, int]]:
+        """Where a span of the index's clock lies in the present input."""
+        return [
+            (max(start, said.start) + said.shift, min(end, said.end) + said.shift)
+            for said in self._overlapping(start, end)
+            if said.shift is not None
+        ]
+
+    def next_input(self) -> None:
+        self._said = deque(said._replace(shift=None) for said in self._said)
+
+    def save(self, path: Path) -> None:
+        unfinished = path.with_name(f".{path.name}.unfinished")
+        said = np.frombuffer(json.dumps(list(self._said)).encode(), np.uint8)
+        with unfinished.open("wb") as file:
+            np.savez_compressed(file, airgist_repeats=_VERSION, said=said, **self.index.arrays())
+        unfinished.replace(path)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """An empty memory if there is no file yet."""
+        memory = cls()
+        try:
+            with np.load(path) as stored:
+                if stored["airgist_repeats"] == _VERSION:
+                    for name, array in memory.index.arrays().items():
+                        array[...] = stored[name]
+                    memory._said.extend(_Said(*row) for row in json.loads(stored["said"].tobytes()))
+        except FileNotFoundError:
+            pass
+        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+            raise AirgistError(f"{path}: is not an index of repeats, or is damaged. Name another file.") from error
+        return memory
+
+    def _overlapping(self, start: int, end: int) -> list[_Said]:
+        return [said for said in self._said if said.start < end and start < said.end]
