@@ -14,13 +14,18 @@ from whisper_normalizer.english import EnglishTextNormalizer
 
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.files import AudioFile
+from airgist.core.words import Transcript
 from airgist.pipeline import Pipeline
 from airgist.pipeline.records import Chunk
+from airgist_host.recording import Recording
+from airgist_host.transcripts import plain
 from airgist_models import voices
 
 ROOT = Path(__file__).parents[1]
 BULLETIN = ROOT / "docs/demo/bulletin.opus"
 BULLETIN_TEXT = BULLETIN.with_suffix(".txt").read_text()
+# Twenty made-up stories, each in three wordings.
+DAY = [story.splitlines() for story in (ROOT / "tests/day.txt").read_text().split("\n\n")]
 DATA = Path(os.environ.get("AIRGIST_DATA", ROOT.parent / "shared/data"))
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="no measurement data; set AIRGIST_DATA")
 
@@ -84,3 +89,7 @@ def tune(seconds, seed):
             samples[start : start + len(t)] += note * np.exp(-2.5 * t) * np.minimum(1, t * 200)
         samples[start : start + len(t)] += rng.normal(0, 0.6, len(t)) * np.exp(-45 * t)
     return (samples[: -len(t)] / 30).astype(np.float32)
+
+
+def typed(sentences):
+    return Recording(Path(), Transcript(plain.parse(" ".join(sentences))))

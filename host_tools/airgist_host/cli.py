@@ -6,7 +6,7 @@ import sys
 import typer
 
 from airgist.errors import AirgistError
-from airgist_host.commands import complain, models, summarize
+from airgist_host.commands import complain, evaluate, models, summarize, train
 
 app = typer.Typer(
     help="Offline radio summaries: the sentences that matter and were heard right.",
@@ -17,6 +17,8 @@ app = typer.Typer(
 )
 app.command()(summarize.summarize)
 app.command()(models.models)
+app.add_typer(evaluate.app, name="evaluate")
+app.command()(train.train)
 
 
 def main() -> None:

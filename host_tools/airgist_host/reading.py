@@ -1,33 +1,43 @@
 """Turns files into recordings, loading the model once and only if there is audio."""
 
 import os
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from airgist.errors import AirgistError
 from airgist.recognition.catalogue import open_engine
 from airgist_host import transcripts
+from airgist_host.progress import progress_bar
 from airgist_host.recording import Recording
 
 if TYPE_CHECKING:
     from airgist.pipeline.memory import Memory
     from airgist.recognition.engine import Engine
 
-# Given a name and a length in seconds, it yields a function to call with the seconds done.
-Progress = Callable[[str, float | None], AbstractContextManager[Callable[[float], None]]]
-
 
 class Reader:
-    def __init__(self, model: str, n_threads: int | None, memory: "Memory | None" = None) -> None:
-        """With a `memory`, repeats are found across files; without, each file stands alone."""
-        self._memory = memory
+    def __init__(self, model: str, n_threads: int | None) -> None:
         self._model = model
         self._n_threads = n_threads or os.cpu_count() or 1
         self._engine: Engine | AirgistError | None = None
+        self._memory: Memory | None = None
+        self._earlier: list[Recording] | None = None
 
-    def read(self, path: Path, progress: Progress) -> Recording:
+    @contextmanager
+    def remembering(self, index: Path | None, across_files: bool) -> Iterator[None]:
+        """Without either, each file stands alone. Across files, an advert is also labelled in the earlier ones."""
+        if index or across_files:
+            from airgist.pipeline.memory import Memory
+
+            self._memory = Memory.load(index) if index else Memory()
+            self._earlier = [] if across_files else None
+        yield
+        if index and self._memory:
+            self._memory.save(index)
+
+    def read(self, path: Path) -> Recording:
         n_bytes = path.stat().st_size
         if path.is_dir():
             raise AirgistError(f"{path}: is a folder. Name the files in it.")
@@ -35,19 +45,22 @@ class Reader:
             raise AirgistError(f"{path}: is a pipe or a device. Save it to a file first.")
         if not n_bytes:
             raise AirgistError(f"{path}: is empty.")
-        if path.suffix.lower() in transcripts.SUFFIXES:
-            return transcripts.read_transcript(path)
+        return transcripts.read_transcript(path) if path.suffix.lower() in transcripts.SUFFIXES else self._listen(path)
 
+    def _listen(self, path: Path) -> Recording:
         from airgist.audio.files import AudioFile  # text alone needs neither PyAV nor numpy
         from airgist.pipeline import Pipeline
         from airgist_host.listening import listen
 
         with AudioFile(path) as audio:
             pipeline = Pipeline(self._open_engine(path), memory=self._memory)
-            if self._memory:
-                self._memory.next_input()
-            with progress(path.name, audio.stated_s) as advance:
-                return listen(path, audio, pipeline, advance)
+            with progress_bar(path.name, audio.stated_s) as advance:
+                recording = listen(path, audio, pipeline, advance, self._earlier or [])
+        if self._memory:
+            self._memory.next_input()
+        if self._earlier is not None:
+            self._earlier.append(recording)
+        return recording
 
     def _open_engine(self, path: Path) -> "Engine":
         """A model that failed is not tried again for the next file."""

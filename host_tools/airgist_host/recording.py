@@ -5,10 +5,11 @@ from pathlib import Path
 from statistics import fmean, median
 from typing import TYPE_CHECKING
 
-from airgist.core.segments import Segment
+from airgist.core.segments import Segment, flag_adverts, tidy, with_adverts
 from airgist.core.words import Transcript
 
 if TYPE_CHECKING:
+    from airgist.audio import Floats
     from airgist.pipeline.records import Chunk
 
 
@@ -19,7 +20,12 @@ class Recording:
     segments: list[Segment] = field(default_factory=list)
     n_samples: int | None = None  # None for plain text
     chunks: list["Chunk"] = field(default_factory=list)  # without their words, which are in the transcript
+    sound: "Floats | None" = None  # a row for each word; see `airgist.audio.prosody`
     fault: str | None = None  # why part of it could not be read
+
+    def label_adverts(self, spans: list[tuple[int, int]]) -> None:
+        self.segments = tidy(with_adverts(self.segments, spans))
+        flag_adverts(self.transcript, self.segments)
 
     @property
     def level_dbfs(self) -> float | None:

@@ -2,7 +2,9 @@
 
 from math import log
 
-from airgist.core.words import ABBREVIATION, CAPITAL, FILLER, FUNCTION, Transcript, Word, bare
+from airgist.core.sentences import sentences
+from airgist.core.story import Story
+from airgist.core.words import ABBREVIATION, CAPITAL, FILLER, FUNCTION, POINTS_BACK, Transcript, Word, bare
 
 _FUNCTION_WORDS = "the a an it is was in of on and to he she they that said we you i for at has have".split()  # noqa: SIM905
 WORD_SAMPLES = 6400  # 150 words a minute
@@ -20,6 +22,7 @@ def transcript(text, confidences=None, backgrounds=None, timed=True):
         flags = (
             CAPITAL * bare(token)[:1].isupper()
             | FUNCTION * (stem in _FUNCTION_WORDS)
+            | POINTS_BACK * (stem in ("he", "she", "they", "it"))
             | FILLER * (stem == "um")
             | ABBREVIATION * (token == "Dr.")
         )
@@ -28,6 +31,11 @@ def transcript(text, confidences=None, backgrounds=None, timed=True):
         result.append(Word(token, stem, background, flags, start, end, (confidences or {}).get(stem, 1.0)))
         now += WORD_SAMPLES
     return result
+
+
+def story(text, *arguments, **options):
+    words = transcript(text, *arguments, **options)
+    return Story(words, sentences(words))
 
 
 def quotes(words, spans):

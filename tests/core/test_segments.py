@@ -1,5 +1,7 @@
+from airgist.core.methods.settings import Length, Settings
 from airgist.core.segments import Segment, flag_adverts, tidy, with_adverts
-from airgist.core.summary import Controls, summarise
+from airgist.core.sentences import sentences
+from airgist.core.summary import cut_stories, summarise
 from tests.core.made_up import WORD_SAMPLES, quotes, transcript
 
 
@@ -28,4 +30,7 @@ def test_a_late_advert_label_cuts_the_segments_it_covers():
 def test_an_advert_never_joins_the_sentence_before_it_or_the_summary():
     words = transcript("The river rose Buy sofas today. It fell.")
     flag_adverts(words, with_adverts(made(("speech", 9)), [(3 * WORD_SAMPLES, 6 * WORD_SAMPLES)]))
-    assert quotes(words, sorted(summarise(words, Controls(ratio=1)))) == ["The river rose", "It fell."]
+    assert quotes(words, sorted(summarise(cut_stories(words, sentences(words)), Length(ratio=1), Settings()))) == [
+        "The river rose",
+        "It fell.",
+    ]

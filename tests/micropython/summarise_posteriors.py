@@ -6,7 +6,10 @@ import sys
 
 from airgist.core import confidence
 from airgist.core.keywords import keywords
-from airgist.core.summary import Controls, summarise
+from airgist.core.methods.settings import Length, Settings
+from airgist.core.sentences import sentences
+from airgist.core.story import Story
+from airgist.core.summary import cut_stories, summarise
 from airgist.core.words import Transcript, Word
 
 if sys.implementation.name == "micropython":
@@ -17,7 +20,11 @@ with open(sys.argv[1]) as lines:
     for line in lines:
         text, stem, background, flags, start, end, log_posteriors = json.loads(line)
         transcript.append(Word(text, stem, background, flags, start, end, confidence.from_tokens(log_posteriors)))
-print(len(transcript), ", ".join(keywords(transcript)))
-for controls in (Controls(), Controls(ratio=0.1), Controls(ngram=30)):
-    for first, stop in summarise(transcript, controls):
-        print(first, round(100 * confidence.of_passage(transcript, first, stop)), transcript.quote(first, stop))
+spans = sentences(transcript)
+for whole in (False, True):
+    stories = None  # frees the last before the next is made
+    stories = [Story(transcript, spans)] if whole else cut_stories(transcript, spans)
+    print(len(transcript), [story.spans[0][0] for story in stories], ", ".join(keywords(stories)))
+    for length in (Length(), Length(ratio=0.1), Length(ngram=30)):
+        for first, stop in summarise(stories, length, Settings()):
+            print(first, round(100 * confidence.of_passage(transcript, first, stop)), transcript.quote(first, stop))

@@ -11,7 +11,7 @@ from airgist.audio.windows import Window
 _TARGET_DBFS = -25.0  # errors change little within 5 dB of it
 _MOST_GAIN_DB = 50.0
 _MOST_SNR_DB = 60.0
-_FEMALE_HZ = 160  # between the usual speaking pitches of men, 85 to 155 Hz, and women, 165 to 255 Hz
+_FEMALE_HZ = 170  # few men speak higher, and few women lower
 _LEAST_VOICED_FRAMES = 15
 
 

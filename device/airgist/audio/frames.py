@@ -38,7 +38,7 @@ class Frames(NamedTuple):
         return len(self.mel_db)
 
     def cut(self, first: int, stop: int | None = None) -> Self:
-        return self._make(column[first:stop] for column in self)
+        return type(self)._make(column[first:stop] for column in self)
 
     @classmethod
     def join(cls, parts: list[Self]) -> Self:

@@ -1,63 +1,52 @@
-"""Selection by acoustic confidence and inverse frequency (Valenza, Robinson, Hickey and Tucker, 1999)."""
+"""From a transcript's sentences to its stories, and from their scores to a summary."""
 
-from array import array
+from airgist.core.boundaries import StoryCutter
+from airgist.core.methods.acoustic import ngrams
+from airgist.core.methods.gist import gist
+from airgist.core.methods.settings import Length, Settings
+from airgist.core.selection import best_first, by_length, by_quota
+from airgist.core.story import Story
+from airgist.core.words import ADVERT, PATTER, Transcript
 
-from airgist.core.confidence import log_confidence
-from airgist.core.frequency import inverse_frequencies
-from airgist.core.selection import best_first, by_quota, by_ratio
-from airgist.core.sentences import sentences
-from airgist.core.words import ADVERT, Transcript
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-MOST_NGRAM = 200
-_LEAST_WORDS = 12  # a mean over fewer flatters a fragment, so a shorter sentence is scored as if padded
-
-
-class Controls:
-    """What a user can set. With `ngram`, passages are runs of that many words instead of sentences."""
-
-    def __init__(
-        self,
-        per_minute: float = 1.0,
-        ratio: float | None = None,
-        ngram: int | None = None,
-        frequency_weight: float = 0.3,
-        confidence_weight: float = 1.0,
-        min_score: float | None = None,
-    ) -> None:
-        self.per_minute = per_minute
-        self.ratio = ratio  # of the words; replaces the quota per minute
-        self.ngram = ngram
-        self.frequency_weight = frequency_weight
-        self.confidence_weight = confidence_weight
-        self.min_score = min_score
+    # Scores for each story's sentences, which compare across the stories.
+    Rank = Callable[[list[Story], Settings, Length], list[list[float]]]
 
 
-def word_scores(transcript: Transcript, controls: Controls) -> "array[float]":
-    """weight · IF(w) + alpha · CM(w)."""
-    ratios = inverse_frequencies(transcript)
-    scores = array("f")
-    for i, stem in enumerate(transcript.stems):
-        importance = ratios[stem] if transcript.is_content(i) else 0.0
-        scores.append(
-            controls.frequency_weight * importance + controls.confidence_weight * log_confidence(transcript, i)
-        )
-    return scores
+def cut_stories(
+    transcript: Transcript, sentences: list[tuple[int, int]], voice_evidence: "Callable[[int], float] | None" = None
+) -> list[Story]:
+    """Adverts, greetings and sign-offs belong to no story."""
+    cutter, cuts = StoryCutter(), set()
+    for first, stop in sentences:
+        if not transcript.flags[first] & ADVERT:
+            evidence = voice_evidence(first) if voice_evidence else 0.0
+            cuts.update(cutter.feed(transcript, (first, stop), evidence))
+    cuts.update(cutter.flush())
+    groups: list[list[tuple[int, int]]] = [[]]
+    for span in sentences:
+        if span[0] in cuts:
+            groups.append([])
+        if not transcript.flags[span[0]] & (ADVERT | PATTER) and transcript.quote(*span):
+            groups[-1].append(span)
+    return [Story(transcript, spans) for spans in groups if spans]
 
 
-def summarise(transcript: Transcript, controls: Controls) -> list[tuple[int, int]]:
-    """The chosen passages, best first, each as its first word and the word after its last."""
-    if not len(transcript):
+def summarise(stories: list[Story], length: Length, settings: Settings, rank: "Rank" = gist) -> list[tuple[int, int]]:
+    """The chosen passages, best first."""
+    if not stories:
         return []
-    words = word_scores(transcript, controls)
-    if controls.ngram:
-        n = min(controls.ngram, len(transcript))
-        spans = [(first, first + n) for first in range(len(transcript) - n + 1)]
-        scores = [sum(words[first:stop]) / n for first, stop in spans]
+    transcript = stories[0].transcript
+    if length.ngram:
+        candidates = [ngrams(story, length.ngram, settings) for story in stories]
     else:
-        spans = sentences(transcript)
-        scores = [sum(words[first:stop]) / max(stop - first, _LEAST_WORDS) for first, stop in spans]
-    ranked = [spans[i] for i in best_first(scores) if controls.min_score is None or scores[i] >= controls.min_score]
-    ranked = [(first, stop) for first, stop in ranked if not any(f & ADVERT for f in transcript.flags[first:stop])]
-    if controls.ratio is None:
-        return by_quota(transcript, ranked, controls.per_minute)
-    return by_ratio(ranked, controls.ratio * len(transcript))
+        candidates = list(zip([story.spans for story in stories], rank(stories, settings, length)))
+    spans = [span for some, _ in candidates for span in some]
+    scores = [score for _, some in candidates for score in some]
+    ranked = [spans[i] for i in best_first(scores) if length.min_score is None or scores[i] >= length.min_score]
+    if length.ratio is None:
+        return by_quota(transcript, [story.spans for story in stories], ranked, length.per_minute)
+    return by_length(transcript, ranked, length.ratio * len(transcript))

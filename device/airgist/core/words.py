@@ -2,11 +2,22 @@
 
 from array import array
 
-# Flags. The lexicon sets the first four, since they need Unicode tables or word lists.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+# Flags that the lexicon sets, since they need Unicode tables or word lists.
 CAPITAL = 1  # starts with a capital letter
 FUNCTION = 2  # carries grammar, not topic: "the", "would", "very"
 FILLER = 4  # "um", "uh"
 ABBREVIATION = 8  # a title such as "Dr.", whose full stop never ends a sentence
+POINTS_BACK = 64  # needs what came before: "he", "those", "also"
+LINK = 128  # opens a sentence that leans on the one before: "but", "however"
+PERSONAL = 256  # "I", "we", "you"
+PATTER = 512  # is in a greeting, a station's name, a hand-over or a sign-off
+NOT_A_NOUN = 1024  # is seldom the name of a topic: "quickly", "believe", "Tuesday"
+FACT = 2048  # a figure or a day
+# Flags that come from the source.
 BREAK = 16  # a paragraph, speaker or programme item starts here
 ADVERT = 32
 
@@ -33,7 +44,7 @@ class Word:
 class Transcript:
     """Words held by column, which takes a fifth of the memory of a list of `Word`."""
 
-    def __init__(self) -> None:
+    def __init__(self, words: "Iterable[Word]" = ()) -> None:
         self.texts: list[str] = []
         self.stems: list[str] = []
         self.backgrounds = array("f")
@@ -41,6 +52,8 @@ class Transcript:
         self.starts = array("q")
         self.ends = array("q")
         self.confidences = array("f")
+        for word in words:
+            self.append(word)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -62,7 +75,7 @@ class Transcript:
         return len(self) > 0 and self.starts[0] != UNKNOWN
 
     def is_content(self, i: int) -> bool:
-        return bool(self.stems[i]) and not self.flags[i] & (FUNCTION | FILLER | ADVERT)
+        return bool(self.stems[i]) and not self.flags[i] & (FUNCTION | FILLER | ADVERT | PATTER)
 
     def pause_before(self, i: int) -> int:
         """In samples; 0 for text without times."""

@@ -1,5 +1,6 @@
 """Attaches to each word what the core cannot work out: its stem, background frequency and flags."""
 
+import re
 import sys
 import unicodedata
 from collections import defaultdict
@@ -8,40 +9,87 @@ from math import log
 
 import Stemmer
 
-from airgist.core.words import ABBREVIATION, CAPITAL, FILLER, FUNCTION, UNKNOWN, Word, bare
+from airgist.core.words import (
+    ABBREVIATION,
+    CAPITAL,
+    FACT,
+    FILLER,
+    FUNCTION,
+    LINK,
+    NOT_A_NOUN,
+    PATTER,
+    PERSONAL,
+    POINTS_BACK,
+    UNKNOWN,
+    Transcript,
+    Word,
+    bare,
+)
 from airgist.lexicon import english
 
 # Where wordfreq's small list ends. A rarer word is as often a mishearing as news, so it gains no more.
 _RAREST = 1e-6
 _stemmer = Stemmer.Stemmer("english", 0)
+_LISTS = {
+    FUNCTION: english.FUNCTION_WORDS,
+    FILLER: english.FILLERS,
+    POINTS_BACK: english.POINTING_BACK,
+    LINK: english.LINKS,
+    PERSONAL: english.PERSONAL_WORDS,
+    FACT: english.DAYS,
+    NOT_A_NOUN: english.NOT_NOUNS,
+}
+_VERBAL = re.compile(r".{3,}(?<!e)ed|.{4,}(?<![ip])ly")  # but not "speed", "family" or "supply"
+_NAME = r"[A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*){1,2}"
+_SIGNATURE = re.compile(
+    rf"(?:.{{0,50}}, )?(?:And )?(?:I['’]m|I am|This is|My name is) {_NAME}(?:,? (?:in|with|for) .{{1,30}})?[.!]?"
+    rf"|{_NAME},(?: [A-Z][\w.]*){{1,2}} News,?(?: [A-Z][\w.]*){{0,2}}"
+)
+_BYLINE = re.compile(rf"\b(?:correspondent|reporter),? {_NAME}")
+_MOST_PATTER_WORDS = 25
 
 
 def make_word(text: str, start: int = UNKNOWN, end: int = UNKNOWN, confidence: float = UNKNOWN) -> Word:
     return Word(*_describe(text), start, end, confidence)
 
 
+@lru_cache(maxsize=20_000)
 def fold(text: str) -> str:
     """Without case, accents, curly apostrophes or the marks around it."""
     decomposed = unicodedata.normalize("NFKD", bare(text).casefold().replace("\u2019", "'"))
     return "".join(c for c in decomposed if not unicodedata.combining(c))
 
 
+def mark_patter(transcript: Transcript, sentences: list[tuple[int, int]]) -> None:
+    """Flag greetings, station names, hand-overs and sign-offs. A long sentence has more in it than that."""
+    for first, stop in sentences:
+        texts = transcript.texts[first:stop]
+        text = " ".join(texts)
+        if len(texts) > _MOST_PATTER_WORDS or not (
+            _SIGNATURE.fullmatch(text) or english.PATTER_WORDING.search(" ".join(map(fold, texts)))
+        ):
+            # The sentence stays, but who reported it is not what it is about.
+            byline = _BYLINE.search(text)
+            stop = first + text.count(" ", 0, byline.end()) + 1 if byline else first
+            first += max(1, text.count(" ", 0, byline.start())) if byline else 0
+        for i in range(first, stop):
+            transcript.flags[i] |= PATTER
+
+
 @lru_cache(maxsize=20_000)
 def _describe(text: str) -> tuple[str, str, float, int]:
     plain, folded = bare(text), fold(text)
     stem = _stemmer.stemWord(folded) if any(c.isalnum() for c in folded) else ""
-    acronym = plain in english.ACRONYMS
-    flags = (
-        CAPITAL * plain[:1].isupper()
-        | FUNCTION * (folded in english.FUNCTION_WORDS and not acronym)
-        | FILLER * (folded in english.FILLERS and not acronym)
-        | ABBREVIATION * (text.endswith(".") and folded in english.TITLES and (plain[0].isupper() or folded == "vs"))
-    )
-    return text, sys.intern(stem), log(_stem_frequencies().get(stem, _RAREST)), flags
+    capital = plain[:1].isupper()
+    flags = 0 if plain in english.ACRONYMS else sum(flag for flag, words in _LISTS.items() if folded in words)
+    flags |= CAPITAL * capital | NOT_A_NOUN * (not capital and bool(_VERBAL.fullmatch(folded)))
+    flags |= FACT * any(c.isdigit() for c in folded)
+    flags |= ABBREVIATION * (text.endswith(".") and folded in english.TITLES and (capital or folded == "vs"))
+    return text, sys.intern(stem), log(stem_frequencies().get(stem, _RAREST)), flags
 
 
 @cache
-def _stem_frequencies() -> dict[str, float]:
+def stem_frequencies() -> dict[str, float]:
     import wordfreq  # slow to import, and not needed until there are words
 
     frequencies: dict[str, float] = defaultdict(float)

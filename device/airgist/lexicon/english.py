@@ -34,6 +34,35 @@ FUNCTION_WORDS = _words("""
     mr mrs ms
 """)
 
+POINTING_BACK = _words("""
+    he him his she her hers they them their theirs it its he's she's they're it's he'd she'd they'd they've
+    this that these those that's such also too another other others then there latter
+""")
+
+LINKS = _words("""
+    and but so or yet however still meanwhile instead also then because which well now anyway though nor
+    nevertheless therefore thus otherwise besides moreover furthermore yes yeah no okay ok oh right plus
+""")
+
+PERSONAL_WORDS = _words(
+    "i me my i'm i've i'd i'll we us our we're we've we'd we'll you your you're you've you'll let's"
+)
+
+DAYS = _words("monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow tonight")
+
+# Common words that are rarely what a story is about. Adverbs and past participles are told by their endings.
+NOT_NOUNS = DAYS | _words("""
+    morning afternoon
+    day days week weeks month months year years time times hour hours minute minutes percent million billion thousand
+    hundred two three four five six seven eight nine ten first second third last next new old good great big small
+    long high low little large better best different important able possible likely early late recent former
+    people person part number example use uses using need needs give gives gave given find finds found look looks
+    looking help helps try trying keep keeps kept become becomes became begin begins began begun believe believes
+    seem seems feel feels felt bring brings brought hold holds held leave leaves left saw seen seeing known include
+    includes making taking coming call calls ask asks mean means meant show shows write wrote written spoke speak
+    speaking talk talking add adds explain explains happen happens start starts continue continues
+""")
+
 FILLERS = _words("um umm uh uhh uhm er erm ehm eh hm hmm hmmm mm mmm mhm mm-hmm mm-hm uh-huh huh")
 
 # In capitals these are names, not the function words or fillers that they fold to.
@@ -47,21 +76,24 @@ TITLES = _words("""
 
 
 def _wording(phrases: str) -> re.Pattern[str]:
-    """Regular expressions, separated by commas, that match whole words."""
-    return re.compile(rf"(?<![a-z])(?:{'|'.join(p.strip() for p in phrases.split(','))})(?![a-z])")
+    """Regular expressions, separated by commas, that match whole words. A count is written {1;3}."""
+    alternatives = "|".join(phrase.strip() for phrase in phrases.split(",")).replace(";", ",")
+    return re.compile(rf"(?<![a-z])(?:{alternatives})(?![a-z])")
 
 
 # Adverts, sponsors' credits and trailers.
 SALES_WORDING = _wording(r"""
     buy, shop, order (?:now|today|online|yours), book (?:now|today|online|your), call (?:now|today|us|free|\d+),
     visit, come (?:in|on down|down|and see|to), download (?:the|our), sign up, subscribe, join (?:us|today|now),
-    try (?:it|our|the new|one), ask (?:for|about|your), search for, go to, switch (?:to|today), get (?:your|yours|a free),
+    try (?:it|our|the new|one), ask (?:for|about|your), search for, go to, switch (?:to|today),
+    get (?:your|yours|a free),
     sale, offers?, deals, discounts?, bargains?, savings?, save, free, half.price, (?:%|percent) off, prices?,
     (?:only|just|from) [$£€]?\d+, \d+\.99, a month, interest.free, finance, quote, guarantee\w*, warranty, money back,
     hurry, don't miss, limited time, while (?:stocks|supplies) last, ends (?:soon|\w+day), today only, this weekend,
     terms, conditions apply, see (?:store|website|dealer), for details, subject to, participating, promo, code,
     com, dot com, co\.uk, www, website, online, in.store, stores?, showroom, dealer, delivery, delivered,
-    your (?:local|nearest|home|family|car|first|next|money), you(?:'ll)? (?:love|deserve), our (?:new|friendly|experts?|customers|range),
+    your (?:local|nearest|home|family|car|first|next|money), you(?:'ll)? (?:love|deserve),
+    our (?:new|friendly|experts?|customers|range),
     best, perfect, delicious, fresh, amazing, unbeatable, quality, brand.new, great value, treat yourself,
     tired of, looking for, why (?:not|wait|pay), we've got, we have, sponsored by, brought to you by,
     tune in, coming up, only on, right here on, tickets
@@ -77,4 +109,24 @@ NEWS_WORDING = _wording(r"""
 WARNING_WORDING = _wording(r"""
     warnings?, evacuat\w+, emergency, alert, take (?:shelter|cover), higher ground, danger to life, advised, advisory,
     urged, residents, recall\w*, missing, boil, outage, do not (?:drive|travel|drink|enter|approach), stay indoors
+""")
+
+# Sentences that are about the broadcast rather than its subject. Matched on the folded words, without marks.
+PATTER_WORDING = _wording(r"""
+    ^(?:and )?good (?:morning|afternoon|evening|night|day), ^(?:hello|hi|goodbye|bye), ^(?:and )?welcome (?:back|to),
+    ^(?:and )?(?:thanks|thank you)(?: \w+){0;3}$,
+    thank(?:s| you)(?: \w+){0;2} for (?:listening|joining|being|having|calling|watching),
+    you(?:'re| are) (?:listening|tuned) to, stay (?:with us|tuned), (?:we'll|we will) be (?:right )?back,
+    after (?:the|this) break,
+    ^(?:still to come|coming up|up next), join us (?:again|next|tomorrow), see you (?:next|tomorrow|then|soon),
+    (?:here|that|this)(?: is|'s| was) the (?:news|weather|travel|sport|forecast)(?: at| for| from|$),
+    the next (?:bulletin|news) is,
+    ^(?:and )?this is (?:\w+ ){0;3}(?:news|radio|fm|am|service)(?: i'm|$), ^(?:the time is|it's) (?:\w+ ){1;2}o'clock,
+    (?:was|is) (?:written|produced|edited|presented) (?:and \w+ )?by .*(?:produced|edited),
+    our (?:program|programme|show|story) was (?:written|produced),
+    (?:wrote|reported(?: on)?|adapted) this (?:story|report),
+    (?:was|is) the editor$, has (?:the story|the details|this report)$,
+    ^(?:\S+ ){1;5}(?:has more|reports|reporting)(?: from(?: \w+){1;3})?$,
+    write to us, in the comments section, (?:visit|on) our (?:website|facebook page),
+    we want to hear from you, follow us on
 """)

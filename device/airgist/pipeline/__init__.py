@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from airgist.audio import Floats
+from airgist.audio import Floats, prosody
 from airgist.audio.condition import Condition, measure, normalised
 from airgist.audio.frames import FRAME_SAMPLES
 from airgist.audio.partition import Labels, Partitioner
@@ -36,6 +36,7 @@ class _Waiting(NamedTuple):
     end: int
     shift: int  # from the repeat index's clock to the input's
     labels: Labels
+    tracks: Floats | None  # of prosody, if it is spoken
     matches: list[Match]
     parts: list[tuple[Part, Condition]]
 
@@ -88,9 +89,9 @@ class Pipeline:
     def _submit(self, stretch: Stretch) -> None:
         window, index = stretch.window, self._memory.index
         shift = window.start - index.now
-        if labelling.is_talk_or_noise(stretch.labels):
-            self._music_since = window.end
-        matches = index.hear(stretch.frames, stretch.spoken, min(window.end - self._music_since, _LONGEST_PIECE))
+        matches = index.hear(stretch.frames, stretch.spoken, min(window.start - self._music_since, _LONGEST_PIECE))
+        if (last_break := labelling.last_break_in_music(stretch.labels)) is not None:
+            self._music_since = window.start + last_break
         parts = []
         for part in divide(window, matches) if stretch.spoken else []:
             piece = window.part(part.start, part.end)
@@ -99,7 +100,8 @@ class Pipeline:
             parts.append((part, condition))
             if part.lag is None:
                 self._recognised += self._recogniser.submit(normalised(piece, condition))
-        self._waiting.append(_Waiting(window.start, window.end, shift, stretch.labels, matches, parts))
+        tracks = prosody.tracks(stretch.frames) if parts else None
+        self._waiting.append(_Waiting(window.start, window.end, shift, stretch.labels, tracks, matches, parts))
 
     def _release(self) -> list[Record]:
         records: list[Record] = []
@@ -111,15 +113,21 @@ class Pipeline:
             self._memory.keep(waiting.start - waiting.shift, waiting.end - waiting.shift, waiting.shift, words)
             segments = labelling.segments(waiting.start, waiting.end, waiting.labels, words, waiting.matches)
             records += [chunk for chunk in chunks if chunk.words]
-            records += [*segments, *self._adverts.feed(waiting.shift, waiting.matches, segments)]
+            records += [*segments, *self._adverts.feed(waiting.shift, waiting.matches, segments, words)]
             self.checkpoint = waiting.end
         return records
 
     def _chunk(self, waiting: _Waiting, part: Part, condition: Condition) -> Chunk:
         start, end = waiting.start + part.start, waiting.start + part.end
-        if part.lag is not None:
+        if part.lag is None:
+            model, words = self._engine.name, self._recognised_words(waiting, end)
+        else:
             shift = waiting.shift + part.lag
-            return Chunk(start, end, self._memory.words(start - shift, end - shift, shift), None, condition)
+            model, words = None, self._memory.words(start - shift, end - shift, shift)
+        assert waiting.tracks is not None
+        return Chunk(start, end, words, model, condition, prosody.by_word(waiting.tracks, waiting.start, words))
+
+    def _recognised_words(self, waiting: _Waiting, end: int) -> list[Word]:
         words: list[Word] = []
         while self._recognised and self._recognised[0].start < end:
             at, _, hypothesis = self._recognised.popleft()
@@ -130,4 +138,4 @@ class Pipeline:
                     )
                     for text, first, last, posteriors in hypothesis.words
                 ]
-        return Chunk(start, end, words, self._engine.name, condition)
+        return words

@@ -43,7 +43,9 @@ def segments(start: int, end: int, labels: Labels, words: list[Word], matches: l
     ]
 
 
-def is_talk_or_noise(labels: Labels) -> bool:
-    """Whether the window surely holds two seconds that are no part of a piece of music."""
-    without_music = labels.posteriors[:, WITH_MUSIC].sum(axis=1) < 0.1
-    return bool(np.count_nonzero(without_music) * FRAME_SAMPLES >= SHORTEST_NOISE)
+def last_break_in_music(labels: Labels) -> int | None:
+    """The end, in samples, of the window's last two seconds that are surely talk or noise."""
+    n_frames = SHORTEST_NOISE // FRAME_SAMPLES
+    sure = np.cumsum(labels.posteriors[:, KINDS.index(MUSIC)] < 0.05)
+    ends = np.flatnonzero(sure[n_frames:] - sure[:-n_frames] == n_frames)
+    return int(ends[-1] + n_frames) * FRAME_SAMPLES if len(ends) else None

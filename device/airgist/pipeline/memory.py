@@ -22,18 +22,20 @@ class _Said(NamedTuple):
 
     start: int  # on the index's clock
     end: int
-    shift: int | None  # from that clock to the input's; None if it was an earlier input
+    shift: int  # from that clock to its input's
+    input: int  # counts the inputs that this memory has served
     words: str  # JSON, which takes a tenth of the memory of the objects
 
 
 class Memory:
     def __init__(self) -> None:
         self.index = RepeatIndex()
+        self._input = 0
         self._said: deque[_Said] = deque()
 
     def keep(self, start: int, end: int, shift: int, words: list[Word]) -> None:
         rows = [(w.text, w.start - shift - start, w.end - w.start, round(w.confidence, 3)) for w in words]
-        self._said.append(_Said(start, end, shift, json.dumps(rows, separators=(",", ":"))))
+        self._said.append(_Said(start, end, shift, self._input, json.dumps(rows, separators=(",", ":"))))
         # Words outlast the sound by an hour, since a repeat gets them some time after it is found.
         while self._said[0].end < self.index.oldest - to_samples(3600):
             self._said.popleft()
@@ -47,16 +49,15 @@ class Memory:
             if start <= (at := said.start + offset) + length // 2 < end
         ]
 
-    def positions(self, start: int, end: int) -> list[tuple[int, int]]:
-        """Where a span of the index's clock lies in the present input."""
+    def positions(self, start: int, end: int) -> list[tuple[int, int, int]]:
+        """Where a span of the index's clock was aired: start, end, and how many inputs ago."""
         return [
-            (max(start, said.start) + said.shift, min(end, said.end) + said.shift)
+            (max(start, said.start) + said.shift, min(end, said.end) + said.shift, self._input - said.input)
             for said in self._overlapping(start, end)
-            if said.shift is not None
         ]
 
     def next_input(self) -> None:
-        self._said = deque(said._replace(shift=None) for said in self._said)
+        self._input += 1
 
     def save(self, path: Path) -> None:
         unfinished = path.with_name(f".{path.name}.unfinished")
@@ -75,6 +76,7 @@ class Memory:
                     for name, array in memory.index.arrays().items():
                         array[...] = stored[name]
                     memory._said.extend(_Said(*row) for row in json.loads(stored["said"].tobytes()))
+                    memory._input = max((said.input + 1 for said in memory._said), default=0)
         except FileNotFoundError:
             pass
         except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from airgist.audio import Floats
 from airgist.audio.condition import Condition
 from airgist.core.segments import Segment
 from airgist.core.words import Word
@@ -15,13 +16,15 @@ class Chunk(NamedTuple):
     words: list[Word]
     model: str | None  # None if the words were taken from an earlier airing
     condition: Condition
+    sound: Floats  # a row for each word; see `airgist.audio.prosody`
 
 
 class Advert(NamedTuple):
-    """A label that comes late: an advert is known as one only when it has been heard again."""
+    """A label that comes late: most adverts are known as such only when they are heard again."""
 
     start: int
     end: int
+    inputs_ago: int = 0  # above 0, it lies in an earlier input that shared the pipeline's memory
 
 
 Record = Chunk | Segment | Advert

@@ -1,74 +1,65 @@
 """`airgist summarize`."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
-from airgist.core.summary import MOST_NGRAM, Controls
 from airgist.errors import AirgistError
-from airgist.recognition.catalogue import DEFAULT_MODEL
 from airgist_host.commands import complain
+from airgist_host.commands.options import AsJson, with_shared_options
 
-_DEFAULTS = Controls()
+if TYPE_CHECKING:
+    from airgist_host.analysis import Choices
+    from airgist_host.reading import Reader
+    from airgist_host.recording import Recording
 
 
+@with_shared_options
 def summarize(
+    reader: "Reader",
+    choices: "Choices",
     files: Annotated[
-        list[Path],
-        typer.Argument(help="Audio, video, or transcripts (.txt, .srt, .vtt, .ctm).", readable=False),
+        list[Path], typer.Argument(help="Audio, video, or transcripts (.txt, .srt, .vtt, .ctm).", readable=False)
     ],
-    as_json: Annotated[bool, Option("--json", help="One line of JSON for each file.")] = False,
-    model: Annotated[str, Option(metavar="NAME_OR_FOLDER", help="See `airgist models`.")] = DEFAULT_MODEL,
-    threads: Annotated[int | None, Option(min=1, max=256, help="[default: all cores]")] = None,
-    per_minute: Annotated[float, Option(min=0.001, max=60, help="Passages for each minute of talk.")] = 1.0,
-    ratio: Annotated[float | None, Option(min=0.001, max=1, help="Take this share of the words instead.")] = None,
-    ngram: Annotated[int | None, Option(min=1, max=MOST_NGRAM, help="Runs of N words, not sentences.")] = None,
-    frequency_weight: Annotated[
-        float, Option(min=0, max=100, help="Weight of a word's importance.")
-    ] = _DEFAULTS.frequency_weight,
-    confidence_weight: Annotated[
-        float, Option(min=0, max=100, help="Weight of its confidence.")
-    ] = _DEFAULTS.confidence_weight,
-    min_score: Annotated[float | None, Option(help="Leave out passages that score less.")] = None,
-    n_keywords: Annotated[int, Option("--keywords", min=0, max=1000, help="How many key words.")] = 10,
+    as_json: AsJson = False,
+    digest: Annotated[bool, Option("--digest", help="One digest of all the files, given in order of time.")] = False,
+    minutes: Annotated[int, Option(min=1, max=600, metavar="N", help="The digest's reading time.")] = 5,
     repeats: Annotated[
         Path | None, Option(metavar="FILE", help="Keep the index of repeats here, between runs.")
     ] = None,
 ) -> None:
     """Print the key words and the summary of each file."""
-    from airgist_host.reading import Reader
-    from airgist_host.result import summarise_recording, write_json
-    from airgist_host.terminal import progress_bar, show
+    from airgist_host import json_output, terminal
+    from airgist_host.analysis import summarise_recording
+    from airgist_host.daily import digest_of
 
-    controls = Controls(per_minute, ratio, ngram, frequency_weight, confidence_weight, min_score)
-    for name, value in vars(controls).items():
-        if value != value:  # "nan" passes every range check
-            raise typer.BadParameter("not a number", param_hint=f"--{name.replace('_', '-')}")
-    memory = None
-    if repeats:
-        from airgist.pipeline.memory import Memory
+    faults: list[object] = []
+    with reader.remembering(repeats, across_files=digest):
+        recordings = _read(reader, files, faults)
+        if digest:
+            items = digest_of(list(recordings), minutes, choices.settings)
+            json_output.write_digest(items, sys.stdout) if as_json else terminal.show_digest(items)
+        else:
+            for recording in recordings:
+                result = summarise_recording(recording, choices)
+                json_output.write_result(result, sys.stdout) if as_json else terminal.show(result)
+    raise typer.Exit(1 if faults else 0)
 
-        memory = Memory.load(repeats)
-    reader = Reader(model, threads, memory)
-    failed = False
+
+def _read(reader: "Reader", files: list[Path], faults: list[object]) -> Iterator["Recording"]:
+    """One bad file does not stop the others."""
     for file in files:
         try:
-            recording = reader.read(file, progress_bar)
+            recording = reader.read(file)
         except (AirgistError, OSError) as error:
+            faults.append(error)
             complain(error)
-            failed = True
             continue
-        result = summarise_recording(recording, controls, n_keywords)
-        if as_json:
-            write_json(result, sys.stdout)
-        else:
-            show(result)
+        yield recording
         if recording.fault:
+            faults.append(recording.fault)
             complain(recording.fault)
-            failed = True
-    if repeats and memory:
-        memory.save(repeats)
-    raise typer.Exit(int(failed))

@@ -1,5 +1,7 @@
 """Reads transcripts: plain text, subtitles and NIST time-marked words."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -24,16 +26,24 @@ def read_text(path: Path) -> str:
     return str(text)
 
 
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Says which file a bad line is in."""
+    try:
+        yield
+    except BadLine as error:
+        raise AirgistError(f"{path}: {error}") from error
+
+
 def read_transcript(path: Path) -> Recording:
     recording = Recording(path)
     transcript = recording.transcript
-    try:
-        for word in _PARSERS[path.suffix.lower()](read_text(path)):
-            transcript.append(word)
-    except CutShort as error:
-        recording.fault = f"{path}: {error}"
-    except BadLine as error:
-        raise AirgistError(f"{path}: {error}") from error
+    with naming(path):
+        try:
+            for word in _PARSERS[path.suffix.lower()](read_text(path)):
+                transcript.append(word)
+        except CutShort as error:
+            recording.fault = f"{path}: {error}"
     if not any(transcript.stems):
         raise AirgistError(recording.fault or f"{path}: holds no words.")
     if transcript.is_timed():

@@ -15,10 +15,10 @@ SPOKEN = np.array([kind in SPOKEN_KINDS for kind in KINDS])
 WITH_MUSIC = [KINDS.index(MUSIC), KINDS.index(SPEECH_OVER_MUSIC)]
 
 # In nats for each 160 ms step. Losing speech is the worst error and the recogniser looks again at what
-# gets through, so doubt goes to speech. Chosen on simulated programmes of the validation voices and artists.
+# gets through, so doubt goes to speech. Chosen on simulated programmes other than those reported.
 _SPEECH_BIAS = 1.0
 _WORST_STEP = -6.0
-_SWITCH_COST = 14.0
+_SWITCH_COST = 25.0
 _LONGEST_LAG_STEPS = 60
 
 
@@ -33,7 +33,7 @@ class Labels(NamedTuple):
         return SPOKEN[self.kinds]
 
     def cut(self, first: int, stop: int | None = None) -> Self:
-        return self._make(column[first:stop] for column in self)
+        return type(self)._make(column[first:stop] for column in self)
 
     @classmethod
     def join(cls, parts: list[Self]) -> Self:

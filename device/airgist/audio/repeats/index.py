@@ -17,6 +17,7 @@ _LEAST_VOTES = 6
 _MOST_CANDIDATES = 8
 _LEAST_SOUND_CELLS = 40  # 1.6 s; a voice can say a shorter phrase twice in much the same way
 _LEAST_SOUND_CELLS_GOING_ON = 8  # of a repeat that goes on after a break, or from the window before
+_SHORTEST_CELLS = 75  # 3 s, which is more than a pause in new talk over an old bed
 _LONGEST_BREAK_CELLS = 15  # a crash of static; the pauses of new talk over an old bed lie further apart
 _STEP_DB, _ZERO_DB = 0.6, -115  # cells are stored as bytes
 
@@ -52,12 +53,16 @@ class RepeatIndex:
         own = {"cells": self._cells, "airings": self._n_airings, "recognised": self._recognised, "added": self._n_added}
         return own | vars(self._table)
 
-    def hear(self, frames: Frames, recognised: bool, least_lag: int = 0) -> list[Match]:
-        """Find the repeats in the next window, in order of time, and remember it."""
+    def hear(self, frames: Frames, recognised: bool, n_ignored: int = 0) -> list[Match]:
+        """Find the repeats in the next window, in order of time, and remember it.
+
+        None is sought in the last `n_ignored` samples.
+        """
         at, bins = peaks(frames.spectrum_db)
         at = at + 2 * int(self._n_added)
         voters, lags = self._table.votes(at, bins)
-        usable = (lags * FRAME_SAMPLES >= least_lag) & ((voters - lags) * FRAME_SAMPLES >= self.oldest)
+        sources = (voters - lags) * FRAME_SAMPLES
+        usable = (self.oldest <= sources) & (sources < self.now - n_ignored)
         matches = self._find(frames.mel_db, voters[usable] - 2 * int(self._n_added), lags[usable])
         self._table.add(at, bins)
         self._remember(cells(frames.mel_db), matches, recognised)
@@ -95,7 +100,7 @@ class RepeatIndex:
             likely = slice(max(first // 2, int(known.argmax()) if known.any() else 0), min(stop // 2, len(new)))
             if likely.stop - likely.start >= least_sound:
                 sources %= len(self._cells)
-                difference, sound = compare(new, self._cells[sources] * np.float32(_STEP_DB) + _ZERO_DB, likely)
+                difference, sound = compare(new, self._cells[sources].astype(np.float32) * _STEP_DB + _ZERO_DB, likely)
                 tries.append((float(np.median(difference[likely])), lag, (difference < 1) & known, sound, sources))
         if not tries:
             return []
@@ -112,7 +117,8 @@ class RepeatIndex:
                 bool(self._recognised[sources[a:b]][sound[a:b]].all()),
             )
             for chain in chains
-            if any(sound[a:b].sum() >= least_sound for a, b in chain)
+            if max((sound[a:b].sum() for a, b in chain), default=0) >= least_sound
+            and (least_sound < _LEAST_SOUND_CELLS or chain[-1, 1] - chain[0, 0] >= _SHORTEST_CELLS)
             for a, b in chain.tolist()
         ]
 

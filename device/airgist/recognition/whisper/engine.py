@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from airgist.audio import Floats
+from airgist.core.clock import to_seconds
 from airgist.recognition.engine import Hypothesis
 from airgist.recognition.whisper.decoder import MOST_TOKENS, Decoder
 from airgist.recognition.whisper.encoder import KEPT_SHARES, Encoder
@@ -16,13 +17,13 @@ from airgist.recognition.whisper.spelling import spell_words
 from airgist.recognition.whisper.timing import token_frames
 
 BATCH_ROWS = 8
-_MOST_TOKENS_PER_FRAME = 0.3  # 15 a second, twice a fast talker's; more is a loop
+_MOST_TOKENS_PER_SECOND = 15  # twice a fast talker's; more is a loop
 
 
 @dataclass
 class _Row:
     key: int
-    n_frames: int
+    n_samples: int
     sizes: Floats
     position: int = 0
     tokens: list[int] = field(default_factory=list)
@@ -46,7 +47,7 @@ class WhisperEngine:
     def submit(self, key: int, samples: Floats) -> dict[int, Hypothesis]:
         encoding = self._encoder.encode(samples)
         self._decoder.load(len(self._rows), encoding)
-        self._rows.append(_Row(key, ceil(len(samples) / FRAME_SAMPLES), encoding.sizes))
+        self._rows.append(_Row(key, len(samples), encoding.sizes))
         return self._decode_down_to(BATCH_ROWS - 1)
 
     def drain(self) -> dict[int, Hypothesis]:
@@ -82,12 +83,13 @@ class WhisperEngine:
         row.tokens.append(token)
         row.log_posteriors.append(min(0.0, float(log_posteriors[token] - np.log(allowed_share))))
         row.attention.append(attention[:, : len(row.sizes)].copy())
-        room = min(MOST_TOKENS, 16 + row.n_frames * _MOST_TOKENS_PER_FRAME)
+        room = min(MOST_TOKENS, 16 + to_seconds(row.n_samples) * _MOST_TOKENS_PER_SECOND)
         return token == manifest.end_token or row.position >= room
 
     def _hypothesis(self, row: _Row) -> Hypothesis:
         complete = row.tokens[-1] == self._manifest.end_token
-        starts = [frame * FRAME_SAMPLES for frame in token_frames(np.stack(row.attention), row.sizes, row.n_frames)]
+        frames = token_frames(np.stack(row.attention), row.sizes, ceil(row.n_samples / FRAME_SAMPLES))
+        starts = [min(frame * FRAME_SAMPLES, row.n_samples) for frame in frames]
         spellings = [self._folder.spelling(token) for token in row.tokens[:-1]]
         return Hypothesis(spell_words(spellings, row.log_posteriors, starts), complete, row.no_speech, row.music)
 

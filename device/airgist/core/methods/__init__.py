@@ -1,0 +1,1 @@
+"""The ranking methods that need only counting. Each scores sentences, higher for better."""

@@ -1,0 +1,96 @@
+"""From a recording to its stories, key words and summary."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from airgist.core import confidence
+from airgist.core.clock import to_seconds
+from airgist.core.keywords import keywords
+from airgist.core.methods.settings import Length, Settings
+from airgist.core.sentences import sentences
+from airgist.core.story import Story
+from airgist.core.summary import cut_stories, summarise
+from airgist.core.words import Transcript
+from airgist.lexicon import mark_patter
+from airgist.ranking import Archive, Context
+from airgist_host.recording import Recording
+
+_STORY_KEYWORDS = 6
+
+
+@dataclass
+class Choices:
+    """Everything that a user can set about a summary."""
+
+    length: Length = field(default_factory=Length)
+    settings: Settings = field(default_factory=Settings)
+    archive: Archive = field(default_factory=lambda: Archive([]))
+    svm_weights: Path | None = None
+    n_keywords: int = 10
+
+
+class Passage(NamedTuple):
+    text: str
+    start: float | None
+    end: float | None
+    confidence: float | None
+    rank: int
+    span: tuple[int, int]  # its first word, and the one after its last
+
+
+class StorySummary(NamedTuple):
+    start: float | None
+    end: float | None
+    keywords: list[str]
+    summary: list[Passage]
+
+
+class Result(NamedTuple):
+    recording: Recording
+    keywords: list[str]
+    stories: list[StorySummary]
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [passage for story in self.stories for passage in story.summary]
+
+
+def stories_of(recording: Recording) -> list[Story]:
+    transcript, spans = recording.transcript, sentences(recording.transcript)
+    if recording.sound is None:
+        voice = None
+    else:
+        from airgist.audio.prosody import voice_evidence
+
+        voice = partial(voice_evidence, recording.sound)
+    mark_patter(transcript, spans)
+    return cut_stories(transcript, spans, voice)
+
+
+def summarise_recording(recording: Recording, choices: Choices) -> Result:
+    transcript, stories = recording.transcript, stories_of(recording)
+    context = Context(choices.archive, recording.sound, choices.svm_weights)
+    chosen = summarise(stories, choices.length, choices.settings, context.rank)
+    pending = sorted(((span, rank) for rank, span in enumerate(chosen, 1)), reverse=True)
+    summaries = []
+    for story in stories:
+        first, stop = story.spans[0][0], story.spans[-1][1]
+        passages = []
+        while pending and pending[-1][0][0] < stop:
+            passages.append(passage_at(transcript, *pending.pop()))
+        n_keywords = choices.n_keywords if len(stories) == 1 else min(choices.n_keywords, _STORY_KEYWORDS)
+        summaries.append(StorySummary(*times(transcript, first, stop), keywords([story], n_keywords), passages))
+    return Result(recording, keywords(stories, choices.n_keywords), summaries)
+
+
+def passage_at(transcript: Transcript, span: tuple[int, int], rank: int) -> Passage:
+    sure = confidence.of_passage(transcript, *span)
+    return Passage(transcript.quote(*span), *times(transcript, *span), sure and round(sure, 3), rank, span)
+
+
+def times(transcript: Transcript, first: int, stop: int) -> tuple[float | None, float | None]:
+    if not transcript.is_timed():
+        return None, None
+    return to_seconds(transcript.starts[first]), to_seconds(transcript.ends[stop - 1])

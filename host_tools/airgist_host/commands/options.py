@@ -1,0 +1,103 @@
+"""The options that several commands share, and the choices that they make up."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Option
+
+from airgist.core.methods.settings import CLARITIES, COMBINATIONS, INDEXES, MOST_NGRAM, Length, Settings
+from airgist.ranking import ABSOLUTE, METHODS
+from airgist.recognition.catalogue import DEFAULT_MODEL
+
+if TYPE_CHECKING:
+    from airgist_host.analysis import Choices
+    from airgist_host.reading import Reader
+
+AsJson = Annotated[bool, Option("--json", help="Print JSON, a line for each result.")]
+_DEFAULTS = Settings()
+
+
+def _one_of(names: tuple[str, ...], help_text: str) -> Any:
+    def check(value: str) -> str:
+        if value not in names:
+            raise typer.BadParameter(f"choose from {', '.join(names)}")
+        return value
+
+    return Option(callback=check, metavar="NAME", help=f"{help_text}: {', '.join(names)}.")
+
+
+def _number(least: float, most: float, help_text: str) -> Any:
+    def check(value: float | None) -> float | None:
+        if value is not None and not least <= value <= most:  # unlike a range of click's, this refuses "nan"
+            raise typer.BadParameter(f"must be from {least:g} to {most:g}")
+        return value
+
+    return Option(callback=check, metavar="X", help=help_text)
+
+
+def _reader(
+    model: Annotated[str, Option(metavar="NAME_OR_FOLDER", help="See `airgist models`.")] = DEFAULT_MODEL,
+    threads: Annotated[int | None, Option(min=1, max=256, metavar="N", help="[default: all cores]")] = None,
+) -> "Reader":
+    from airgist_host.reading import Reader
+
+    return Reader(model, threads)
+
+
+def _choices(
+    per_minute: Annotated[float, _number(0.001, 60, "Passages for each minute of talk.")] = 1.0,
+    ratio: Annotated[float | None, _number(0.001, 1, "Take this share of the words instead.")] = None,
+    ngram: Annotated[
+        int | None, Option(min=1, max=MOST_NGRAM, metavar="N", help="Runs of N words, not sentences.")
+    ] = None,
+    n_keywords: Annotated[int, Option("--keywords", min=0, max=1000, metavar="N", help="How many key words.")] = 10,
+    method: Annotated[str, _one_of(METHODS, "How to rank")] = _DEFAULTS.method,
+    confidence_weight: Annotated[float, _number(0, 100, "Weight of being heard right.")] = _DEFAULTS.confidence_weight,
+    frequency_weight: Annotated[
+        float, _number(0, 100, "Weight of inverse frequency, for confidence and --ngram.")
+    ] = _DEFAULTS.frequency_weight,
+    min_score: Annotated[float | None, _number(-1e6, 1e6, "Leave out passages that score less.")] = None,
+    clarity: Annotated[str, _one_of(CLARITIES, "For klm, rm, trm and wrm")] = _DEFAULTS.clarity,
+    index: Annotated[str, _one_of(INDEXES, "What to count")] = _DEFAULTS.index,
+    collection: Annotated[Path | None, Option(metavar="FOLDER", help="Text files for rm, trm, wrm and svm.")] = None,
+    topics: Annotated[int, Option(min=2, max=256, metavar="N", help="For trm.")] = _DEFAULTS.n_topics,
+    window: Annotated[int, Option(min=3, max=51, metavar="N", help="For wrm, in words.")] = _DEFAULTS.window,
+    combine: Annotated[str, _one_of(COMBINATIONS, "How svm uses rm")] = _DEFAULTS.combine,
+    prosody: Annotated[bool, Option(help="Whether svm uses the sound.")] = _DEFAULTS.prosody,
+    svm: Annotated[Path | None, Option(metavar="FILE", help="Weights from `airgist train`.")] = None,
+) -> "Choices":
+    from airgist_host.analysis import Choices
+    from airgist_host.archive import read_archive
+
+    if min_score is not None and not ngram and (method not in ABSOLUTE or index == "fused"):
+        raise typer.BadParameter(f"only {' and '.join(ABSOLUTE)} give scores on one scale", param_hint="--min-score")
+    settings = Settings(method, frequency_weight, confidence_weight, clarity, index, combine, prosody, topics, window)
+    choices = Choices(Length(per_minute, ratio, ngram, min_score), settings, svm_weights=svm, n_keywords=n_keywords)
+    if collection:
+        choices.archive = read_archive(collection)
+    return choices
+
+
+_GROUPS: dict[str, Callable[..., Any]] = {"reader": _reader, "choices": _choices}
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """A command's `reader` and `choices` parameters become the options from which they are made."""
+    own = inspect.signature(command).parameters
+    groups = {name: inspect.signature(make).parameters for name, make in _GROUPS.items() if name in own}
+
+    @wraps(command)
+    def run(**options: Any) -> None:
+        made = {name: _GROUPS[name](**{key: options.pop(key) for key in keys}) for name, keys in groups.items()}
+        command(**options, **made)
+
+    parameters = [p for name, p in own.items() if name not in groups] + [
+        p for ps in groups.values() for p in ps.values()
+    ]
+    run.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in parameters])  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in parameters}
+    return run

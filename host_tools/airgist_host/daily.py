@@ -1,0 +1,39 @@
+"""The digest of several recordings, as plain values for printing."""
+
+from typing import NamedTuple
+
+from airgist.core.digest import Quote, digest
+from airgist.core.methods.settings import Settings
+from airgist_host.analysis import Passage, passage_at, stories_of, times
+from airgist_host.recording import Recording
+
+
+class Place(NamedTuple):
+    file: str
+    start: float | None
+
+
+class Item(NamedTuple):
+    """One with no summary is one of the rest."""
+
+    keywords: list[str]
+    heard: list[Place]
+    summary: list[tuple[str, Passage]]  # each with its file
+    later: list[tuple[str, Passage]]
+
+
+def digest_of(recordings: list[Recording], minutes: float, settings: Settings) -> list[Item]:
+    """The recordings are taken to be in order of time."""
+    found = [(str(recording.path), story) for recording in recordings for story in stories_of(recording)]
+
+    def place(opening: Quote) -> Place:
+        file, story = found[opening.story]
+        return Place(file, times(story.transcript, *opening.span)[0])
+
+    def quoted(quotes: list[Quote]) -> list[tuple[str, Passage]]:
+        return [
+            (found[q.story][0], passage_at(found[q.story][1].transcript, q.span, k)) for k, q in enumerate(quotes, 1)
+        ]
+
+    entries = digest([story for _, story in found], minutes, settings)
+    return [Item(e.headline, list(map(place, e.airings)), quoted(e.summary), quoted(e.later)) for e in entries]

@@ -1,0 +1,1 @@
+"""Scores words, summaries, key words, partitions and retrieval against references."""

@@ -1,0 +1,85 @@
+"""Aligns recognised words with a reference as NIST's sclite does, alternatives included.
+
+jiwer weighs all errors alike and has no alternatives, so its counts differ from published ones. It is
+used only to find where a long pair can be cut.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import jiwer
+import numpy as np
+
+from airgist.errors import AirgistError
+
+CORRECT, SUBSTITUTED, DELETED, INSERTED = "CSDI"
+_SUBSTITUTION, _GAP = 4, 3
+_CUT_ABOVE, _MOST_CELLS = 4_000_000, 200_000_000
+_ANCHOR_WORDS = 6
+
+# One place in a reference: the ways it may be said, each a run of words, perhaps an empty one.
+Slot = tuple[tuple[str, ...], ...]
+
+
+class Step(NamedTuple):
+    verdict: str
+    position: int  # of the recognised word; for a deletion, of the one that follows it
+
+
+def plain(words: list[str]) -> list[Slot]:
+    return [((word,),) for word in words]
+
+
+def align(reference: list[Slot], heard: list[str]) -> list[Step]:
+    cuts = [(0, 0), *_anchors(reference, heard), (len(reference), len(heard))]
+    return [
+        Step(step.verdict, a + step.position)
+        for (i, a), (j, b) in pairwise(cuts)
+        for step in _align(reference[i:j], heard[a:b])
+    ]
+
+
+def _anchors(reference: list[Slot], heard: list[str]) -> Iterator[tuple[int, int]]:
+    if len(reference) * len(heard) > _CUT_ABOVE:
+        firsts = " ".join(slot[0][0] if slot[0] else "@" for slot in reference)
+        for run in jiwer.process_words(firsts, " ".join(heard)).alignments[0]:
+            if run.type == "equal" and run.ref_end_idx - run.ref_start_idx >= _ANCHOR_WORDS:
+                yield run.ref_start_idx + _ANCHOR_WORDS // 2, run.hyp_start_idx + _ANCHOR_WORDS // 2
+
+
+def _align(reference: list[Slot], heard: list[str]) -> list[Step]:
+    if len(reference) * len(heard) > _MOST_CELLS:
+        raise AirgistError("the reference and the recognised words have almost nothing in common. Are they a pair?")
+    words = np.array(heard, str)
+    gaps = _GAP * np.arange(len(heard) + 1, dtype=np.int32)
+
+    def extended(costs: Any, word: str) -> Any:
+        """The least cost of each prefix of `heard`, with one more reference word."""
+        row = costs + _GAP
+        row[1:] = np.minimum(row[1:], costs[:-1] + _SUBSTITUTION * (words != word))
+        return np.minimum.accumulate(row - gaps) + gaps
+
+    costs, table = gaps, []
+    for slot in reference:
+        ways = []
+        for way in slot:
+            ways.append([costs])
+            for word in way:
+                ways[-1].append(extended(ways[-1][-1], word))
+        table.append(ways)
+        costs = np.minimum.reduce([rows[-1] for rows in ways]) if len(ways) > 1 else ways[0][-1]
+
+    steps, j = [], len(heard)
+    for slot, ways in zip(reference[::-1], table[::-1], strict=True):
+        best = int(np.argmin([rows[-1][j] for rows in ways]))
+        way, rows, i = slot[best], ways[best], len(slot[best])
+        while i:
+            if j and rows[i][j] == rows[i - 1][j - 1] + _SUBSTITUTION * (heard[j - 1] != way[i - 1]):
+                verdict, i, j = CORRECT if heard[j - 1] == way[i - 1] else SUBSTITUTED, i - 1, j - 1
+            elif j and rows[i][j] == rows[i][j - 1] + _GAP:
+                verdict, j = INSERTED, j - 1
+            else:
+                verdict, i = DELETED, i - 1
+            steps.append(Step(verdict, j))
+    return [Step(INSERTED, position) for position in range(j)] + steps[::-1]

@@ -1,0 +1,75 @@
+"""Documents with their references: a JSON Lines file, or a folder of files that share names."""
+
+import gzip
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from airgist.core.words import Transcript
+from airgist.errors import AirgistError
+from airgist_host import transcripts
+from airgist_host.reading import Reader
+from airgist_host.recording import Recording
+from airgist_host.transcripts import plain
+
+_REFERENCES = ("summary", "title", "keywords")
+
+
+class Document(NamedTuple):
+    name: str
+    source: Path | str  # a file to read or recognise, or the text itself
+    summary: str
+    title: str
+    keywords: list[str]
+
+    def recording(self, reader: Reader) -> Recording:
+        if isinstance(self.source, Path):
+            return reader.read(self.source)
+        return Recording(Path(self.name), Transcript(plain.parse(self.source)))
+
+
+def read_documents(path: Path, *needed: str) -> list[Document]:
+    """Those that have any of the `needed` references."""
+    found = [d for d in (_in_folder if path.is_dir() else _in_lines)(path) if any(getattr(d, n) for n in needed)]
+    if not found:
+        where = f"a file NAME.{needed[0]}.txt" if path.is_dir() else f'a field "{needed[0]}"'
+        raise AirgistError(f"{path}: no document has {where}.")
+    return found
+
+
+def _in_folder(folder: Path) -> Iterator[Document]:
+    """NAME.summary.txt, NAME.title.txt and NAME.keywords.txt go with NAME.*. Audio is preferred to its script."""
+    sources: dict[str, Path] = {}
+    references: dict[str, dict[str, str]] = {}
+    for path in sorted(folder.glob("[!.]*"), key=lambda path: (path.suffix.lower() not in transcripts.SUFFIXES, path)):
+        name, _, kind = path.stem.rpartition(".")
+        if kind.lower() in _REFERENCES:
+            references.setdefault(name, {})[kind.lower()] = transcripts.read_text(path).strip()
+        elif path.is_file():
+            sources[path.stem] = path
+    for name, given in sorted(references.items()):
+        if name not in sources:
+            raise AirgistError(f"{folder}: {name}.{min(given)}.txt has no recording or text named {name}.")
+        phrases = [phrase.strip() for phrase in re.split(r"[\r\n,;\t]", given.get("keywords", "")) if phrase.strip()]
+        yield Document(name, sources[name], given.get("summary", ""), given.get("title", ""), phrases)
+
+
+def _in_lines(path: Path) -> Iterator[Document]:
+    try:
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
+            for number, line in enumerate(lines, 1):
+                if line.strip():
+                    yield _document(json.loads(line), f"{path}:{number}")
+    except (ValueError, KeyError, TypeError, AttributeError, EOFError, gzip.BadGzipFile) as error:
+        form = '{"sentences": [...], "summary": [...], "title": "...", "keywords": [...]}'
+        raise AirgistError(f"{path}: each line should read {form}, in UTF-8 ({error!r}).") from error
+
+
+def _document(fields: Any, name: str) -> Document:
+    text, summary, title = (
+        value if isinstance(value, str) else " ".join(value or ())
+        for value in (fields["sentences"], fields.get("summary"), fields.get("title"))
+    )
+    return Document(name, text, summary, title, [phrase.strip() for phrase in fields.get("keywords") or ()])

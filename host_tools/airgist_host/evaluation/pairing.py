@@ -1,0 +1,110 @@
+"""Matches references with what was recognised, whatever the format of each."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from airgist.core.clock import to_seconds
+from airgist.errors import AirgistError
+from airgist_host import transcripts
+from airgist_host.analysis import Result
+from airgist_host.evaluation import nist
+from airgist_host.evaluation.words import Heard, Pair
+from airgist_host.transcripts import ctm, naming, read_text
+
+UTTERANCE_SUFFIXES = (".trn", ".ref", ".hyp")
+Summarise = Callable[[Path], Result]
+
+
+def pairs(reference: Path, files: list[Path], summarise: Summarise) -> Iterator[Pair]:
+    """A folder holds each file's reference as NAME.stm or NAME.txt, or as subtitles."""
+    if reference.is_dir():
+        for file in files:
+            beside = [
+                reference / (file.stem + suffix) for suffix in (".stm", *sorted(transcripts.SUFFIXES, reverse=True))
+            ]
+            if not (own := next((path for path in beside if path.exists() and not path.samefile(file)), None)):
+                raise AirgistError(f"{reference}: has no {file.stem}.txt or {file.stem}.stm for {file}.")
+            yield from pairs(own, [file], summarise)
+    elif reference.suffix.lower() == ".stm":
+        yield from _by_time(reference, files, summarise)
+    elif len(files) > 1:
+        raise AirgistError(f"{reference}: is the reference of one file. For several, name a folder or an .stm file.")
+    elif reference.suffix.lower() in UTTERANCE_SUFFIXES:
+        yield from _by_utterance(reference, files[0])
+    elif reference.suffix.lower() == files[0].suffix.lower() == ".ctm":
+        said, heard = _channels(reference), _channels(files[0])
+        yield from (
+            Pair(" ".join(w.text for w in said.get(key, []) if not w.alternative[1]), heard.get(key, []))
+            for key in said | heard
+        )
+    elif reference.suffix.lower() in transcripts.SUFFIXES:
+        yield Pair(" ".join(transcripts.read_transcript(reference).transcript.texts), _heard(summarise(files[0])))
+    else:
+        raise AirgistError(
+            f"{reference}: is not a reference. Give a folder, or a .txt, .stm, .trn, .ctm or subtitle file."
+        )
+
+
+def _heard(result: Result) -> list[Heard]:
+    transcript = result.recording.transcript
+    passages = {i: passage.rank for passage in result.passages for i in range(*passage.span)}
+    return [
+        Heard(text, to_seconds(transcript.starts[i] + transcript.ends[i]) / 2, passages.get(i))
+        for i, text in enumerate(transcript.texts)
+    ]
+
+
+def _channels(path: Path) -> dict[tuple[str, str], list[Heard]]:
+    channels = defaultdict(list)
+    with naming(path):
+        for mark in ctm.marks(read_text(path)):
+            channels[mark.recording.lower(), mark.channel.lower()].append(
+                Heard(mark.text, mark.start_s + mark.duration_s / 2, None, mark.alternative)
+            )
+    return dict(channels)
+
+
+def _by_utterance(reference: Path, hypothesis: Path) -> Iterator[Pair]:
+    with naming(reference):
+        said = nist.utterances(read_text(reference))
+    with naming(hypothesis):
+        heard = nist.utterances(read_text(hypothesis))
+    if unknown := heard.keys() - said.keys():
+        raise AirgistError(f"{hypothesis}: utterance {min(unknown)} is not in {reference}.")
+    return (Pair(text, list(map(Heard, heard.get(name, "").split()))) for name, text in said.items())
+
+
+def _by_time(reference: Path, files: list[Path], summarise: Summarise) -> Iterator[Pair]:
+    turns = defaultdict(list)
+    with naming(reference):
+        for turn in nist.turns(read_text(reference)):
+            turns[turn.recording, turn.channel].append(turn)
+    names = {name for name, _ in turns}
+    marked = [file for file in files if file.suffix.lower() == ".ctm"]
+    heard = {key: words for file in marked for key, words in _channels(file).items()}
+    if unknown := heard.keys() - turns.keys():
+        raise AirgistError(f"{reference}: has no recording and channel {' '.join(min(unknown))}.")
+    for key, some in turns.items() if marked else ():
+        yield from _in_turns(some, heard.get(key, []))
+    for file in (file for file in files if file not in marked):
+        name = min(names) if len(names) == len(files) == 1 else file.stem.lower()
+        if name not in names:
+            raise AirgistError(f"{reference}: has no recording named {file.stem}.")
+        own, result = [turn for key, some in turns.items() if key[0] == name for turn in some], summarise(file)
+        if result.recording.n_samples is None:
+            yield Pair(" ".join(turn.text or "" for turn in sorted(own, key=lambda turn: turn.start_s)), _heard(result))
+        else:
+            yield from _in_turns(own, _heard(result))
+
+
+def _in_turns(turns: list[nist.Turn], heard: list[Heard]) -> Iterator[Pair]:
+    """A word goes to the first turn that ends after its middle, or else to the last."""
+    turns = sorted(turns, key=lambda turn: turn.start_s)
+    shares: list[list[Heard]] = [[] for _ in turns]
+    i = 0
+    for word in heard:
+        while i < len(turns) - 1 and turns[i].end_s <= word.middle_s:
+            i += 1
+        shares[i].append(word)
+    return (Pair(t.text, share, t.conditions) for t, share in zip(turns, shares, strict=True) if t.text is not None)

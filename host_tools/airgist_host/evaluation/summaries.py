@@ -1,0 +1,59 @@
+"""ROUGE for summaries, and F1 for key words."""
+
+from functools import cache
+from typing import Any
+
+from airgist_host.analysis import Result
+
+ROUGES = ("rouge1", "rouge2", "rougeL")
+
+
+def within_budget(result: Result, n_words: int) -> str:
+    """Passages by rank up to the budget, the last cut at it, in the order in which they were said."""
+    taken = []
+    for passage in sorted(result.passages, key=lambda passage: passage.rank):
+        words = passage.text.split()[: max(0, n_words)]
+        taken.append((passage.span, " ".join(words)))
+        n_words -= len(words)
+    return " ".join(text for _, text in sorted(taken) if text)
+
+
+def rouge(reference: str, summary: str) -> list[float]:
+    """F of ROUGE-1, -2 and -L, from 0 to 100, with stemming."""
+    scores = _scorer().score(reference, summary)
+    return [100 * scores[name].fmeasure for name in ROUGES]
+
+
+def keyword_scores(reference: list[str], found: list[str]) -> list[float]:
+    """Precision, recall and F1, from 0 to 100, by exact match after Porter stemming."""
+    wanted, given = ({tuple(map(_stem, phrase.lower().split())) for phrase in side} for side in (reference, found))
+    n_right = 100 * len(wanted & given)
+    return [n_right / max(1, len(given)), n_right / len(wanted), 2 * n_right / (len(wanted) + len(given))]
+
+
+@cache
+def _scorer() -> Any:
+    from rouge_score.rouge_scorer import RougeScorer  # slow to import
+    from rouge_score.tokenize import tokenize
+
+    class Stemming:
+        """The library's own tokens, with each word stemmed once rather than at every use."""
+
+        stem = staticmethod(_stem)
+
+        def tokenize(self, text: str) -> list[str]:
+            return list(tokenize(text, self))
+
+    return RougeScorer(ROUGES, tokenizer=Stemming())
+
+
+@cache
+def _stem(word: str) -> str:
+    return str(_porter().stem(word))
+
+
+@cache
+def _porter() -> Any:
+    from nltk.stem.porter import PorterStemmer
+
+    return PorterStemmer()
