@@ -1,7 +1,6 @@
 """From a recording to its stories, key words and summary."""
 
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,12 +8,11 @@ from airgist.core import confidence
 from airgist.core.clock import to_seconds
 from airgist.core.keywords import keywords
 from airgist.core.methods.settings import Length, Settings
-from airgist.core.sentences import sentences
 from airgist.core.story import Story
-from airgist.core.summary import cut_stories, summarise
+from airgist.core.summary import summarise
 from airgist.core.words import Transcript
-from airgist.lexicon import mark_patter
 from airgist.ranking import Archive, Context
+from airgist.ranking.stories import find_stories
 from airgist_host.recording import Recording
 
 _STORY_KEYWORDS = 6
@@ -58,15 +56,7 @@ class Result(NamedTuple):
 
 
 def stories_of(recording: Recording) -> list[Story]:
-    transcript, spans = recording.transcript, sentences(recording.transcript)
-    if recording.sound is None:
-        voice = None
-    else:
-        from airgist.audio.prosody import voice_evidence
-
-        voice = partial(voice_evidence, recording.sound)
-    mark_patter(transcript, spans)
-    return cut_stories(transcript, spans, voice)
+    return find_stories(recording.transcript, recording.sound)
 
 
 def summarise_recording(recording: Recording, choices: Choices) -> Result:

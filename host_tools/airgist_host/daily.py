@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from airgist.core.adverts import flag_by_wording
 from airgist.core.digest import Quote, digest
 from airgist.core.methods.settings import Settings
 from airgist_host.analysis import Passage, passage_at, stories_of, times
@@ -24,6 +25,7 @@ class Item(NamedTuple):
 
 def digest_of(recordings: list[Recording], minutes: float, settings: Settings) -> list[Item]:
     """The recordings are taken to be in order of time."""
+    flag_by_wording([recording.transcript for recording in recordings])
     found = [(str(recording.path), story) for recording in recordings for story in stories_of(recording)]
 
     def place(opening: Quote) -> Place:

@@ -51,7 +51,9 @@ def test_ten_minutes_of_posteriors_give_the_same_summary_in_512_kb(engine, tmp_p
         cutter.feed(np.concatenate([read_samples(path) for path in fast_talk])[: 660 * SAMPLE_RATE]) + cutter.flush()
     )
     with open(tmp_path / "posteriors", "w") as file:
-        for at, _, hypothesis in [r for each in windows for r in recogniser.submit(each.window)] + recogniser.drain():
+        for at, _, hypothesis, _ in [
+            r for each in windows for r in recogniser.submit(each.window)
+        ] + recogniser.drain():
             for text, start, end, log_posteriors in hypothesis.words:
                 w = make_word(text, at + start, at + end)
                 print(

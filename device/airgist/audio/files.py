@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Self
 
 import av
-import numpy as np
 
 from airgist.audio import SAMPLE_RATE, Floats
-from airgist.audio.downmix import Downmix
+from airgist.audio.decoding import mono_blocks
 from airgist.audio.framing import ogg_is_cut, wav_lengths
 from airgist.errors import AirgistError
 
@@ -52,10 +51,10 @@ class AudioFile:
         return self._container.duration / av.time_base if self._container.duration else None
 
     def blocks(self) -> Iterator[Floats]:
-        downmix, n_samples = Downmix(), 0
-        for frame in self._resampled():
-            n_samples += frame.samples
-            yield downmix(frame.to_ndarray().astype(np.float32, copy=False).reshape(frame.samples, -1))
+        n_samples = 0
+        for block in mono_blocks(self._decoded(), _BLOCK_S):
+            n_samples += len(block)
+            yield block
         if not n_samples:
             raise AirgistError(f"{self._path}: holds no audio.")
         read_s = n_samples / SAMPLE_RATE
@@ -63,21 +62,6 @@ class AudioFile:
             self.fault = f"{self._path}: cut short; only its first {read_s:.1f} s could be read."
         elif self._n_bad_packets:
             self.fault = f"{self._path}: damaged; {self._n_bad_packets} packets could not be decoded."
-
-    def _resampled(self) -> Iterator[av.AudioFrame]:
-        """Streams can change rate or channels part-way, and each stretch needs a resampler of its own."""
-        resampler, current = None, None
-        for frame in self._decoded():
-            form = frame.sample_rate, frame.layout.nb_channels, frame.format.name
-            if resampler is None or form != current:
-                if resampler:
-                    yield from resampler.resample(None)
-                resampler = av.AudioResampler("flt", frame.layout, SAMPLE_RATE, _BLOCK_S * SAMPLE_RATE)
-                current = form
-            frame.pts = None
-            yield from resampler.resample(frame)
-        if resampler:
-            yield from resampler.resample(None)
 
     def _decoded(self) -> Iterator[av.AudioFrame]:
         last = None

@@ -16,7 +16,7 @@ _HEADING_WORDS = 8  # what a headline and its times cost a reader
 _MOST_SENTENCES, _MOST_LATER = 3, 2
 _NEW_SHARE = 0.6  # of a sentence's terms, unheard in earlier airings, that makes it news
 _MOST_AIRINGS_READ = 12  # of one story, spread over the day; more would add time and little else
-_FEWEST_TERMS = 5  # with fewer, a scrap of talk is no story
+_FEWEST_TERMS = 7  # with fewer, a scrap of talk is no story
 _APART_WORDS = 150  # pieces closer than this are parts of one airing
 
 
@@ -42,7 +42,7 @@ def digest(stories: list[Story], minutes: float = 5, settings: Settings | None =
     entries: list[Entry] = []
     offers = []
     for thread in threads(stories):
-        if len({term for _, piece in thread for term in piece.counts}) >= _FEWEST_TERMS:
+        if sum(piece.n_terms for _, piece in thread) >= _FEWEST_TERMS:
             entry, quotes = _entry(thread, settings or Settings())
             # A story's second sentence is worth a third of its first, so breadth comes before depth.
             offers += [(-entry.prominence / (1 + 2 * k), len(entries), k, offer) for k, offer in enumerate(quotes)]

@@ -10,6 +10,7 @@ SAME = 0.12  # cosine between two threads
 ROUNDS = 2
 ECHO = 6.0  # of rarity: about two uncommon words
 ECHO_EVIDENCE = 6.0  # nats
+_SCRAP_WORDS = 25
 _MOST_ECHOES = 8
 _KEY_TERMS = 100  # of a thread; they are what it is compared by
 _MOST_CANDIDATES = 30
@@ -30,11 +31,15 @@ def threads(stories: list[Story]) -> list[list[tuple[int, Story]]]:
                 for term in piece.counts:
                     echoes.setdefault(term, {}).setdefault(number, []).append(i)
     group_of = {k: number for number, group in enumerate(groups) for k in group}
-    homes = [sorted({pieces[k][0] for k in group}) for group in groups]
-    for k in range(1, len(pieces)):  # two threads that are never heard apart are one
-        before, own = group_of[k - 1], group_of[k]
-        if pieces[k][0] == pieces[k - 1][0] and len(homes[own]) > 1 and homes[own] == homes[before]:
-            group_of.update({j: before for j in groups[own]})
+    homes = [{pieces[k][0] for k in group} for group in groups]
+    for k in range(
+        1, len(pieces)
+    ):  # two threads that are never heard apart are one, and so are a thread and its scraps
+        for own, other in ((group_of[k], group_of[k - 1]), (group_of[k - 1], group_of[k])):
+            is_scrap = max(pieces[j][1].n_words for j in groups[own]) < _SCRAP_WORDS and homes[own] < homes[other]
+            if pieces[k][0] == pieces[k - 1][0] and len(homes[own]) > 1 and (is_scrap or homes[own] == homes[other]):
+                group_of.update({j: other for j in range(len(pieces)) if group_of[j] == own} if own != other else {})
+                break
     recurs = [len(some) > 1 for some in homes]
     for k, (i, piece) in enumerate(pieces):
         neighbours = [j for j in (k - 1, k + 1) if 0 <= j < len(pieces) and pieces[j][0] == i]

@@ -54,7 +54,6 @@ class Pipeline:
     ) -> None:
         """No window waits for its batch to fill while more than `deadline_s` of input goes by."""
         self.checkpoint = self._position = self._music_since = start
-        self._engine = engine
         self._deadline = to_samples(deadline_s)
         self._memory = memory or Memory()
         self._partitioner = partitioner
@@ -68,9 +67,20 @@ class Pipeline:
         self._position += len(samples)
         for stretch in self._cutter.feed(samples):
             self._submit(stretch)
-        if self._waiting and self._position - self._waiting[0].start > self._deadline:
-            self._recognised += self._recogniser.drain()
+        overdue = self._waiting and self._position - self._waiting[0].start > self._deadline
+        return self.hurry() if overdue else self._release()
+
+    def hurry(self) -> list[Record]:
+        """Finish the windows that wait for their batch to fill."""
+        self._recognised += self._recogniser.drain()
         return self._release()
+
+    def change_engine(self, open_engine: Callable[[], Engine]) -> Engine:
+        """Between windows. The old engine is let go before the new one is opened."""
+        self._recognised += self._recogniser.drain()
+        del self._recogniser
+        self._recogniser = Recogniser(engine := open_engine())
+        return engine
 
     def flush(self) -> list[Record]:
         """Finish everything that has been fed."""
@@ -120,7 +130,7 @@ class Pipeline:
     def _chunk(self, waiting: _Waiting, part: Part, condition: Condition) -> Chunk:
         start, end = waiting.start + part.start, waiting.start + part.end
         if part.lag is None:
-            model, words = self._engine.name, self._recognised_words(waiting, end)
+            model, words = self._recognised[0].model, self._recognised_words(waiting, end)
         else:
             shift = waiting.shift + part.lag
             model, words = None, self._memory.words(start - shift, end - shift, shift)
@@ -130,7 +140,7 @@ class Pipeline:
     def _recognised_words(self, waiting: _Waiting, end: int) -> list[Word]:
         words: list[Word] = []
         while self._recognised and self._recognised[0].start < end:
-            at, _, hypothesis = self._recognised.popleft()
+            at, _, hypothesis, _ = self._recognised.popleft()
             if not is_sung(hypothesis, waiting.labels.cut((at - waiting.start) // FRAME_SAMPLES)):
                 words += [
                     make_word(

@@ -58,7 +58,8 @@ def obtain(model: str, checkpoint: Path | None = None, rebuild: bool = False) ->
     return folder
 
 
-def open_engine(model: str, n_threads: int) -> "Engine":
+def open_engine(model: str, n_threads: int, n_rows: int = 8) -> "Engine":
+    """`n_rows` windows are decoded together."""
     from airgist.recognition.whisper.engine import WhisperEngine  # onnxruntime is slow to import
 
-    return WhisperEngine(obtain(model), n_threads)
+    return WhisperEngine(obtain(model), n_threads, n_rows)

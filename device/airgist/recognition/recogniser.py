@@ -16,6 +16,7 @@ class Recognised(NamedTuple):
     start: int
     end: int
     hypothesis: Hypothesis
+    model: str
 
 
 @dataclass
@@ -67,5 +68,5 @@ class Recogniser:
         released = []
         while self._jobs and (hypothesis := self._jobs[0].hypothesis):
             window = self._jobs.pop(0).window
-            released.append(Recognised(window.start, window.end, hypothesis))
+            released.append(Recognised(window.start, window.end, hypothesis, self._engine.name))
         return released

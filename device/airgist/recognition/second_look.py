@@ -7,6 +7,7 @@ from airgist.audio.partition import WITH_MUSIC, Labels
 from airgist.core.segments import KINDS, MUSIC
 from airgist.recognition.engine import Hypothesis
 
+_MUSIC_WEIGHT = 1.5  # the partitioner gives talk over a bed under 0.1 for music alone
 _NOTES_WEIGHT = 3.0  # Whisper's wish to write ♪ stays under 0.05 for talk over a bed, and seldom reaches 0.3 for song
 
 
@@ -19,7 +20,7 @@ def is_sung(hypothesis: Hypothesis, labels: Labels) -> bool:
     if posteriors[WITH_MUSIC].sum() < 0.5:
         return False
     doubts = (
-        float(posteriors[KINDS.index(MUSIC)]),
+        _MUSIC_WEIGHT * float(posteriors[KINDS.index(MUSIC)]),
         _NOTES_WEIGHT * hypothesis.music,
         hypothesis.no_speech / 2,
         -hypothesis.mean_log_posterior / 2,

@@ -10,13 +10,12 @@ from airgist.audio import Floats
 from airgist.core.clock import to_seconds
 from airgist.recognition.engine import Hypothesis
 from airgist.recognition.whisper.decoder import MOST_TOKENS, Decoder
-from airgist.recognition.whisper.encoder import KEPT_SHARES, Encoder
+from airgist.recognition.whisper.encoder import Encoder
 from airgist.recognition.whisper.folder import ModelFolder
 from airgist.recognition.whisper.manifest import FRAME_SAMPLES
 from airgist.recognition.whisper.spelling import spell_words
 from airgist.recognition.whisper.timing import token_frames
 
-BATCH_ROWS = 8
 _MOST_TOKENS_PER_SECOND = 15  # twice a fast talker's; more is a loop
 
 
@@ -34,12 +33,13 @@ class _Row:
 
 
 class WhisperEngine:
-    def __init__(self, path: Path, n_threads: int, kept_shares: tuple[float, ...] = KEPT_SHARES) -> None:
+    def __init__(self, path: Path, n_threads: int, n_rows: int) -> None:
+        self._n_rows = n_rows
         self._folder = ModelFolder(path, n_threads)
         self._manifest = self._folder.manifest
         self.name = self._manifest.name
-        self._encoder = Encoder(self._folder, kept_shares)
-        self._decoder = Decoder(self._folder, BATCH_ROWS, self._encoder.most_frames)
+        self._encoder = Encoder(self._folder)
+        self._decoder = Decoder(self._folder, n_rows, self._encoder.most_frames)
         self._suppressed = np.array(self._manifest.suppressed_tokens)
         self._notes = [t for t in self._suppressed if "♪".encode()[:2] in self._folder.spelling(t)]
         self._rows: list[_Row] = []
@@ -48,7 +48,7 @@ class WhisperEngine:
         encoding = self._encoder.encode(samples)
         self._decoder.load(len(self._rows), encoding)
         self._rows.append(_Row(key, len(samples), encoding.sizes))
-        return self._decode_down_to(BATCH_ROWS - 1)
+        return self._decode_down_to(self._n_rows - 1)
 
     def drain(self) -> dict[int, Hypothesis]:
         return self._decode_down_to(0)

@@ -1,0 +1,1 @@
+"""The firmware: a supervisor that shows the state, a recorder that never waits, and a worker that recognises."""

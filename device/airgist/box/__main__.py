@@ -1,0 +1,5 @@
+"""`python -m airgist.box` is the `airgist-box` command."""
+
+from airgist.box.cli import main
+
+main()

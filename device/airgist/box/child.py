@@ -1,0 +1,67 @@
+"""Starts one of the supervisor's children: `python -m airgist.box.child ROLE OPTIONS_AS_JSON`."""
+
+import ctypes
+import json
+import logging
+import os
+import signal
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+from airgist.box.live import Live
+from airgist.card.layout import Card
+from airgist.drivers.clock import Clock
+from airgist.errors import AirgistError
+
+_PR_SET_PDEATHSIG = 1
+_IDLE_S = 1.0
+_BATCH_ROWS = 2  # live radio brings one window at a time, and each row costs memory
+
+
+def _recorder(card: Card, live: Live, options: dict[str, Any], stopping: threading.Event) -> int:
+    from airgist.box.recording import record
+
+    return record(card, live, Clock(), options["source"], options["needs_mount"], stopping)
+
+
+def _worker(card: Card, live: Live, options: dict[str, Any], stopping: threading.Event) -> int:
+    from airgist.box.pace import Pace
+    from airgist.box.worker import Worker
+    from airgist.recognition.catalogue import open_engine
+
+    os.nice(10)  # the recorder and the display come first
+    n_threads = options["threads"] or max(1, len(os.sched_getaffinity(0)) - 1)
+    pace = Pace(may_change=not options["is_file"])
+    worker = Worker(
+        card, live, Clock(), lambda model: open_engine(model, n_threads, _BATCH_ROWS), pace, options["model"]
+    )
+    while not stopping.is_set():
+        is_last_round = live.read("supervisor").get("finishing")
+        worker.work(stopping.is_set)
+        if is_last_round and not stopping.is_set():
+            worker.close_day()
+            break
+        stopping.wait(_IDLE_S / 5 if options["is_file"] else _IDLE_S)
+    worker.close()
+    return 0
+
+
+def main() -> int:
+    role, options = sys.argv[1], json.loads(sys.argv[2])
+    logging.basicConfig(level=logging.INFO, format=f"airgist-box: {role}: %(message)s")
+    stopping = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stopping.set())
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)  # no child outlives its supervisor
+    root = Path(options["card"])
+    try:
+        return {"recorder": _recorder, "worker": _worker}[role](Card(root), Live(root), options, stopping)
+    except (AirgistError, OSError) as error:
+        logging.error(error)
+        return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,128 @@
+"""The `airgist-box` command."""
+
+import json
+import logging
+import os
+import signal
+import sys
+import threading
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from airgist.box.live import Live
+from airgist.box.settings import Settings, load_settings
+from airgist.card.layout import Card
+from airgist.core import health
+from airgist.drivers.clock import Clock
+from airgist.drivers.source import FILE, kind_of
+from airgist.errors import AirgistError
+from airgist.recognition.catalogue import model_folder
+
+app = typer.Typer(
+    help="The firmware: records a radio, and keeps its words on a card.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+_SERVICE_CARD = Path("/var/lib/airgist")
+CardFolder = Annotated[Path, Option("--card", metavar="DIR", help="The card's folder.")]
+Source = Annotated[
+    str | None, Option("--input", metavar="SOURCE", help="A sound card's name, command:COMMAND, an address or a file.")
+]
+Model = Annotated[str | None, Option(metavar="NAME_OR_FOLDER", help="Instead of the one in the settings.")]
+Display = Annotated[str | None, Option(metavar="NAME", help="ssd1306, sh1106, terminal, none, or a .png file.")]
+Threads = Annotated[int | None, Option(min=1, max=256, metavar="N", help="[default: all cores but one]")]
+
+
+def _settings(card: Card, **given: str | None) -> Settings:
+    overrides: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    return load_settings(card)[0]._replace(**overrides)
+
+
+@app.command()
+def run(
+    folder: CardFolder = _SERVICE_CARD,
+    source: Source = None,
+    model: Model = None,
+    display: Display = None,
+    threads: Threads = None,
+    needs_mount: Annotated[bool, Option("--mounted", help="The card is failing unless DIR is a mount point.")] = False,
+) -> None:
+    """Record and recognise until stopped. With a file as the input, finish it and exit."""
+    from airgist.box.panel import Panel
+    from airgist.box.supervisor import supervise
+    from airgist.drivers.button import Button
+
+    card, clock, button = Card(folder), Clock(), Button()
+    settings = _settings(card, input=source, model=model, display=display)
+    is_file = kind_of(settings.input) == FILE
+    if is_file and not Path(settings.input).is_file():
+        raise AirgistError(f"{settings.input}: no such file.")
+    if model:
+        model_folder(model)
+    stopping, signalled = threading.Event(), list[float]()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stopping.set())
+    signal.signal(signal.SIGUSR1, lambda *_: signalled.append(0.1))  # a press, for a box with no button
+    panel = Panel(
+        card, clock, settings, settings.display, lambda: button.presses() + [signalled.pop() for _ in signalled[:]]
+    )
+    options = {"card": str(folder), "source": source, "model": model, "threads": threads}
+    raise typer.Exit(supervise(options | {"is_file": is_file, "needs_mount": needs_mount}, clock, panel, stopping))
+
+
+@app.command()
+def status(folder: CardFolder = _SERVICE_CARD, as_json: Annotated[bool, Option("--json")] = False) -> None:
+    """Show the health and the account of time, whether or not the firmware runs."""
+    from airgist.box.status import status
+
+    card = Card(folder)
+    report, settings = status(card, Live(folder), Clock()), _settings(card)
+    if as_json:
+        print(json.dumps(report))
+        return
+    print("\n".join(f"{state}  {health.advice(state)}".strip() for state in report["faults"] or [report["health"]]))
+    if report["settings_mistake"]:
+        print(report["settings_mistake"])
+    print("".join(f"\n{name:<8}{_length(seconds):>12}" for name, seconds in report["seconds"].items()))
+    if report["gaps"]:
+        print(f"\nThe last {len(report['gaps'][-10:])} of {len(report['gaps'])} gaps ended at:")
+    for gap in report["gaps"][-10:]:
+        ended = f"{settings.local(gap['ended_utc_ms']):%Y-%m-%d %H:%M}" if gap["ended_utc_ms"] else "an unknown time"
+        print(f"{'' if gap['time_known'] else 'about '}{ended}  {_length(gap['seconds']):>10}  {gap['cause']}")
+
+
+def _length(seconds: float | None) -> str:
+    return "unknown" if seconds is None else f"{seconds // 3600:.0f}:{seconds // 60 % 60:02.0f}:{int(seconds % 60):02}"
+
+
+@app.command()
+def doctor(
+    folder: CardFolder = _SERVICE_CARD,
+    source: Source = None,
+    model: Model = None,
+    display: Display = None,
+    threads: Threads = None,
+) -> None:
+    """Check the input, the card, the clock, the display and whether this board keeps up."""
+    from airgist.box.doctor import examine
+
+    card, fine = Card(folder), True
+    settings = _settings(card, input=source, model=model, display=display)
+    for finding in examine(card, Clock(), settings, threads or max(1, len(os.sched_getaffinity(0)) - 1)):
+        print(f"{'ok ' if finding.fine else 'FIX'}  {finding.subject:<9} {finding.text}", flush=True)
+        fine = fine and finding.fine
+    raise typer.Exit(0 if fine else 1)
+
+
+def main() -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    logging.basicConfig(level=logging.INFO, format="airgist-box: %(message)s")
+    try:
+        app(prog_name="airgist-box")
+    except (AirgistError, OSError) as error:
+        sys.exit(f"airgist-box: {error}")

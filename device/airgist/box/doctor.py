@@ -1,0 +1,125 @@
+"""Checks the set-up, and says how to put each fault right."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from airgist.audio import SAMPLE_RATE
+from airgist.audio.files import AudioFile
+from airgist.box.live import Live
+from airgist.box.settings import Settings, load_settings
+from airgist.box.status import is_running, present_faults
+from airgist.card.capture import BIT_RATE
+from airgist.card.layout import Card
+from airgist.core import health
+from airgist.drivers import sensors, sound
+from airgist.drivers.clock import Clock
+from airgist.errors import AirgistError
+from airgist.pipeline import Pipeline
+from airgist.recognition.catalogue import MODELS, open_engine
+
+_SPEECH = Path(__file__).with_name("speech.opus")  # the demonstration bulletin's opening
+_LISTEN_BLOCKS = 8
+_QUIET_DBFS = -45
+_MOST_LOAD = 0.8  # of real time, which leaves some over to catch up in
+
+
+class Finding(NamedTuple):
+    subject: str
+    fine: bool
+    text: str
+
+
+def examine(card: Card, clock: Clock, settings: Settings, n_threads: int) -> Iterator[Finding]:
+    live = Live(card.root)
+    running = is_running(live, clock)
+    mistake = load_settings(card)[1]
+    yield Finding("settings", not mistake, f"{mistake} Correct {card.settings}." if mistake else "no mistakes")
+    yield _input_in_use(live, clock) if running else _input(settings)
+    yield _card(card)
+    fix = "unset, so times are estimates. Fit a battery clock and set it, or connect a network once."
+    yield Finding("clock", clock.read().trusted, "set" if clock.read().trusted else fix)
+    yield _display(settings.display)
+    yield _board()
+    yield _speed(settings.model, n_threads)
+
+
+def _input_in_use(live: Live, clock: Clock) -> Finding:
+    faults = [fault for fault in present_faults(live, clock) if fault in ("no input", "silent", "clipping")]
+    return Finding("input", not faults, f"{faults[0]}. {health.advice(faults[0])}" if faults else "being recorded")
+
+
+def _input(settings: Settings) -> Finding:
+    try:
+        with closing(sound.blocks(settings.input, settings.command_rate)) as blocks:
+            samples = np.concatenate(list(islice(blocks, _LISTEN_BLOCKS)))
+    except (AirgistError, OSError) as error:
+        names: list[str] = []
+        with suppress(AirgistError):
+            names = sound.card_names()
+        return Finding(
+            "input", False, f"{error}. Set `input` in the settings. Sound cards: {', '.join(names) or 'none'}."
+        )
+    level = 10 * np.log10(samples.var() + 1e-12)
+    if health.is_clipping([float((np.abs(samples) > 0.97).mean())] * 50):
+        return Finding("input", False, f"clipping at {level:.0f} dBFS. Turn the radio down.")
+    advice = "" if level > _QUIET_DBFS else ", which is too quiet. Turn the radio up, or raise the gain in alsamixer."
+    return Finding("input", not advice, f"{level:.0f} dBFS{advice}")
+
+
+def _card(card: Card) -> Finding:
+    trial = card.root / "doctor.part"
+    try:
+        card.disk.append(trial, bytes(8192))
+        card.disk.remove(trial)
+    except OSError as error:
+        return Finding(
+            "card",
+            False,
+            f"{card.root} cannot be written ({error.strerror}). Check its mount and owner, or replace it.",
+        )
+    days = card.disk.space(card.root)[0] / (BIT_RATE / 8 * 86400)
+    return Finding(
+        "card", days >= 1, f"room for {days:.1f} more days of audio" + ("" if days >= 1 else ". Use a larger card.")
+    )
+
+
+def _display(name: str) -> Finding:
+    if name == "none":
+        return Finding("display", True, "none is wanted")
+    try:
+        from airgist.drivers.display import draw, open_display
+
+        open_display(name)(draw([]), True)
+    except Exception as error:  # luma and the bus raise errors of their own
+        return Finding("display", False, f'{error}. Check its wires and that I2C is on, or set display = "none".')
+    return Finding("display", True, name)
+
+
+def _board() -> Finding:
+    celsius = sensors.temperature_c()
+    faults = health.faults({"hot": (celsius or 0) >= health.HOT_C, "low voltage": sensors.low_voltage()})
+    fine = "no sensors" if celsius is None else f"{celsius:.0f} °C"
+    return Finding("board", not faults, f"{faults[0]}. {health.advice(faults[0])}" if faults else fine)
+
+
+def _speed(model: str, n_threads: int) -> Finding:
+    try:
+        pipeline = Pipeline(open_engine(model, n_threads))
+    except AirgistError as error:
+        return Finding("speed", False, f"{error} Run `airgist models {model}` with a network.")
+    start = time.perf_counter()
+    with AudioFile(_SPEECH) as audio:
+        for block in audio.blocks():
+            pipeline.feed(block)
+    pipeline.flush()
+    load = (time.perf_counter() - start) / (pipeline.checkpoint / SAMPLE_RATE)
+    fix = "Use a faster board." if model == next(iter(MODELS)) else "Choose a smaller model in the settings."
+    return Finding(
+        "speed", load <= _MOST_LOAD, f"{model} takes {load:.0%} of real time" + f". {fix}" * (load > _MOST_LOAD)
+    )

@@ -1,0 +1,28 @@
+"""What the processes tell each other of the present. It is kept off the card, which may be the thing that failed."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+_SERVICE_FOLDER = Path("/run/airgist")  # made by systemd
+
+
+class Live:
+    def __init__(self, card_root: Path) -> None:
+        base = _SERVICE_FOLDER if _SERVICE_FOLDER.is_dir() else user_cache_path("airgist") / "live"
+        self._folder = base / hashlib.sha256(os.fsencode(card_root.resolve())).hexdigest()[:12]
+
+    def write(self, name: str, state: dict[str, Any]) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        (self._folder / f"{name}.part").write_text(json.dumps(state))
+        (self._folder / f"{name}.part").replace(self._folder / name)
+
+    def read(self, name: str) -> dict[str, Any]:
+        try:
+            return dict(json.loads((self._folder / name).read_bytes()))
+        except (OSError, ValueError):
+            return {}

@@ -1,0 +1,71 @@
+"""Writes what the pipeline gives to the card, one whole step at a time."""
+
+from typing import Any
+
+from airgist.box.settings import Settings
+from airgist.box.watching import Watcher
+from airgist.card import heard
+from airgist.card.account import Lost
+from airgist.card.layout import Card, Place
+from airgist.core.segments import SPOKEN_KINDS, Segment
+from airgist.pipeline.records import Advert, Chunk, Record
+
+
+class StepWriter:
+    def __init__(self, card: Card, watcher: Watcher) -> None:
+        last = heard.latest(card)
+        self.done = heard.place_after(last)
+        self.runs: list[str] = []  # that the pipeline's memory has served, in order
+        self._card = card
+        self._watcher = watcher
+        self._totals: dict[str, int] = last["totals"] if last else dict.fromkeys(heard.TOTALS, 0)
+        self._before: Lost | None = None
+
+    def note_break(self, before: Lost) -> None:
+        """It is counted with the first step of its run."""
+        self._before = before if self._before is None else self._joined(self._before, before)
+
+    def write(self, run: str, end: int, records: list[Record], settings: Settings, gap: Lost | None = None) -> None:
+        """From where the last step ended to `end`. A `gap` is the last part of that."""
+        start = self.done.position if self.done and self.done.run == run else 0
+        adverts = [
+            [self.runs[-1 - r.inputs_ago], r.start, r.end]
+            for r in records
+            if isinstance(r, Advert) and r.inputs_ago < len(self.runs)
+        ]
+        if end == start and not (adverts and start):
+            return
+        chunks = [record for record in records if isinstance(record, Chunk)]
+        segments = [record for record in records if isinstance(record, Segment)]
+        segments += [Segment(gap.start or 0, end, heard.GAP)] if gap else []
+        totals = dict(self._totals)
+        for segment in segments:
+            totals["speech" if segment.kind in SPOKEN_KINDS else segment.kind] += segment.end - segment.start
+        totals[heard.GAP] += (self._before and self._before.n_samples) or 0
+        for lost in filter(None, (self._before, gap)):
+            self._card.append(
+                self._card.gaps_log,
+                {"type": "gap", "run": lost.run, "start": lost.start, "samples": lost.n_samples, "cause": lost.cause},
+            )
+        hits = self._watcher.find(run, [word for chunk in chunks for word in chunk.words], settings)
+        step: dict[str, Any] = {"type": "heard", "run": run, "start": start, "end": end, "totals": totals}
+        step |= {
+            "segments": [[s.start, s.end, s.kind, s.repeat] for s in segments],
+            "chunks": list(map(_packed, chunks)),
+        }
+        step |= {name: some for name, some in (("adverts", adverts), ("hits", hits)) if some}
+        self._card.append(self._card.reel_at(Place(run, min(start, end - 1))).words_log, step)
+        self.done, self._totals, self._before = Place(run, end), totals, None
+        self._watcher.announce(run, hits, settings)
+
+    @staticmethod
+    def _joined(first: Lost, second: Lost) -> Lost:
+        """The breaks on each side of a run that captured nothing."""
+        known = first.n_samples is not None and second.n_samples is not None
+        return Lost(second.run, None, (first.n_samples or 0) + (second.n_samples or 0) if known else None, first.cause)
+
+
+def _packed(chunk: Chunk) -> dict[str, Any]:
+    level_dbfs, _, band, snr_db, voice = chunk.condition
+    about = {"start": chunk.start, "model": chunk.model, "level_dbfs": round(level_dbfs), "snr_db": round(snr_db)}
+    return about | {"band": band, "voice": voice} | heard.pack_words(chunk.words, chunk.start)

@@ -1,0 +1,1 @@
+"""Reads and writes the card's files, on any system. `docs/card.md` is the specification."""

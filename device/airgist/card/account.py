@@ -1,0 +1,88 @@
+"""The account of time: every second on the card is speech, music, noise, pending, or a gap with a cause."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from airgist.card import heard, queue
+from airgist.card.layout import Card, Place
+from airgist.card.logs import read_records
+from airgist.card.ogg import playable_samples
+from airgist.core.clock import to_seconds
+from airgist.core.timeline import utc_at
+
+
+class Lost(NamedTuple):
+    run: str
+    start: int | None  # None for the time before the run
+    n_samples: int | None  # None if no clock can tell
+    cause: str
+
+
+def lost(event: queue.Gap | queue.Break) -> Lost:
+    if isinstance(event, queue.Break):
+        return Lost(event.run, None, event.n_samples, event.cause)
+    return Lost(event.run, event.start, event.end - event.start, event.cause)
+
+
+def account(card: Card, ongoing: Lost | None = None) -> dict[str, Any]:
+    """`ongoing` is a gap that the recorder is in, and has not yet logged."""
+    last = heard.latest(card)
+    done = heard.place_after(last)
+    totals = dict.fromkeys((*heard.TOTALS, "pending"), 0) | (last["totals"] if last else {})
+    logged = (Lost(r["run"], r["start"], r["samples"], r["cause"]) for r in read_records(card.gaps_log, "gap"))
+    # A gap is logged just before the step that passes it, so after a power cut it can be there twice, or early.
+    gaps = [gap for gap in dict.fromkeys(logged) if done and Place(gap.run, gap.start or 0) < done]
+    for event in queue.events(card, done):
+        if isinstance(event, queue.Audio):
+            totals["pending"] += event.end - max(event.start, done.position if done and done.run == event.run else 0)
+        elif not isinstance(event, queue.Stop):
+            gaps.append(lost(event.after(done) if isinstance(event, queue.Gap) else event))
+            totals["gap"] += gaps[-1].n_samples or 0
+    for reel in card.reels()[-1:]:
+        sealed = {record["start"] for record in read_records(reel.capture_log, "audio")}
+        totals["pending"] += sum(playable_samples(_read(path)) for path in reel.unlogged_audio(sealed))
+    if ongoing and ongoing.n_samples:
+        gaps.append(ongoing)
+        totals["gap"] += ongoing.n_samples
+    return {
+        "seconds": {name: to_seconds(n) for name, n in totals.items()},
+        "gaps": [_shown(card, g) for g in _joined(gaps)],
+    }
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:  # sealed just now
+        return b""
+
+
+def _joined(gaps: list[Lost]) -> list[Lost]:
+    joined: list[Lost] = []
+    for gap in gaps:
+        last = joined[-1] if joined else None
+        if (
+            last
+            and (last.run, last.cause) == (gap.run, gap.cause)
+            and last.start is not None
+            and last.start + (last.n_samples or 0) == gap.start
+        ):
+            joined[-1] = last._replace(n_samples=(last.n_samples or 0) + (gap.n_samples or 0))
+        else:
+            joined.append(gap)
+    return joined
+
+
+def _shown(card: Card, gap: Lost) -> dict[str, Any]:
+    end = 0 if gap.start is None else gap.start + (gap.n_samples or 0)
+    anchors = card.reel_at(Place(gap.run, gap.start or 0)).anchors()
+    utc_ms, known = utc_at(anchors, gap.run, end) if anchors else (None, False)
+    seconds = None if gap.n_samples is None else to_seconds(gap.n_samples)
+    return {
+        "cause": gap.cause,
+        "seconds": seconds,
+        "run": gap.run,
+        "start": gap.start,
+        "ended_utc_ms": utc_ms,
+        "time_known": known,
+    }

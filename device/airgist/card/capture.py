@@ -1,0 +1,76 @@
+"""Writes a run's audio segments and its capture log, and finishes what a power cut left open."""
+
+import hashlib
+from pathlib import Path
+
+import av
+
+from airgist.audio import SAMPLE_RATE, Floats
+from airgist.audio.encoding import as_frame
+from airgist.card.layout import Card, Place, Reel
+from airgist.card.logs import Record, read_records
+from airgist.card.ogg import playable_samples
+from airgist.core.clock import to_samples
+
+SEGMENT_SAMPLES = to_samples(30)  # a segment is recognised only once it is sealed, so this is part of the delay
+BIT_RATE = 24_000  # see docs/figures.md
+# Whole blocks, so that none is written twice. At a constant bit rate this is 2.6 s, the most that a power
+# cut can take besides the half second in the sound card's buffer and the half second of an open Ogg page.
+_SYNC_BYTES = 8192
+
+
+class SegmentWriter:
+    def __init__(self, card: Card, place: Place, bit_rate: int = BIT_RATE) -> None:
+        self.n_samples = 0
+        self._card = card
+        self._place = place
+        self._path = card.reel_at(place).audio(place.position).with_suffix(".part")
+        self._data = bytearray()
+        self._n_written = 0
+        muxing = {"page_duration": "500000", "flush_packets": "1", "fflags": "+bitexact"}
+        self._container = av.open(self, "w", "ogg", container_options=muxing)
+        coding = {"vbr": "off", "compression_level": "5"}
+        stream = self._container.add_stream("libopus", SAMPLE_RATE, coding, layout="mono", bit_rate=bit_rate)
+        assert isinstance(stream, av.AudioStream)
+        self._stream = stream
+
+    def write(self, data: bytes) -> int:
+        """For the muxer."""
+        self._data += data
+        return len(data)
+
+    def add(self, samples: Floats) -> None:
+        self._container.mux(self._stream.encode(as_frame(samples)))
+        self.n_samples += len(samples)
+        self._save(len(self._data) // _SYNC_BYTES * _SYNC_BYTES)
+
+    def seal(self) -> None:
+        self._container.mux(self._stream.encode(None))
+        self._container.close()
+        self._save(len(self._data))
+        _seal(self._card, self._card.reel_at(self._place), self._path, bytes(self._data), self.n_samples)
+
+    def _save(self, n_bytes: int) -> None:
+        if n_bytes > self._n_written:
+            self._card.disk.append(self._path, bytes(self._data[self._n_written : n_bytes]))
+            self._n_written = n_bytes
+
+
+def _seal(card: Card, reel: Reel, path: Path, data: bytes, n_samples: int) -> None:
+    start = int(path.stem)
+    if path != reel.audio(start):
+        card.disk.rename(path, reel.audio(start))
+    record: Record = {"type": "audio", "start": start, "end": start + n_samples, "bytes": len(data)}
+    card.append(reel.capture_log, record | {"sha256": hashlib.sha256(data).hexdigest()})
+
+
+def recover(card: Card) -> None:
+    """Seal the segment that was open when the last run was cut off, with what it holds."""
+    for reel in card.reels()[-1:]:
+        logged = {record["start"] for record in read_records(reel.capture_log, "audio")}
+        for path in reel.unlogged_audio(logged):
+            data = path.read_bytes()
+            if n_samples := playable_samples(data):
+                _seal(card, reel, path, data, n_samples)
+            else:
+                card.disk.remove(path)

@@ -1,0 +1,52 @@
+"""Every write to the card goes through here, and is on the card when it returns."""
+
+import os
+import shutil
+from pathlib import Path
+
+
+class Disk:
+    def append(self, path: Path, data: bytes) -> None:
+        is_new = not path.exists()
+        if is_new:
+            self._make_folder(path.parent)
+        with path.open("ab") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if is_new:
+            _sync_folder(path.parent)
+
+    def rename(self, path: Path, new_path: Path) -> None:
+        path.replace(new_path)
+        _sync_folder(new_path.parent)
+
+    def remove(self, path: Path) -> None:
+        path.unlink(missing_ok=True)
+
+    def seal(self, path: Path, data: bytes) -> None:
+        """The file appears whole or not at all."""
+        unfinished = path.with_name(path.name + ".part")
+        self.remove(unfinished)
+        self.append(unfinished, data)
+        self.rename(unfinished, path)
+
+    def space(self, folder: Path) -> tuple[int, int]:
+        """Free and total bytes."""
+        usage = shutil.disk_usage(folder)
+        return usage.free, usage.total
+
+    def _make_folder(self, folder: Path) -> None:
+        if not folder.is_dir():
+            self._make_folder(folder.parent)
+            folder.mkdir(exist_ok=True)
+            _sync_folder(folder.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name == "posix":  # Windows cannot open a folder, and journals its entries itself
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

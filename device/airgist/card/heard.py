@@ -1,0 +1,79 @@
+"""The records of `words.log`. One `heard` record is one step of the worker: it is there whole, or not at all."""
+
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
+from typing import Any
+
+from airgist.card.layout import Card, Place, Reel
+from airgist.card.logs import Record, read_records
+from airgist.core.segments import Segment, flag_adverts, tidy, with_adverts
+from airgist.core.words import UNKNOWN, Transcript, Word
+
+GAP = "gap"
+TOTALS = ("speech", "music", "noise", GAP)
+_TICK_SAMPLES = 160  # word times are kept to 10 ms
+
+
+def pack_words(words: list[Word], origin: int) -> dict[str, Any]:
+    """By column, and each time as a step from the one before, which deflates to about eight bytes a word."""
+    ticks = [0, *((position - origin) // _TICK_SAMPLES for word in words for position in (word.start, word.end))]
+    steps = [b - a for a, b in pairwise(ticks)]
+    percents = [None if word.confidence == UNKNOWN else round(100 * word.confidence) for word in words]
+    return {
+        "text": " ".join(word.text for word in words),
+        "pauses": steps[::2],
+        "lengths": steps[1::2],
+        "confidence": percents,
+    }
+
+
+def unpack_words(chunk: dict[str, Any]) -> Iterator[Word]:
+    from airgist.lexicon import make_word  # the recorder and the supervisor read logs too, and stay small
+
+    steps = (step for pair in zip(chunk["pauses"], chunk["lengths"], strict=True) for step in pair)
+    times = [chunk["start"] + _TICK_SAMPLES * tick for tick in accumulate(steps)]
+    for text, start, end, percent in zip(
+        chunk["text"].split(" "), times[::2], times[1::2], chunk["confidence"], strict=True
+    ):
+        yield make_word(text, start, end, UNKNOWN if percent is None else percent / 100)
+
+
+def latest(card: Card) -> Record | None:
+    """The last `heard` record, which says how far recognition has come."""
+    for reel in reversed(card.reels()):
+        if records := read_records(reel.words_log, "heard"):
+            return records[-1]
+    return None
+
+
+def place_after(heard: Record | None) -> Place | None:
+    return Place(heard["run"], heard["end"]) if heard else None
+
+
+class RunText:
+    """The words, segments and stories of some reels of one run, with the adverts labelled."""
+
+    def __init__(self, run: str, records: list[Record], adverts: list[tuple[int, int]]) -> None:
+        heard = [record for record in records if record["type"] == "heard"]
+        self.run = run
+        self.stories = [record for record in records if record["type"] == "story"]
+        self.transcript = Transcript(
+            word for record in heard for chunk in record["chunks"] for word in unpack_words(chunk)
+        )
+        self.segments = tidy(with_adverts([Segment(*row) for record in heard for row in record["segments"]], adverts))
+        flag_adverts(self.transcript, self.segments)
+
+    def quote(self, start: int, end: int) -> str:
+        inside = [i for i, position in enumerate(self.transcript.starts) if start <= position < end]
+        return self.transcript.quote(inside[0], inside[-1] + 1) if inside else ""
+
+
+def read_text(reels: Iterable[Reel]) -> list[RunText]:
+    records: dict[str, list[Record]] = {}
+    adverts: dict[str, list[tuple[int, int]]] = {}
+    for reel in reels:
+        for record in read_records(reel.words_log):
+            records.setdefault(reel.run, []).append(record)
+            for run, start, end in record.get("adverts", ()):
+                adverts.setdefault(run, []).append((start, end))
+    return [RunText(run, some, adverts.get(run, [])) for run, some in records.items()]

@@ -1,0 +1,84 @@
+"""What the recorder has captured after a given place: audio, gaps and the ends of runs, in order."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from airgist.card.layout import Card, Place, Reel
+from airgist.card.logs import Record, read_records
+from airgist.core.timeline import samples_between
+
+DELETED = "deleted before it was recognised"
+
+
+class Audio(NamedTuple):
+    run: str
+    start: int
+    end: int
+    path: Path
+
+
+class Gap(NamedTuple):
+    run: str
+    start: int
+    end: int
+    cause: str
+
+    def after(self, done: Place | None) -> "Gap":
+        return self._replace(start=max(self.start, done.position)) if done and done.run == self.run else self
+
+
+class Break(NamedTuple):
+    """The time before a run, when there was none."""
+
+    run: str
+    n_samples: int | None  # None if no clock can tell
+    cause: str
+
+
+class Stop(NamedTuple):
+    """The run has ended in good order."""
+
+    run: str
+
+
+Event = Audio | Gap | Break | Stop
+
+
+def events(card: Card, done: Place | None) -> Iterator[Event]:
+    """An event that `done` lies within is given whole. A run with no stop ends where a break follows."""
+    last: tuple[Reel, list[Record]] | None = None
+    position = done.position if done else 0
+    for reel in card.reels(done and Place(done.run, max(0, done.position - 1))):
+        records = read_records(reel.capture_log)
+        if not any(record["type"] == "clock" for record in records):
+            continue  # the power went as it was being made
+        if last and last[0].run != reel.run:
+            yield _break(*last, reel, records)
+        if reel.run != (last[0].run if last else done.run if done else None):
+            position = 0
+        for record in records:
+            if record["type"] == "stop":
+                yield Stop(reel.run)
+            elif record["type"] in ("audio", "gap") and record["end"] > position:
+                if record["start"] > position:
+                    yield Gap(reel.run, position, record["start"], "the card's log is damaged")
+                yield _event(reel, record)
+                position = record["end"]
+        last = reel, records
+
+
+def _event(reel: Reel, record: Record) -> Event:
+    span = reel.run, record["start"], record["end"]
+    if record["type"] == "gap":
+        return Gap(*span, record["cause"])
+    return Audio(*span, reel.audio(record["start"])) if reel.audio(record["start"]).exists() else Gap(*span, DELETED)
+
+
+def _break(before: Reel, its_records: list[Record], reel: Reel, records: list[Record]) -> Break:
+    end = max(record["end" if "end" in record else "at"] for record in its_records)
+    stops = [record["cause"] for record in its_records if record["type"] == "stop"]
+    cause = stops[0] if stops else next(record.get("after") for record in records if record["type"] == "clock")
+    return Break(
+        reel.run, samples_between(before.anchors() + reel.anchors(), before.run, end, reel.run), cause or "power cut"
+    )

@@ -1,0 +1,77 @@
+"""Draws the marks of `core.screen`, on an OLED panel, in a terminal or to a PNG file."""
+
+import sys
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from PIL import Image, ImageDraw, ImageFont
+
+from airgist.core.screen import BOX, DARK_TEXT, FILL, HEIGHT, WIDTH
+from airgist.errors import AirgistError
+
+Marks = list[tuple[int, int, int, Any]]
+Show = Callable[[Image.Image, bool], None]  # takes a frame, and whether to dim it
+PANELS = ("ssd1306", "sh1106")
+
+
+def draw(marks: Marks) -> Image.Image:
+    image = Image.new("1", (WIDTH, HEIGHT))
+    pen = ImageDraw.Draw(image)
+    for kind, x, y, what in marks:
+        if kind in (BOX, FILL):
+            pen.rectangle((x, y, x + what[0] - 1, y + what[1] - 1), 1 if kind == FILL else None, 1)
+        else:
+            plain = unicodedata.normalize("NFKD", what).encode("ascii", "ignore").decode()
+            pen.text((x, y), plain, 0 if kind == DARK_TEXT else 1, _font())
+    return image
+
+
+def open_display(name: str, bus: Any = None) -> Show:
+    """`name` is a panel, "terminal", or the path of a PNG file."""
+    if name in PANELS:
+        return _panel(name, bus)
+    if name == "terminal":
+        return _in_terminal
+    if not name.lower().endswith(".png"):
+        raise AirgistError(f"{name} is not a display. Give {', '.join(PANELS)}, terminal, none, or a .png file.")
+
+    def to_file(image: Image.Image, _: bool) -> None:
+        image.save(f"{name}.part", "PNG")
+        Path(f"{name}.part").replace(name)
+
+    return to_file
+
+
+def _panel(name: str, bus: Any) -> Show:
+    from luma.core.interface.serial import i2c
+    from luma.oled import device
+
+    panel = getattr(device, name)(bus or i2c(port=1, address=0x3C))
+
+    def show(image: Image.Image, dim: bool) -> None:
+        panel.contrast(1 if dim else 160)
+        panel.display(image)
+
+    return show
+
+
+def _in_terminal(image: Image.Image, _: bool) -> None:
+    """A Braille character holds two by four pixels."""
+    dots = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
+    rows = (
+        "".join(
+            chr(0x2800 + sum(1 << i for i, (dx, dy) in enumerate(dots) if image.getpixel((x + dx, y + dy))))
+            for x in range(0, WIDTH, 2)
+        )
+        for y in range(0, HEIGHT, 4)
+    )
+    sys.stdout.write("\x1b[H\x1b[J" + "\n".join(rows) + "\n")
+    sys.stdout.flush()
+
+
+@cache
+def _font() -> Any:
+    return ImageFont.load_default_imagefont()  # 6 × 11, and part of Pillow
