@@ -14,6 +14,7 @@ lint: .venv/dev
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+	if command -v shellcheck >/dev/null; then shellcheck board/*.sh .ci/run; fi
 
 bench: .venv/dev
 	.venv/bin/python -m tests.bench.recogniser
@@ -30,6 +31,7 @@ pins:
 
 .venv/dev: pyproject.toml constraints.txt | .venv/bin/pip
 	.venv/bin/pip install -q -c constraints.txt -e '.[dev]'
+	.venv/bin/pip install -q -c constraints.txt -e '.[box]' || echo 'No PortAudio headers: its test will be skipped.'
 	touch $@ .venv/base
 
 # Without micromamba, the tests use a micropython on PATH, or say that they were skipped.

@@ -8,6 +8,11 @@ settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def live_state_in_scratch(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path_factory.getbasetemp() / "live"))
+
+
 @pytest.fixture(scope="session")
 def engine():
     return open_engine(DEFAULT_MODEL, 2)

@@ -1,5 +1,6 @@
 """The `airgist` command."""
 
+import io
 import os
 import sys
 
@@ -24,6 +25,8 @@ app.command()(train.train)
 def main() -> None:
     # numpy's matrices are small here; its own threads would only fight the recogniser's.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a letter is no reason to stop
     try:
         app(prog_name="airgist")
     except (AirgistError, OSError) as error:

@@ -126,3 +126,7 @@ def test_any_lines_give_ordered_words_or_a_named_line(lines):
     for parser in (subtitles, ctm):
         with suppress(BadLine):
             assert all(0 <= word.start <= word.end for word in parser.parse("\n".join(lines)))
+
+
+def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path):
+    assert read(tmp_path, "a.txt", "flood warning café 负淳蓟拦").transcript.texts[2:] == ["café", "负淳蓟拦"]

@@ -1,5 +1,6 @@
 """The `airgist-box` command."""
 
+import io
 import json
 import logging
 import os
@@ -122,6 +123,8 @@ def doctor(
 def main() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     logging.basicConfig(level=logging.INFO, format="airgist-box: %(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a letter is no reason to stop
     try:
         app(prog_name="airgist-box")
     except (AirgistError, OSError) as error:

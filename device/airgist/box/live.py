@@ -13,7 +13,8 @@ _SERVICE_FOLDER = Path("/run/airgist")  # made by systemd
 
 class Live:
     def __init__(self, card_root: Path) -> None:
-        base = _SERVICE_FOLDER if _SERVICE_FOLDER.is_dir() else user_cache_path("airgist") / "live"
+        usual = _SERVICE_FOLDER if _SERVICE_FOLDER.is_dir() else user_cache_path("airgist") / "live"
+        base = Path(os.environ.get("RUNTIME_DIRECTORY") or usual)
         self._folder = base / hashlib.sha256(os.fsencode(card_root.resolve())).hexdigest()[:12]
 
     def write(self, name: str, state: dict[str, Any]) -> None:

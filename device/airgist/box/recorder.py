@@ -15,6 +15,7 @@ from airgist.core.clock import to_samples
 from airgist.drivers.clock import Clock, Reading
 
 OUTSIDE_HOURS, CARD_FULL = "outside the recording hours", "the card is full"
+_STARTING = "starting"
 _GAP_PIECE = to_samples(600)  # a gap that goes on is logged this often
 _CLOCK_STEP_MS = 2000  # a jump of the time of day, or of the sound card's count against it, that is noted
 _SETTINGS_MS = 10_000
@@ -35,13 +36,17 @@ class Recorder:
         self._position = self._logged = 0
         self._segment: SegmentWriter | None = None
         self._cause: str | None = None  # of the gap that it is in
-        self._lost: str | None = "starting" if paced else None  # why there is no input
+        self._lost: str | None = _STARTING if paced else None  # why there is no input
         self._heard_ms = self._settings_ms = clock.uptime_ms()
         self._anchor: tuple[int, Reading, str] | None = None
         self._levels: deque[float] = deque(maxlen=10 * health.WATCHED_S)
         self._clipped: deque[float] = deque(maxlen=10 * health.WATCHED_S)
         self._note_clock(after=after)
         self._read_settings()
+
+    @property
+    def has_no_input(self) -> bool:
+        return self._lost not in (None, _STARTING)
 
     def hear(self, samples: Floats, uptime_ms: int) -> None:
         """`uptime_ms` is when the block's last sample came."""
@@ -80,7 +85,7 @@ class Recorder:
     def wait(self) -> None:
         """Nothing came for a moment."""
         self._attend()
-        if self._lost and self._lost != "starting":
+        if self.has_no_input:
             self._pass_time(self._clock.uptime_ms())
 
     def stop(self, cause: str) -> None:
@@ -90,7 +95,7 @@ class Recorder:
 
     def state(self) -> dict[str, Any]:
         present = {
-            "no input": self._lost not in (None, "starting"),
+            "no input": self.has_no_input,
             "silent": health.is_silent(list(self._levels)),
             "clipping": health.is_clipping(list(self._clipped)),
             "card low": self._card_low,
@@ -119,7 +124,7 @@ class Recorder:
     def _pass_time(self, uptime_ms: int) -> None:
         """Up to this moment, nothing was heard."""
         n_samples = (uptime_ms - self._heard_ms) * SAMPLE_RATE // 1000
-        if n_samples > 0 and (self._lost != "starting" or n_samples > to_samples(2)):
+        if n_samples > 0 and (self._lost != _STARTING or n_samples > to_samples(2)):
             self._heard_ms = uptime_ms
             self._skip(n_samples, self._lost or "")
 

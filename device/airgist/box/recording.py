@@ -17,6 +17,7 @@ from airgist.errors import AirgistError
 CARD_FAILING = "card failing"
 _HELD_BLOCKS = 240  # two minutes
 _LONGEST_RETRY_S = 15
+_HUNG, _HUNG_S = "the input hung", 60
 _log = logging.getLogger(__name__)
 
 
@@ -41,13 +42,19 @@ def record(
         recorder = Recorder(card, clock, after, paced=not is_file)
         blocks: queue.Queue[Any] = queue.Queue(4 if is_file else _HELD_BLOCKS)
         threading.Thread(target=_read, args=(*opened, is_file, blocks, clock, stopping), daemon=True).start()
-        reported_ms = 0
+        reported_ms, item_ms = 0, clock.uptime_ms()
         while not (stopping.is_set() and (is_file or blocks.empty())):
             try:
                 item = blocks.get(timeout=1)
             except queue.Empty:
-                recorder.wait()
+                # A driver can hang for good on a device that has gone, and only a new process gets past that.
+                quiet_s = 0 if is_file else (clock.uptime_ms() - item_ms) / 1000
+                recorder.lose(_HUNG) if quiet_s > sound.STALL_S + 2 and not recorder.has_no_input else recorder.wait()
+                if quiet_s > _HUNG_S:
+                    recorder.stop(_HUNG)
+                    return 1
             else:
+                item_ms = clock.uptime_ms()
                 if is_file and not isinstance(item, tuple):
                     recorder.stop("the file ended")
                     report(recorder.state())

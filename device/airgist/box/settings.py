@@ -79,6 +79,8 @@ _CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
 def parse_settings(data: bytes) -> Settings:
     """An error starts with the line of the mistake."""
     values = tomllib.loads(TEMPLATE.read_text())
+    if not data.strip(b"\0 \r\n"):
+        raise AirgistError("line 1: the file is empty, as a failed save leaves it.")
     if len(data) > _MOST_BYTES:
         raise AirgistError(f"line 1: the file is over the limit of {_MOST_BYTES // 1000} KB.")
     try:
@@ -124,7 +126,7 @@ def load_settings(card: Card) -> tuple[Settings, str]:
             mistake = mistake or f"Settings, {error}"
         except OSError:
             continue
-    return parse_settings(b""), mistake
+    return parse_settings(TEMPLATE.read_bytes()), mistake
 
 
 def keep_settings(card: Card) -> None:

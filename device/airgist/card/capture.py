@@ -70,7 +70,7 @@ def recover(card: Card) -> None:
         logged = {record["start"] for record in read_records(reel.capture_log, "audio")}
         for path in reel.unlogged_audio(logged):
             data = path.read_bytes()
-            if n_samples := playable_samples(data):
+            if n_samples := min(playable_samples(data), SEGMENT_SAMPLES - int(path.stem) % SEGMENT_SAMPLES):
                 _seal(card, reel, path, data, n_samples)
             else:
                 card.disk.remove(path)

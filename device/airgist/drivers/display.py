@@ -25,7 +25,8 @@ def draw(marks: Marks) -> Image.Image:
             pen.rectangle((x, y, x + what[0] - 1, y + what[1] - 1), 1 if kind == FILL else None, 1)
         else:
             plain = unicodedata.normalize("NFKD", what).encode("ascii", "ignore").decode()
-            pen.text((x, y), plain, 0 if kind == DARK_TEXT else 1, _font())
+            # The leading space is for glyphs that reach left, which the font cuts off at the start of a line.
+            pen.text((x - 6, y), f" {plain}", 0 if kind == DARK_TEXT else 1, _font())
     return image
 
 

@@ -9,7 +9,8 @@ from airgist.core.clock import to_samples
 from airgist.core.segments import KINDS, SPOKEN_KINDS, Segment
 from airgist_host.transcripts.faults import LATEST_S, BadLine
 
-_LINE = re.compile(r"(\d+(?:[.,]\d+)?)\s*([\s;,])\s*(\d+(?:[.,]\d+)?)\s*\2\s*([a-z][a-z_ -]*?)[\s;,]*")
+_NUMBER = r"(\d+(?:[.,]\d+)?(?:e[+-]\d\d?)?)"
+_LINE = re.compile(rf"{_NUMBER}\s*([\s;,])\s*{_NUMBER}\s*\2\s*([a-z][a-z_ -]*?)[\s;,]*")
 
 
 class Labelled(Protocol):
@@ -25,7 +26,11 @@ def parse_labels(text: str) -> list[Segment]:
     segments: list[Segment] = []
     for number, line in enumerate(text.splitlines(), 1):
         plain = line.strip().lower().replace('"', "").replace("\t", " ")
-        is_heading = not segments and not re.match(r"\d+[.,;\s]+\d", plain)
+        is_heading = (
+            not segments
+            and not re.match(r"\d+[.,;\s]+\d", plain)
+            and not re.search(r"\d[,;\s]+(speech|music|noise|tele)", plain)
+        )
         if not plain.strip(" ,;") or is_heading or plain.startswith(("#", "\\")):
             continue
         fields = _LINE.fullmatch(plain)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from ftfy import guess_bytes
 
 from airgist.core.segments import segments_from_words
 from airgist.errors import AirgistError
@@ -20,10 +20,13 @@ MOST_BYTES = 50_000_000  # as plain text, two months of talk
 def read_text(path: Path) -> str:
     if path.stat().st_size > MOST_BYTES:
         raise AirgistError(f"{path}: is over the limit of {MOST_BYTES // 10**6} MB for text. Split it.")
-    text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if text is None or "\0" in str(text):
+    try:
+        text, _ = guess_bytes(path.read_bytes())  # UTF-16 by its mark, else UTF-8 if it is valid, else Windows-1252
+    except UnicodeDecodeError as error:
+        raise AirgistError(f"{path}: is cut short in the middle of a character.") from error
+    if "\0" in text:
         raise AirgistError(f"{path}: is not text. Save it as UTF-8.")
-    return str(text)
+    return text.removeprefix("\ufeff")
 
 
 @contextmanager

@@ -1,0 +1,142 @@
+#!/bin/bash
+# Installs or updates airgist on 64-bit Raspberry Pi OS Lite. Safe to run again. Needs a network, this once.
+#
+#   sudo board/install.sh [--battery-clock] [--data-partition /dev/mmcblk0p3] [--read-only-root]
+#   sudo board/install.sh --uninstall          keeps the recordings
+#
+# Each release gets a folder of its own. If the new one does not record, the one before is put back.
+set -euo pipefail
+
+source=$(cd "$(dirname "$0")/.." && pwd)
+root=${AIRGIST_ROOT:-} # for tests
+home=$root/opt/airgist
+card=$root/var/lib/airgist
+config=$root/boot/firmware/config.txt
+battery_clock='' partition='' read_only='' uninstall=''
+
+fail() {
+    echo "install.sh: $*" >&2
+    exit 1
+}
+
+ensure_line() {
+    mkdir -p "$(dirname "$2")"
+    grep -qsxF "$1" "$2" || echo "$1" >>"$2"
+}
+
+install_packages() {
+    apt-get update -qq
+    apt-get install -y -qq python3-venv python3-dev build-essential portaudio19-dev rtl-sdr
+    for group in i2c input plugdev; do groupadd --force --system "$group"; done
+    id airgist &>/dev/null || useradd --system --user-group --groups audio,i2c,plugdev --home-dir /var/lib/airgist --shell /usr/sbin/nologin airgist
+}
+
+set_up_card() {
+    mkdir -p "$card"
+    if [ -n "$partition" ] && ! mountpoint -q "$card"; then
+        [ -z "$(ls -A "$card")" ] || fail "$card already holds recordings, which a mount would hide. Move them first."
+        case $(blkid -p -s TYPE -o value "$partition" || true) in
+        '') mkfs.ext4 -q -m 1 -L airgist "$partition" ;;
+        ext4) ;;
+        *) fail "$partition holds another file system. Nothing was changed." ;;
+        esac
+        # nofail: the box must come up to say that its card is failing.
+        ensure_line "UUID=$(blkid -p -s UUID -o value "$partition") /var/lib/airgist ext4 noatime,nofail,errors=remount-ro 0 2" "$root/etc/fstab"
+        ensure_line OPTIONS=--mounted "$root/etc/default/airgist"
+        mount "$card"
+    fi
+    chown airgist: "$card"
+}
+
+set_up_board() {
+    local lines=(dtparam=i2c_arm=on 'dtoverlay=dwc2,dr_mode=peripheral' 'dtoverlay=gpio-key,gpio=17,keycode=148,label=airgist')
+    [ -z "$battery_clock" ] || lines+=('dtoverlay=i2c-rtc,ds3231')
+    grep -qsxF '# airgist' "$config" || printf '\n# airgist\n[all]\n' >>"$config"
+    for line in "${lines[@]}"; do ensure_line "$line" "$config"; done
+    for module in i2c-dev libcomposite; do ensure_line "$module" "$root/etc/modules-load.d/airgist.conf"; done
+    ensure_line 'KERNEL=="event*", KERNELS=="button@11", SYMLINK+="input/airgist-button"' "$root/etc/udev/rules.d/70-airgist.rules"
+    # The board's own watchdog, for when the kernel itself hangs. 15 s is its longest.
+    for line in '[Manager]' RuntimeWatchdogSec=15; do ensure_line "$line" "$root/etc/systemd/system.conf.d/airgist.conf"; done
+}
+
+build_release() {
+    python3 -m venv "$release"
+    "$release/bin/pip" install --quiet --constraint "$source/constraints.txt" "${source}[box]"
+    cp -r "$source/board" "$release/"
+    AIRGIST_MODELS=$home/models HF_HOME=$release/downloads "$release/bin/airgist" models tiny.en base.en small.en
+    rm -rf "$release/downloads"
+}
+
+switch_to() {
+    ln -sfn "$1" "$home/next"
+    sync
+    mv -T "$home/next" "$home/current"
+    install -D -m 644 -t "$root/etc/systemd/system" "$1"/board/systemd/*.service
+    systemctl daemon-reload
+    systemctl enable --quiet airgist.service airgist-gadget.service
+    systemctl restart airgist.service
+}
+
+# Records and recognises a short bulletin on a scratch card.
+works() {
+    local trial ok=0
+    trial=$(mktemp -d)
+    AIRGIST_MODELS=$home/models "$1/bin/airgist-box" run --card "$trial" --input "$source/docs/demo/bulletin.opus" --display none &&
+        grep -qs flood "$trial"/digests/*.json && "$1/bin/airgist-box" status --card "$card" >/dev/null || ok=1
+    rm -rf "$trial"
+    return $ok
+}
+
+while [ $# -gt 0 ]; do
+    case $1 in
+    --battery-clock) battery_clock=yes ;;
+    --data-partition) partition=${2:?name the partition} && shift ;;
+    --read-only-root) read_only=yes ;;
+    --uninstall) uninstall=yes ;;
+    *) fail "$1 is not an option. The top of this file lists them." ;;
+    esac
+    shift
+done
+[ "$(id -u)" = 0 ] || fail "run it with sudo."
+[ -f "$config" ] || fail "$config is missing. This is for 64-bit Raspberry Pi OS."
+[ "$(getconf LONG_BIT)" = 64 ] || fail "this system is 32-bit. Flash 64-bit Raspberry Pi OS Lite."
+[ -n "$root" ] || [ "$(findmnt -n -o FSTYPE /)" != overlay ] ||
+    fail "the root is read-only. Remove overlayroot=... from /boot/firmware/cmdline.txt, reboot, and run this again."
+
+if [ -n "$uninstall" ]; then
+    systemctl disable --now airgist.service airgist-gadget.service || true
+    rm -rf "$home" "$root"/etc/systemd/system/airgist*.service "$root"/usr/local/bin/airgist-box \
+        "$root"/etc/{modules-load.d/airgist.conf,udev/rules.d/70-airgist.rules,systemd/system.conf.d/airgist.conf}
+    echo "airgist is removed. Its recordings are still in $card."
+    exit 0
+fi
+
+[ -z "$read_only" ] || [ -n "$partition" ] || mountpoint -q "$card" || fail "--read-only-root needs --data-partition."
+install_packages
+set_up_card
+set_up_board
+
+previous=$(readlink -e "$home/current" || true)
+mkdir -p "$home/releases"
+release=$(mktemp -d "$home/releases/$(date -u +%Y%m%d)-XXXX")
+chmod 755 "$release"
+trap '[ "$(readlink "$home/current")" = "$release" ] || rm -rf "$release"' EXIT
+build_release
+works "$release" || fail "the new release failed its trial. Nothing was changed."
+if ! { switch_to "$release" && sleep "${AIRGIST_SETTLE_S:-20}" && systemctl is-active --quiet airgist.service; }; then
+    [ -n "$previous" ] || fail "airgist does not start. See: journalctl -u airgist"
+    switch_to "$previous"
+    fail "the new release does not start, so the one before is running again. See: journalctl -u airgist"
+fi
+find "$home/releases" -mindepth 1 -maxdepth 1 ! -path "$release" ! -path "$previous" -exec rm -rf {} +
+
+mkdir -p "$root/usr/local/bin"
+printf '#!/bin/sh\nexec sudo -u airgist env AIRGIST_MODELS=/opt/airgist/models /opt/airgist/current/bin/airgist-box "$@"\n' >"$root/usr/local/bin/airgist-box"
+chmod 755 "$root/usr/local/bin/airgist-box"
+
+if [ -n "$read_only" ]; then
+    apt-get install -y -qq overlayroot
+    # Without recurse=0 the data partition would be overlaid too, and recordings would go to memory.
+    grep -q overlayroot= "$root/boot/firmware/cmdline.txt" || sed -i '1s/^/overlayroot=tmpfs:recurse=0 /' "$root/boot/firmware/cmdline.txt"
+fi
+echo "airgist is installed. Reboot, then run: airgist-box doctor"

@@ -1,0 +1,88 @@
+"""airgist on a microcontroller: words arrive on the serial line, and their summary goes back and on the display.
+
+Copy this file, and the package `airgist` with only its `core`, to the board. A line is one word as JSON:
+[text, stem, background log probability, flags, start, end, [its tokens' log posteriors]]. An empty line
+closes the story. Every line of output is JSON.
+"""
+
+import gc
+import json
+import sys
+import time
+
+from airgist.core import confidence
+from airgist.core.keywords import keywords
+from airgist.core.methods.settings import Length, Settings
+from airgist.core.screen import BOX, DARK_TEXT, FILL, HEIGHT, WIDTH, Screen, View
+from airgist.core.sentences import sentences
+from airgist.core.summary import cut_stories, summarise
+from airgist.core.words import Transcript, Word
+
+MOST_WORDS = 1200  # eight minutes, in a heap of 512 KB
+
+
+def open_panel():
+    """An SSD1306 on the first I2C bus, or a frame that nobody sees."""
+    import framebuf
+
+    try:
+        from machine import I2C
+        from ssd1306 import SSD1306_I2C
+
+        return SSD1306_I2C(WIDTH, HEIGHT, I2C(0))
+    except (ImportError, OSError):
+        return framebuf.FrameBuffer(bytearray(WIDTH * HEIGHT // 8), WIDTH, HEIGHT, framebuf.MONO_VLSB)
+
+
+def show(panel, marks):
+    panel.fill(0)
+    for kind, x, y, what in marks:
+        if kind in (BOX, FILL):
+            panel.rect(x, y, what[0], what[1], 1, kind == FILL)
+        else:
+            panel.text(what, x, y + 2, int(kind != DARK_TEXT))
+    if hasattr(panel, "show"):
+        panel.show()
+
+
+def close_story(transcript, view):
+    stories = cut_stories(transcript, sentences(transcript))
+    view.keywords = keywords(stories, 4) or view.keywords
+    summary = [
+        [transcript.quote(*span), confidence.of_passage(transcript, *span)]
+        for span in summarise(stories, Length(), Settings())
+    ]
+    print(json.dumps({"keywords": view.keywords, "summary": summary}))
+
+
+def main(lines, panel):
+    gc.threshold(8192)  # the heap is never compacted, so words must not be strewn among garbage
+    screen, view, transcript = Screen(character_width=8), View(), Transcript()
+    show(panel, screen.marks(view, 0))
+    for line in lines:
+        if line.strip():
+            try:
+                text, stem, background, flags, start, end, posteriors = json.loads(line)
+                word = Word(
+                    str(text),
+                    str(stem),
+                    float(background),
+                    int(flags),
+                    int(start),
+                    int(end),
+                    confidence.from_tokens(posteriors),
+                )
+                if not word.text:
+                    raise ValueError
+            except (ValueError, TypeError, OverflowError):
+                print(json.dumps({"error": "not a word: " + line.strip()[:40]}))
+                continue
+            transcript.append(word)
+        if len(transcript) >= MOST_WORDS or (len(transcript) and not line.strip()):
+            close_story(transcript, view)
+            transcript = Transcript()
+            show(panel, screen.marks(view, int(time.time()) % 240))
+
+
+if __name__ == "__main__":
+    main(sys.stdin, open_panel())
