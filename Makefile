@@ -7,7 +7,8 @@ demo: .venv/base
 	.venv/bin/airgist summarize docs/demo/bulletin.opus
 
 test: lint .tools/micropython
-	.venv/bin/pytest
+	.venv/bin/airgist models tiny.en base.en
+	.venv/bin/pytest -n 2 --dist loadfile
 
 lint: .venv/dev
 	.venv/bin/ruff check .

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from airgist.errors import AirgistError
-from airgist_host.commands import complain, evaluate, models, summarize, train
+from airgist_host.commands import box, complain, evaluate, export, library, models, summarize, train
 
 app = typer.Typer(
     help="Offline radio summaries: the sentences that matter and were heard right.",
@@ -17,6 +17,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(summarize.summarize)
+for command in (
+    box.pull,
+    library.browse,
+    library.search,
+    library.digest,
+    export.export,
+    library.add,
+    box.status,
+    box.config,
+):
+    app.command()(command)
 app.command()(models.models)
 app.add_typer(evaluate.app, name="evaluate")
 app.command()(train.train)

@@ -53,7 +53,7 @@ class Reader:
         from airgist_host.listening import listen
 
         with AudioFile(path) as audio:
-            pipeline = Pipeline(self._open_engine(path), memory=self._memory)
+            pipeline = Pipeline(self.engine_for(path), memory=self._memory)
             with progress_bar(path.name, audio.stated_s) as advance:
                 recording = listen(path, audio, pipeline, advance, self._earlier or [])
         if self._memory:
@@ -62,7 +62,7 @@ class Reader:
             self._earlier.append(recording)
         return recording
 
-    def _open_engine(self, path: Path) -> "Engine":
+    def engine_for(self, path: Path) -> "Engine":
         """A model that failed is not tried again for the next file."""
         if self._engine is None:
             try:

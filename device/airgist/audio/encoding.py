@@ -1,5 +1,6 @@
 """Samples out: to another rate, or to a file."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import av
@@ -21,11 +22,15 @@ def resample(samples: Floats, rate: int, new_rate: int = SAMPLE_RATE) -> Floats:
 
 
 def write_audio(path: Path, samples: Floats, codec: str, bit_rate: int = 0) -> None:
+    write_blocks(path, (samples[i : i + SAMPLE_RATE] for i in range(0, len(samples), SAMPLE_RATE)), codec, bit_rate)
+
+
+def write_blocks(path: Path, blocks: Iterable[Floats], codec: str, bit_rate: int = 0) -> None:
     """The path's suffix chooses the container."""
-    with av.open(str(path), "w", options={"fflags": "+bitexact"}) as container:
+    with av.open(str(path.absolute()), "w", options={"fflags": "+bitexact"}) as container:
         stream = container.add_stream(codec, SAMPLE_RATE, layout="mono")
         assert isinstance(stream, av.AudioStream)
         stream.bit_rate = bit_rate
-        for start in range(0, len(samples), SAMPLE_RATE):
-            container.mux(stream.encode(as_frame(samples[start : start + SAMPLE_RATE])))
+        for block in blocks:
+            container.mux(stream.encode(as_frame(block)))
         container.mux(stream.encode(None))

@@ -12,7 +12,6 @@ from typing import Any
 
 from airgist.box.live import Live
 from airgist.card.layout import Card
-from airgist.drivers.clock import Clock
 from airgist.errors import AirgistError
 
 _PR_SET_PDEATHSIG = 1
@@ -23,7 +22,7 @@ _BATCH_ROWS = 2  # live radio brings one window at a time, and each row costs me
 def _recorder(card: Card, live: Live, options: dict[str, Any], stopping: threading.Event) -> int:
     from airgist.box.recording import record
 
-    return record(card, live, Clock(), options["source"], options["needs_mount"], stopping)
+    return record(card, live, live.clock(), options["source"], options["needs_mount"], stopping)
 
 
 def _worker(card: Card, live: Live, options: dict[str, Any], stopping: threading.Event) -> int:
@@ -35,7 +34,7 @@ def _worker(card: Card, live: Live, options: dict[str, Any], stopping: threading
     n_threads = options["threads"] or max(1, len(os.sched_getaffinity(0)) - 1)
     pace = Pace(may_change=not options["is_file"])
     worker = Worker(
-        card, live, Clock(), lambda model: open_engine(model, n_threads, _BATCH_ROWS), pace, options["model"]
+        card, live, live.clock(), lambda model: open_engine(model, n_threads, _BATCH_ROWS), pace, options["model"]
     )
     while not stopping.is_set():
         is_last_round = live.read("supervisor").get("finishing")

@@ -15,9 +15,8 @@ from typer import Option
 
 from airgist.box.live import Live
 from airgist.box.settings import Settings, load_settings
+from airgist.card.account import describe
 from airgist.card.layout import Card
-from airgist.core import health
-from airgist.drivers.clock import Clock
 from airgist.drivers.source import FILE, kind_of
 from airgist.errors import AirgistError
 from airgist.recognition.catalogue import model_folder
@@ -51,14 +50,16 @@ def run(
     model: Model = None,
     display: Display = None,
     threads: Threads = None,
+    port: Annotated[Path, Option("--link", metavar="DEVICE", help="The serial port to serve.")] = Path("/dev/ttyGS0"),
     needs_mount: Annotated[bool, Option("--mounted", help="The card is failing unless DIR is a mount point.")] = False,
 ) -> None:
     """Record and recognise until stopped. With a file as the input, finish it and exit."""
+    from airgist.box.link import LinkServer, serve
     from airgist.box.panel import Panel
     from airgist.box.supervisor import supervise
     from airgist.drivers.button import Button
 
-    card, clock, button = Card(folder), Clock(), Button()
+    card, clock, button = Card(folder), Live(folder).clock(), Button()
     settings = _settings(card, input=source, model=model, display=display)
     is_file = kind_of(settings.input) == FILE
     if is_file and not Path(settings.input).is_file():
@@ -72,6 +73,7 @@ def run(
     panel = Panel(
         card, clock, settings, settings.display, lambda: button.presses() + [signalled.pop() for _ in signalled[:]]
     )
+    threading.Thread(target=serve, args=(port, LinkServer(card, Live(folder), clock), stopping), daemon=True).start()
     options = {"card": str(folder), "source": source, "model": model, "threads": threads}
     raise typer.Exit(supervise(options | {"is_file": is_file, "needs_mount": needs_mount}, clock, panel, stopping))
 
@@ -82,23 +84,8 @@ def status(folder: CardFolder = _SERVICE_CARD, as_json: Annotated[bool, Option("
     from airgist.box.status import status
 
     card = Card(folder)
-    report, settings = status(card, Live(folder), Clock()), _settings(card)
-    if as_json:
-        print(json.dumps(report))
-        return
-    print("\n".join(f"{state}  {health.advice(state)}".strip() for state in report["faults"] or [report["health"]]))
-    if report["settings_mistake"]:
-        print(report["settings_mistake"])
-    print("".join(f"\n{name:<8}{_length(seconds):>12}" for name, seconds in report["seconds"].items()))
-    if report["gaps"]:
-        print(f"\nThe last {len(report['gaps'][-10:])} of {len(report['gaps'])} gaps ended at:")
-    for gap in report["gaps"][-10:]:
-        ended = f"{settings.local(gap['ended_utc_ms']):%Y-%m-%d %H:%M}" if gap["ended_utc_ms"] else "an unknown time"
-        print(f"{'' if gap['time_known'] else 'about '}{ended}  {_length(gap['seconds']):>10}  {gap['cause']}")
-
-
-def _length(seconds: float | None) -> str:
-    return "unknown" if seconds is None else f"{seconds // 3600:.0f}:{seconds // 60 % 60:02.0f}:{int(seconds % 60):02}"
+    report, settings = status(card, Live(folder), Live(folder).clock()), _settings(card)
+    print(json.dumps(report) if as_json else "\n".join(describe(report, settings.local)))
 
 
 @app.command()
@@ -108,14 +95,16 @@ def doctor(
     model: Model = None,
     display: Display = None,
     threads: Threads = None,
+    as_json: Annotated[bool, Option("--json")] = False,
 ) -> None:
     """Check the input, the card, the clock, the display and whether this board keeps up."""
     from airgist.box.doctor import examine
 
     card, fine = Card(folder), True
     settings = _settings(card, input=source, model=model, display=display)
-    for finding in examine(card, Clock(), settings, threads or max(1, len(os.sched_getaffinity(0)) - 1)):
-        print(f"{'ok ' if finding.fine else 'FIX'}  {finding.subject:<9} {finding.text}", flush=True)
+    for finding in examine(card, Live(folder).clock(), settings, threads or max(1, len(os.sched_getaffinity(0)) - 1)):
+        line = f"{'ok ' if finding.fine else 'FIX'}  {finding.subject:<9} {finding.text}"
+        print(json.dumps(finding._asdict()) if as_json else line, flush=True)
         fine = fine and finding.fine
     raise typer.Exit(0 if fine else 1)
 

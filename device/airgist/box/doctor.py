@@ -26,6 +26,7 @@ from airgist.recognition.catalogue import MODELS, open_engine
 _SPEECH = Path(__file__).with_name("speech.opus")  # the demonstration bulletin's opening
 _LISTEN_BLOCKS = 8
 _QUIET_DBFS = -45
+_DISPLAY_FIX = 'Check its wires and that I2C is on, or set display = "none".'
 _MOST_LOAD = 0.8  # of real time, which leaves some over to catch up in
 
 
@@ -42,16 +43,31 @@ def examine(card: Card, clock: Clock, settings: Settings, n_threads: int) -> Ite
     yield Finding("settings", not mistake, f"{mistake} Correct {card.settings}." if mistake else "no mistakes")
     yield _input_in_use(live, clock) if running else _input(settings)
     yield _card(card)
-    fix = "unset, so times are estimates. Fit a battery clock and set it, or connect a network once."
+    fix = "unset, so times are estimates. Fit a battery clock and set it, or run `airgist pull`."
     yield Finding("clock", clock.read().trusted, "set" if clock.read().trusted else fix)
-    yield _display(settings.display)
+    yield _display_in_use(live) if running else _display(settings.display)
     yield _board()
-    yield _speed(settings.model, n_threads)
+    yield _backlog(live) if running else _speed(settings.model, n_threads)
 
 
 def _input_in_use(live: Live, clock: Clock) -> Finding:
     faults = [fault for fault in present_faults(live, clock) if fault in ("no input", "silent", "clipping")]
     return Finding("input", not faults, f"{faults[0]}. {health.advice(faults[0])}" if faults else "being recorded")
+
+
+def _display_in_use(live: Live) -> Finding:
+    fault = live.read("panel").get("fault")
+    return Finding("display", not fault, f"{fault}. {_DISPLAY_FIX}" if fault else "in use")
+
+
+def _backlog(live: Live) -> Finding:
+    """A second model beside the worker's might not fit, and would be timed against it."""
+    worker = live.read("worker")
+    fine, text = (
+        worker.get("backlog_s", 0) <= health.BEHIND_S,
+        f"{worker.get('model')}, with {worker.get('backlog_s', 0) / 60:.0f} min waiting",
+    )
+    return Finding("speed", fine, text + ". Choose a smaller model in the settings." * (not fine))
 
 
 def _input(settings: Settings) -> Finding:
@@ -97,7 +113,7 @@ def _display(name: str) -> Finding:
 
         open_display(name)(draw([]), True)
     except Exception as error:  # luma and the bus raise errors of their own
-        return Finding("display", False, f'{error}. Check its wires and that I2C is on, or set display = "none".')
+        return Finding("display", False, f"{error}. {_DISPLAY_FIX}")
     return Finding("display", True, name)
 
 

@@ -8,6 +8,8 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
+from airgist.drivers.clock import Clock
+
 _SERVICE_FOLDER = Path("/run/airgist")  # made by systemd
 
 
@@ -16,6 +18,9 @@ class Live:
         usual = _SERVICE_FOLDER if _SERVICE_FOLDER.is_dir() else user_cache_path("airgist") / "live"
         base = Path(os.environ.get("RUNTIME_DIRECTORY") or usual)
         self._folder = base / hashlib.sha256(os.fsencode(card_root.resolve())).hexdigest()[:12]
+
+    def clock(self) -> Clock:
+        return Clock(self._folder / "time")
 
     def write(self, name: str, state: dict[str, Any]) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)

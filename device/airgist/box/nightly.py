@@ -8,12 +8,9 @@ from airgist.box.settings import Settings
 from airgist.card.heard import GAP, read_text
 from airgist.card.layout import Card, Place, Reel
 from airgist.card.logs import FORMAT, read_records
-from airgist.core import confidence
-from airgist.core.adverts import flag_by_wording
 from airgist.core.clock import to_seconds
-from airgist.core.digest import Quote, digest
 from airgist.core.timeline import Anchor, utc_at
-from airgist.ranking.stories import find_stories
+from airgist.ranking.daily import day_entries
 
 _DAY_REELS = 200  # a day is 25 reels at most, and one more for each restart
 
@@ -39,35 +36,11 @@ def write_digest(card: Card, day: date, done: Place, settings: Settings) -> None
         )
 
     texts = read_text(filter(touches_day, reels))
-    flag_by_wording([text.transcript for text in texts])
-    found = [
-        (t.run, s)
-        for t in texts
-        for s in find_stories(t.transcript)
-        if on_day(t.run, t.transcript.starts[s.spans[0][0]])
-    ]
 
-    def quoted(quote: Quote) -> dict[str, Any]:
-        run, words = found[quote.story][0], found[quote.story][1].transcript
-        start, sure = words.starts[quote.span[0]], confidence.of_passage(words, *quote.span)
-        utc_ms, known = utc_at(anchors, run, start)
-        place = {
-            "run": run,
-            "start": start,
-            "end": words.ends[quote.span[1] - 1],
-            "utc_ms": utc_ms,
-            "time_known": known,
-        }
-        return place | {"text": words.quote(*quote.span), "confidence": sure and round(sure, 2)}
+    def when(run: str, position: int) -> dict[str, Any]:
+        return dict(zip(("utc_ms", "time_known"), utc_at(anchors, run, position), strict=True))
 
-    entries = [
-        {
-            "keywords": entry.headline,
-            "heard": [{k: v for k, v in quoted(q).items() if k not in ("text", "confidence")} for q in entry.airings],
-        }
-        | {"summary": list(map(quoted, entry.summary)), "later": list(map(quoted, entry.later))}
-        for entry in digest([story for _, story in found])
-    ]
+    entries = day_entries([(text.run, text.transcript) for text in texts], on_day, when)
     spans = [(s.kind == GAP, s.end - s.start) for text in texts for s in text.segments if on_day(text.run, s.start)]
     seconds = {
         name: to_seconds(sum(n for is_gap, n in spans if is_gap == wanted))

@@ -51,10 +51,13 @@ class Panel:
 
             self._show = self._show or open_display(self._display)
             self._show(draw(marks), dim)
+            if self._complained:
+                self._live.write("panel", {})
             self._shown, self._complained = (marks, dim), False
         except Exception as error:  # no fault of a display may stop the recording
             if not self._complained:
                 _log.warning("no display (%s); recording goes on", error)
+                self._live.write("panel", {"fault": str(error)})
             self._show, self._complained, self._due_ms = None, True, now_ms + _RETRY_MS
 
     def _pin(self, now_ms: int) -> None:

@@ -155,7 +155,9 @@ class Recorder:
         now, at, station = self._clock.read(), self._logged, self.settings.station
         before_at, before, before_station = self._anchor or (0, now, station)
         elapsed_ms = 1000 * (at - before_at) // SAMPLE_RATE
-        back_ms = now.uptime_ms - (before.uptime_ms + elapsed_ms if not self._paced else uptime_ms or now.uptime_ms)
+        if not self._paced:
+            uptime_ms = before.uptime_ms + elapsed_ms
+        back_ms = 0 if uptime_ms is None else now.uptime_ms - uptime_ms
         now = now._replace(utc_ms=now.utc_ms - back_ms, uptime_ms=now.uptime_ms - back_ms)
         new_reel = not self._anchor or at // REEL_SAMPLES != before_at // REEL_SAMPLES
         stepped = abs(now.utc_ms - before.utc_ms - elapsed_ms) > _CLOCK_STEP_MS

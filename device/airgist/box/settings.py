@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from airgist.card.layout import Card
+from airgist.drivers.source import SOUND_CARD, STREAM, kind_of
 from airgist.errors import AirgistError
 from airgist.ranking import METHODS
 from airgist.recognition.catalogue import MODELS
@@ -140,3 +141,25 @@ def keep_settings(card: Card) -> None:
         except AirgistError:
             return
         card.disk.seal(card.good_settings, data)
+
+
+def change_settings(card: Card, changes: dict[str, Any]) -> None:
+    """For the link, which may change nothing that runs a command or names a file. Comments are kept."""
+    import tomlkit
+
+    for name, value in changes.items():
+        if name not in Settings._fields:
+            raise AirgistError(f"{name} is not a setting.")
+        is_local_input = name == "input" and (
+            kind_of(value) not in (SOUND_CARD, STREAM) or value.lower().startswith("file:")
+        )
+        if name == "watch_command" or is_local_input or (name == "model" and value not in MODELS):
+            raise AirgistError(f"{name} can be set to that only on the box itself, in {card.settings}.")
+    if mistake := load_settings(card)[1]:
+        raise AirgistError(f"{mistake} Correct that on the box first.")
+    document = tomlkit.parse((card.settings if card.settings.exists() else TEMPLATE).read_text("utf-8-sig"))
+    spellings = {key.lower().replace("-", "_"): key for key in document}
+    document.update({spellings.get(name, name): value for name, value in changes.items()})
+    data = tomlkit.dumps(document).encode()
+    parse_settings(data)
+    card.disk.seal(card.settings, data)

@@ -46,18 +46,23 @@ def is_running(live: Live, clock: Clock) -> bool:
     return supervisor.get("boot") == clock.read().boot and Path(f"/proc/{supervisor['pid']}").exists()
 
 
-def status(card: Card, live: Live, clock: Clock) -> dict[str, Any]:
-    if not card.root.is_dir():
-        raise AirgistError(f"{card.root}: is not a card's folder.")
+def health_report(live: Live, clock: Clock) -> dict[str, Any]:
+    """It does not touch the card, so it can say that the card has failed."""
     running = is_running(live, clock)
     recorder, worker = (live.read(name) if running else {} for name in ("recorder", "worker"))
     faults = present_faults(live, clock) if running else []
-    state = faults[0] if faults else health.RECORDING if running else health.STOPPED
-    report = {"health": state, "faults": faults, "running": running, "settings_mistake": load_settings(card)[1] or None}
-    report |= {
-        "level_dbfs": recorder.get("level_dbfs"),
-        "model": worker.get("model"),
-        "keywords": worker.get("keywords", []),
+    report: dict[str, Any] = {
+        "health": faults[0] if faults else health.RECORDING if running else health.STOPPED,
+        "faults": faults,
     }
-    report |= {"hits": worker.get("hits", []), "free_bytes": card.disk.space(card.root)[0]}
-    return report | account(card, Lost(*recorder["gap"]) if recorder.get("gap") else None)
+    report |= {"running": running, "level_dbfs": recorder.get("level_dbfs"), "model": worker.get("model")}
+    return report | {"keywords": worker.get("keywords", []), "hits": worker.get("hits", [])}
+
+
+def status(card: Card, live: Live, clock: Clock) -> dict[str, Any]:
+    if not card.root.is_dir():
+        raise AirgistError(f"{card.root}: is not a card's folder.")
+    report = health_report(live, clock)
+    ongoing = report["running"] and live.read("recorder").get("gap")
+    report |= {"settings_mistake": load_settings(card)[1] or None, "free_bytes": card.disk.space(card.root)[0]}
+    return report | account(card, Lost(*ongoing) if ongoing else None)

@@ -51,7 +51,7 @@ class StepWriter:
         step: dict[str, Any] = {"type": "heard", "run": run, "start": start, "end": end, "totals": totals}
         step |= {
             "segments": [[s.start, s.end, s.kind, s.repeat] for s in segments],
-            "chunks": list(map(_packed, chunks)),
+            "chunks": [chunk.packed() for chunk in chunks],
         }
         step |= {name: some for name, some in (("adverts", adverts), ("hits", hits)) if some}
         self._card.append(self._card.reel_at(Place(run, min(start, end - 1))).words_log, step)
@@ -63,9 +63,3 @@ class StepWriter:
         """The breaks on each side of a run that captured nothing."""
         known = first.n_samples is not None and second.n_samples is not None
         return Lost(second.run, None, (first.n_samples or 0) + (second.n_samples or 0) if known else None, first.cause)
-
-
-def _packed(chunk: Chunk) -> dict[str, Any]:
-    level_dbfs, _, band, snr_db, voice = chunk.condition
-    about = {"start": chunk.start, "model": chunk.model, "level_dbfs": round(level_dbfs), "snr_db": round(snr_db)}
-    return about | {"band": band, "voice": voice} | heard.pack_words(chunk.words, chunk.start)

@@ -75,7 +75,8 @@ def supervise(options: dict[str, Any], clock: Clock, panel: Panel, stopping: thr
     """Returns the exit code. With a file as the input, it returns once the file has been recognised."""
     root, is_file = Path(options["card"]), options["is_file"]
     lock, live = _claim(root), Live(root)
-    live.write("worker", {})
+    for name in ("worker", "panel"):
+        live.write(name, {})
     recorder, worker = (
         Child(role, [sys.executable, "-P", "-m", "airgist.box.child", role, json.dumps(options)], live, (lock,))
         for role in ("recorder", "worker")

@@ -1,5 +1,7 @@
 """The account of time: every second on the card is speech, music, noise, pending, or a gap with a cause."""
 
+from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,6 +10,7 @@ from airgist.card.layout import Card, Place
 from airgist.card.logs import read_records
 from airgist.card.ogg import playable_samples
 from airgist.core.clock import to_seconds
+from airgist.core.health import advice
 from airgist.core.timeline import utc_at
 
 
@@ -48,6 +51,26 @@ def account(card: Card, ongoing: Lost | None = None) -> dict[str, Any]:
         "seconds": {name: to_seconds(n) for name, n in totals.items()},
         "gaps": [_shown(card, g) for g in _joined(gaps)],
     }
+
+
+def describe(report: dict[str, Any], local: Callable[[int], datetime]) -> list[str]:
+    """A box's status, as lines for a person."""
+
+    def length(seconds: float | None) -> str:
+        return (
+            "unknown"
+            if seconds is None
+            else f"{int(seconds // 3600)}:{int(seconds // 60 % 60):02}:{int(seconds % 60):02}"
+        )
+
+    lines = [f"{state}  {advice(state)}".strip() for state in report["faults"] or [report["health"]]]
+    lines += [report["settings_mistake"]] if report["settings_mistake"] else []
+    lines += ["", *(f"{name:<8}{length(seconds):>12}" for name, seconds in report["seconds"].items())]
+    lines += ["", "The latest gaps ended at:"] if report["gaps"] else []
+    for gap in report["gaps"][-10:]:
+        ended = f"{local(gap['ended_utc_ms']):%Y-%m-%d %H:%M}" if gap["ended_utc_ms"] else "an unknown time"
+        lines.append(f"{'' if gap['time_known'] else 'about '}{ended}  {length(gap['seconds']):>10}  {gap['cause']}")
+    return lines
 
 
 def _read(path: Path) -> bytes:

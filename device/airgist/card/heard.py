@@ -1,5 +1,6 @@
 """The records of `words.log`. One `heard` record is one step of the worker: it is there whole, or not at all."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import Any
@@ -56,6 +57,7 @@ class RunText:
     def __init__(self, run: str, records: list[Record], adverts: list[tuple[int, int]]) -> None:
         heard = [record for record in records if record["type"] == "heard"]
         self.run = run
+        self.hits = [hit for record in heard for hit in record.get("hits", ())]
         self.stories = [record for record in records if record["type"] == "story"]
         self.transcript = Transcript(
             word for record in heard for chunk in record["chunks"] for word in unpack_words(chunk)
@@ -64,8 +66,7 @@ class RunText:
         flag_adverts(self.transcript, self.segments)
 
     def quote(self, start: int, end: int) -> str:
-        inside = [i for i, position in enumerate(self.transcript.starts) if start <= position < end]
-        return self.transcript.quote(inside[0], inside[-1] + 1) if inside else ""
+        return self.transcript.quote(*(bisect_left(self.transcript.starts, position) for position in (start, end)))
 
 
 def read_text(reels: Iterable[Reel]) -> list[RunText]:

@@ -11,6 +11,7 @@ from airgist.core.words import BREAK, LINK, PATTER, POINTS_BACK, Transcript
 
 LOOK_AHEAD_WORDS = 300
 MOST_WORDS = 4000  # half an hour of talk; a story is cut there whatever its words say
+_LONGEST_PAUSE = to_samples(120)  # no story goes on across more
 _FEWEST_WORDS = 18
 _BEAM = 10
 # In nats, chosen on joined Wikinews articles and on news recordings other than those measured on.
@@ -40,6 +41,7 @@ class StoryCutter:
         self._prior_words, self._cost = (EAGER_PRIOR_WORDS, EAGER_CUT_COST) if eager else (PRIOR_WORDS, CUT_COST)
         self._beam = [_Open([first], 0.0)]
         self._usual_pause = 0.0
+        self._end: int | None = None
 
     def feed(self, transcript: Transcript, span: tuple[int, int], evidence: float = 0.0) -> list[int]:
         """Take the next sentence, with any evidence, in nats, from the voice that a story starts there.
@@ -47,9 +49,12 @@ class StoryCutter:
         Returns the first words of the stories that are now certain to have started.
         """
         first, stop = span
-        beam, pause = self._beam, transcript.pause_before(first)
+        beam, pause = self._beam, max(0, transcript.starts[first] - self._end) if self._end is not None else 0
+        self._end = transcript.ends[stop - 1]  # so an advert, which is not fed, counts as a pause
         long_enough = [way for way in beam if first - way.cuts[-1] >= _FEWEST_WORDS]
-        if long_enough:
+        if pause > _LONGEST_PAUSE:
+            beam = [_Open(beam[0].cuts + [first], beam[0].score)]
+        elif long_enough:
             gain = (
                 evidence
                 + _pause_evidence(pause, self._usual_pause)

@@ -2,6 +2,7 @@
 
 from math import log
 
+from airgist.core.clock import to_samples
 from airgist.core.keywords import keywords
 from airgist.core.methods.gist import gist, leaning
 from airgist.core.methods.settings import Length, Settings
@@ -17,7 +18,7 @@ _MOST_SENTENCES, _MOST_LATER = 3, 2
 _NEW_SHARE = 0.6  # of a sentence's terms, unheard in earlier airings, that makes it news
 _MOST_AIRINGS_READ = 12  # of one story, spread over the day; more would add time and little else
 _FEWEST_TERMS = 7  # with fewer, a scrap of talk is no story
-_APART_WORDS = 150  # pieces closer than this are parts of one airing
+_APART_WORDS, _APART = 150, to_samples(120)  # pieces closer than this are parts of one airing
 
 
 class Quote:
@@ -66,7 +67,7 @@ def _entry(thread: list[tuple[int, Story]], settings: Settings) -> tuple[Entry, 
     """The entry, and the quotes that it would like, best first, each with whether it was new later."""
     airings = [thread[:1]]
     for (_, before), (i, piece) in zip(thread, thread[1:]):
-        if before.transcript is piece.transcript and piece.spans[0][0] - before.spans[-1][1] < _APART_WORDS:
+        if _is_same_airing(before, piece):
             airings[-1].append((i, piece))
         else:
             airings.append([(i, piece)])
@@ -91,6 +92,13 @@ def _entry(thread: list[tuple[int, Story]], settings: Settings) -> tuple[Entry, 
         keywords([whole], _HEADLINE_KEYWORDS),
         prominence,
     ), offers
+
+
+def _is_same_airing(before: Story, piece: Story) -> bool:
+    words, last, first = piece.transcript, before.spans[-1][1] - 1, piece.spans[0][0]
+    return (
+        before.transcript is words and first - last < _APART_WORDS and words.starts[first] - words.ends[last] < _APART
+    )
 
 
 def _together(airings: list[list[tuple[int, Story]]]) -> tuple[Story, list[Quote], list[bool]]:

@@ -5,23 +5,23 @@ from binascii import crc32
 
 MAGIC = b"\xa1\x47"
 MOST_BYTES = 1 << 20
-_HEADER = "<2sII"
-_HEADER_BYTES = 10
+HEADER = "<2sII"
+HEADER_BYTES = 10
 
 
 def frame(payload: bytes) -> bytes:
     if not 0 < len(payload) <= MOST_BYTES:
         raise ValueError("a frame holds from 1 byte to 1 MiB")
-    return struct.pack(_HEADER, MAGIC, len(payload), crc32(payload)) + payload
+    return struct.pack(HEADER, MAGIC, len(payload), crc32(payload)) + payload
 
 
 def payloads(data: bytes) -> list[bytes]:
     """Of every whole frame. Anything else is passed over."""
     found, at = [], data.find(MAGIC)
-    while 0 <= at <= len(data) - _HEADER_BYTES:
-        _, length, checksum = struct.unpack_from(_HEADER, data, at)
-        end = at + _HEADER_BYTES + length
-        payload = data[at + _HEADER_BYTES : end] if length <= MOST_BYTES and end <= len(data) else b""
+    while 0 <= at <= len(data) - HEADER_BYTES:
+        _, length, checksum = struct.unpack_from(HEADER, data, at)
+        end = at + HEADER_BYTES + length
+        payload = data[at + HEADER_BYTES : end] if length <= MOST_BYTES and end <= len(data) else b""
         if payload and crc32(payload) == checksum:
             found.append(payload)
             at = data.find(MAGIC, end)

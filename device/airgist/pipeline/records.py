@@ -1,9 +1,10 @@
 """What comes out of the pipeline. Positions are samples from the start of the input."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from airgist.audio import Floats
 from airgist.audio.condition import Condition
+from airgist.card.heard import pack_words
 from airgist.core.segments import Segment
 from airgist.core.words import Word
 
@@ -17,6 +18,12 @@ class Chunk(NamedTuple):
     model: str | None  # None if the words were taken from an earlier airing
     condition: Condition
     sound: Floats  # a row for each word; see `airgist.audio.prosody`
+
+    def packed(self) -> dict[str, Any]:
+        """As the card holds it."""
+        level_dbfs, _, band, snr_db, voice = self.condition
+        about = {"start": self.start, "model": self.model, "level_dbfs": round(level_dbfs), "snr_db": round(snr_db)}
+        return about | {"band": band, "voice": voice} | pack_words(self.words, self.start)
 
 
 class Advert(NamedTuple):

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from airgist_host.reading import Reader
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON, a line for each result.")]
+LibraryFolder = Annotated[
+    Path | None,
+    Option("--library", metavar="DIR", envvar="AIRGIST_LIBRARY", help="[default: in your user data folder]"),
+]
 _DEFAULTS = Settings()
 
 

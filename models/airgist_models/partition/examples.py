@@ -15,7 +15,7 @@ from airgist_models.partition import pools
 from airgist_models.radio import channels, effects
 from airgist_models.radio.programme import Clip, Sources, broadcast, excerpts, schedule
 
-_SHARES = {SPEECH: 0.2, TELEPHONE: 0.16, SPEECH_OVER_MUSIC: 0.26, MUSIC: 0.33, NOISE: 0.05}
+_SHARES = {SPEECH: 0.22, TELEPHONE: 0.2, SPEECH_OVER_MUSIC: 0.2, MUSIC: 0.31, NOISE: 0.07}
 _N_SAMPLES = INPUT_FRAMES * FRAME_SAMPLES
 
 
@@ -33,7 +33,7 @@ def varied(material: pools.Pools) -> Sources:
         return effects.equalised(np.resize(played, to_samples(seconds)), 4, rng)
 
     def speech(seconds: float, rng: Generator) -> Clip:
-        voice = _with_pauses(draw(material.speech, seconds, 0.35, rng), rng)
+        voice = _with_pauses(draw(material.speech, seconds, 0.25, rng), rng)
         if rng.random() < 0.3:
             voice = effects.in_room(voice, rng.uniform(0.15, 0.9), rng.uniform(3, 20), rng)
         if rng.random() < 0.4:
@@ -54,7 +54,7 @@ def varied(material: pools.Pools) -> Sources:
         singer = effects.compressed(singer, rng.uniform(0, 0.6))
         return _processed(effects.mix(singer, draw(material.beds, seconds, 0.5, rng), rng.uniform(-7, 11)), rng)
 
-    return Sources(speech, music, lambda seconds, rng: draw(material.beds, seconds, 0.5, rng), bed_db=(-1, 17))
+    return Sources(speech, music, lambda seconds, rng: draw(material.beds, seconds, 0.5, rng))
 
 
 def _with_pauses(voice: Floats, rng: Generator) -> Floats:
@@ -75,7 +75,7 @@ def _processed(samples: Floats, rng: Generator) -> Floats:
 
 
 def _reception(rng: Generator) -> channels.Reception:
-    snr_db = rng.choice([rng.uniform(2, 18), rng.uniform(15, 35), rng.uniform(35, 100)], p=[0.32, 0.3, 0.38])
+    snr_db = rng.choice([rng.uniform(0, 15), rng.uniform(15, 35), rng.uniform(35, 100)], p=[0.18, 0.3, 0.52])
     if rng.random() < 0.45:
         return channels.Reception(
             rng.uniform(50, 180), rng.uniform(4000, 5500), snr_db, rng.choice([0, 3]), rng.random() < 0.5

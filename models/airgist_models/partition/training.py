@@ -11,7 +11,7 @@ from airgist.audio.frames import N_MELS
 from airgist.audio.partition.network import INPUT_FRAMES, N_FEATURES
 from airgist.core.segments import KINDS
 
-_CHANNELS = 80
+_CHANNELS = 64
 _BATCH = 32
 
 

@@ -27,7 +27,6 @@ class Sources(NamedTuple):
     speech: Callable[[float, Generator], Clip]
     music: Callable[[float, Generator], Floats]
     beds: Callable[[float, Generator], Floats]  # music to talk over
-    bed_db: tuple[float, float] = (3, 18)  # how far below the talk
 
 
 class Item(NamedTuple):
@@ -64,7 +63,7 @@ def make_item(kind: str, seconds: float, sources: Sources, rng: Generator) -> It
     if kind == TELEPHONE:
         voice = channels.telephone(voice, rng)
     elif kind == SPEECH_OVER_MUSIC:
-        voice = over_bed(voice, sources.beds(len(voice) / to_samples(1) + 1, rng), rng.uniform(*sources.bed_db))
+        voice = over_bed(voice, sources.beds(len(voice) / to_samples(1) + 1, rng), rng.uniform(3, 18))
     return Item(at_level(voice, LEVEL_DBFS + rng.uniform(-4, 3)), kind, text)
 
 

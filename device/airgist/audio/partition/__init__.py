@@ -9,7 +9,7 @@ from airgist.audio import Flags, Floats
 from airgist.audio.frames import Frames
 from airgist.audio.partition.network import STEP_FRAMES, Network
 from airgist.audio.partition.viterbi import Viterbi
-from airgist.core.segments import KINDS, MUSIC, SPEECH_OVER_MUSIC, SPOKEN_KINDS
+from airgist.core.segments import KINDS, MUSIC, SPEECH, SPEECH_OVER_MUSIC, SPOKEN_KINDS
 
 SPOKEN = np.array([kind in SPOKEN_KINDS for kind in KINDS])
 WITH_MUSIC = [KINDS.index(MUSIC), KINDS.index(SPEECH_OVER_MUSIC)]
@@ -60,3 +60,11 @@ class Partitioner:
         kinds = np.array(self._viterbi.feed(scores.tolist(), final), np.intp)
         posteriors, self._undecided = np.split(np.vstack([self._undecided, np.exp(log_posteriors)]), [len(kinds)])
         return Labels(np.repeat(kinds, STEP_FRAMES), np.repeat(posteriors, STEP_FRAMES, axis=0))
+
+
+class AllSpeech(Partitioner):
+    """For when the owner says that it is."""
+
+    def _decode(self, log_posteriors: Floats, final: bool) -> Labels:
+        kinds = np.full(len(log_posteriors) * STEP_FRAMES, KINDS.index(SPEECH))
+        return Labels(kinds, np.eye(len(KINDS), dtype=np.float32)[kinds])

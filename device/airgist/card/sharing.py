@@ -1,0 +1,55 @@
+"""What a card shows to a desktop: its data files and nothing else."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from airgist.card.layout import Card
+from airgist.core.link import MOST_READ_BYTES
+from airgist.errors import AirgistError
+
+REEL = r"[0-9]{6,12}-[0-9a-f]{8}-[0-9]{5,9}"
+DIGEST = r"digests/[0-9]{4}-[0-9]{2}-[0-9]{2}\.[0-9]{3}\.json"
+SHARED = re.compile(rf"reels/{REEL}/(capture\.log|words\.log|[0-9]{{14}}\.opus)|gaps\.log|pins\.log|{DIGEST}")
+PAGE_REELS = 500
+
+
+def listing(card: Card, since: str, since_day: str) -> dict[str, Any]:
+    """The sizes of the logs and digests from a reel and a day on. The audio's hashes are in the capture logs."""
+    reels = [reel for reel in card.reels() if reel.path.name >= since]
+    digests = sorted(path for path in card.digests.glob("*.json") if path.name >= since_day)[:PAGE_REELS]
+    logs = (path for reel in reels[:PAGE_REELS] for path in (reel.capture_log, reel.words_log))
+    sizes = {
+        p.relative_to(card.root).as_posix(): p.stat().st_size
+        for p in (*digests, card.gaps_log, card.pins_log, *logs)
+        if p.exists()
+    }
+    return {"files": sizes, "next": reels[PAGE_REELS].path.name if len(reels) > PAGE_REELS else None}
+
+
+def identity(card: Card) -> str:
+    """Its first run, which a reflashed card does not share."""
+    return next((reel.run for reel in card.reels()), "")
+
+
+def read(card: Card, name: str, offset: int, n_bytes: int) -> bytes | None:
+    """None if there is no such file, as when audio has expired."""
+    try:
+        with _path(card, name).open("rb") as file:
+            file.seek(max(0, offset))
+            return file.read(max(0, min(n_bytes, MOST_READ_BYTES)))
+    except FileNotFoundError:
+        return None
+
+
+def mark_pulled(card: Card, reel: str) -> None:
+    log = _path(card, f"reels/{reel}/capture.log")
+    if log.exists() and not log.with_name("pulled").exists():
+        card.disk.append(log.with_name("pulled"), b"")
+
+
+def _path(card: Card, name: str) -> Path:
+    path = card.root / name
+    if not SHARED.fullmatch(name) or path.resolve() != card.root.resolve() / name:
+        raise AirgistError("that is not one of the card's data files")
+    return path

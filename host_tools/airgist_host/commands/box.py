@@ -1,0 +1,135 @@
+"""`airgist pull`, `status` and `config`: the commands that talk to a box."""
+
+import json
+import time
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from airgist.errors import AirgistError
+from airgist_host.commands import complain, printable
+from airgist_host.commands.options import AsJson, LibraryFolder
+
+if TYPE_CHECKING:
+    from airgist_host.library import Library
+    from airgist_host.link.sources import Source
+
+Port = Annotated[str | None, Option(metavar="NAME", help="The box's serial port. [default: found on USB]")]
+_LOOK_S, _AGAIN_S = 5, 600
+
+
+def pull(
+    source: Annotated[
+        str | None, Argument(help="A serial port or a card's folder. [default: every box on USB]")
+    ] = None,
+    folder: LibraryFolder = None,
+    watch: Annotated[bool, Option("--watch", help="Stay running, and pull whenever the box is there.")] = False,
+    keep_days: Annotated[
+        int | None, Option(min=1, max=36500, metavar="N", help="From now on, keep audio this long. [at first: 90]")
+    ] = None,
+) -> None:
+    """Copy what is new into the library, and set the box's clock."""
+    from airgist_host.library import Library
+    from airgist_host.link.sources import ports
+
+    library = Library(folder, create=True)
+    if keep_days:
+        library.note({"type": "keep", "days": keep_days})
+    if not watch:
+        names: list[str | None] = [source] if source else [*ports()] or [None]
+        n_failed = sum(not _pull_one(library, name) for name in names)
+        raise typer.Exit(1 if n_failed else 0)
+    pulled_at: dict[str, float] = {}
+    complaint = ""
+    while True:
+        present = [source] if source else ports()
+        # By the wall clock, which unlike a timer runs on while the computer sleeps.
+        pulled_at = {name: at for name, at in pulled_at.items() if name in present and 0 <= time.time() - at < _AGAIN_S}
+        for name in (name for name in present if name not in pulled_at):
+            try:
+                _pull_one(library, name)
+                pulled_at[name], complaint = time.time(), ""
+            except (AirgistError, OSError) as error:
+                if str(error) != complaint:
+                    complain(complaint := str(error))
+        time.sleep(_LOOK_S)
+
+
+def _pull_one(library: "Library", name: str | None) -> bool:
+    from filelock import FileLock
+
+    from airgist_host.link.copying import pull_from
+    from airgist_host.link.sources import Folder, open_box
+    from airgist_host.progress import progress_bar
+
+    opened: AbstractContextManager[Source] = (
+        nullcontext(Folder(Path(name))) if name and Path(name).is_dir() else open_box(name)
+    )
+    with FileLock(library.root / "pull.lock"), opened as source, progress_bar("Pulling audio", 100) as advance:
+        pulled = pull_from(source, library, lambda done, total: advance(100 * done / max(1, total)))
+    for fault in pulled.faults:
+        complain(fault)
+    state = "".join(f" The box says: {printable(fault)}." for fault in source.faults)
+    print(
+        f"{source.name}: {pulled.n_bytes / 1e6:.1f} MB pulled, with {pulled.n_segments} pieces of audio.{state}",
+        flush=True,
+    )
+    return not pulled.faults
+
+
+def status(port: Port = None, as_json: AsJson = False) -> None:
+    """Show a box's health, its account of time, and its doctor's checks."""
+    from airgist.card.account import describe
+    from airgist_host.library.calendar import local
+    from airgist_host.link.sources import open_box
+
+    with open_box(port) as box:
+        report = box.ask("status", 10).fields | box.ask("doctor", 120).fields
+    if as_json:
+        print(json.dumps(report))
+        return
+    try:
+        checks = [f"{'ok ' if f['fine'] else 'FIX'}  {f['subject']:<9} {f['text']}" for f in report["findings"]]
+        print("\n".join(map(printable, [*describe(report, local), "", *checks])))
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        raise AirgistError(f"{box.name}: the box's answer makes no sense.") from error
+
+
+def config(
+    changes: Annotated[
+        list[str] | None, Argument(help="Such as station='Valley FM' or hours=06:00-10:00,16:00-19:00.")
+    ] = None,
+    watch: Annotated[list[str] | None, Option(metavar="PHRASE", help="Add to the watch list.")] = None,
+    unwatch: Annotated[list[str] | None, Option(metavar="PHRASE", help="Take off it.")] = None,
+    port: Port = None,
+) -> None:
+    """Show a box's settings, or change them."""
+    from airgist_host.link.sources import open_box
+
+    with open_box(port) as box:
+        settings = dict(box.ask("get settings").fields["settings"])
+        wanted = dict(_change(text, settings) for text in changes or ())
+        if watch or unwatch:
+            dropped = {phrase.casefold() for phrase in unwatch or ()}
+            phrases = dict.fromkeys([*wanted.get("watch", settings["watch"]), *(watch or ())])
+            wanted["watch"] = [phrase for phrase in phrases if phrase.casefold() not in dropped]
+        if wanted:
+            box.ask("set settings", settings=wanted)
+        for name, value in box.ask("get settings").fields["settings"].items():
+            print(printable(f"{name} = {json.dumps(value, ensure_ascii=False)}"))
+
+
+def _change(text: str, settings: dict[str, Any]) -> tuple[str, Any]:
+    name, equals, value = (part.strip() for part in text.partition("="))
+    name = name.lower().replace("-", "_")
+    if not equals or name not in settings:
+        raise AirgistError(f"{text!r} should read NAME=VALUE, with one of: {', '.join(settings)}.")
+    if isinstance(settings[name], list):
+        return name, [item.strip() for item in value.split(",") if item.strip()]
+    try:
+        return name, value if isinstance(settings[name], str) else int(value) if value.isdigit() else float(value)
+    except ValueError:
+        raise AirgistError(f"{name} must be a number, such as 1.5.") from None

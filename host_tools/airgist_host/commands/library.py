@@ -1,0 +1,175 @@
+"""`airgist add`, `search`, `digest` and `browse`: the commands that use the library."""
+
+import json
+import os
+import secrets
+import sys
+import time
+from datetime import date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from airgist.errors import AirgistError
+from airgist.recognition.catalogue import DEFAULT_MODEL, open_engine
+from airgist_host.commands import complain, printable
+from airgist_host.commands.options import AsJson, LibraryFolder, with_shared_options
+
+if TYPE_CHECKING:
+    from airgist_host.library import Library
+    from airgist_host.reading import Reader
+
+Day = Annotated[str | None, Argument(help="Such as 2027-01-31, yesterday or monday. [default: the latest]")]
+
+
+def open_library(folder: Path | None) -> "Library":
+    """A missing index is rebuilt."""
+    from airgist_host.library import Library
+
+    library = Library(folder)
+    if library.is_new or library.rows("SELECT count(*) FROM reels")[0][0] != len(library.card.reels()):
+        from airgist_host.library.indexing import index_reels
+
+        for fault in index_reels(library):
+            complain(fault)
+    return library
+
+
+def chosen_day(library: "Library", text: str | None) -> date:
+    from airgist_host.library.calendar import parse_day
+    from airgist_host.library.days import all_days
+
+    return parse_day(text) if text else max(all_days(library), default=date.today())
+
+
+@with_shared_options
+def add(
+    reader: "Reader",
+    files: Annotated[list[Path], Argument(help="Audio or video.", readable=False)],
+    folder: LibraryFolder = None,
+    station: Annotated[str | None, Option(metavar="NAME", help="[default: the file's name]")] = None,
+    at: Annotated[
+        datetime | None,
+        Option(
+            formats=["%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M", "%Y-%m-%d"],
+            metavar="TIME",
+            help="When it began, as 2027-01-31 07:00. [default: estimated from the file's date]",
+        ),
+    ] = None,
+) -> None:
+    """Recognise recordings and put them into the library."""
+    from airgist.audio.files import AudioFile
+    from airgist_host.library import Library, adding
+    from airgist_host.library.indexing import index_reels
+    from airgist_host.progress import progress_bar
+
+    library, failed = Library(folder, create=True), False
+    for file in files:
+        try:
+            run = adding.run_of(file)
+            if (library.root / "reels" / f"{run}-00000").exists():
+                print(printable(f"{file}: is already in the library."))
+                continue
+            with AudioFile(file) as audio, progress_bar(file.name, audio.stated_s) as advance:
+                start_s = at.timestamp() if at else file.stat().st_mtime - (audio.stated_s or 0)
+                adding.add(
+                    library,
+                    audio,
+                    run,
+                    reader.engine_for(file),
+                    round(1000 * start_s),
+                    bool(at),
+                    station or file.stem,
+                    advance,
+                )
+            print(printable(f"{file}: added."))
+            if audio.fault:
+                raise AirgistError(audio.fault)
+        except (AirgistError, OSError) as error:
+            complain(error)
+            failed = True
+    index_reels(library)
+    raise typer.Exit(int(failed))
+
+
+def search(
+    words: Annotated[list[str], Argument(help='All must be in one sentence. Put a phrase "in quotes".')],
+    folder: LibraryFolder = None,
+    since: Annotated[str | None, Option(metavar="DAY")] = None,
+    until: Annotated[str | None, Option(metavar="DAY")] = None,
+    station: Annotated[str, Option(metavar="NAME")] = "",
+    limit: Annotated[int, Option(min=1, max=1_000_000, metavar="N")] = 50,
+    as_json: AsJson = False,
+) -> None:
+    """Find sentences, the latest first. Names that only sound alike come after."""
+    from airgist_host.library import calendar
+    from airgist_host.library import search as searching
+
+    library = open_library(folder)
+    first, last = (calendar.parse_day(text) if text else None for text in (since, until))
+    hits = searching.search(library, searching.Query(" ".join(words), first, last, station), limit)
+    for hit in hits:
+        tags = "[sounds like] " * (not hit["exact"]) + "[advert] " * hit["advert"]
+        when = calendar.shown(hit["utc_ms"], hit["time_known"], "%Y-%m-%d %H:%M:%S")
+        line = f"{when}  {hit['station']}  {tags}{hit['text']}"
+        print(json.dumps(hit) if as_json else printable(line))
+    if not hits:
+        from airgist_host.library import days
+
+        now_ms = time.time_ns() // 10**6
+        span = (
+            calendar.day_span(first)[0] if first else now_ms - days.RECENT_MS,
+            calendar.day_span(last)[1] if last else now_ms,
+        )
+        told = [*days.notices(library, days.gaps_between(library, *span)), "Nothing was found."]
+        print("\n".join(map(printable, told)), file=sys.stderr if as_json else sys.stdout)
+
+
+def digest(day: Day = None, folder: LibraryFolder = None, as_json: AsJson = False) -> None:
+    """Print a day's digest, as Markdown."""
+    from airgist_host.export.text import markdown
+    from airgist_host.library.days import day_view
+
+    library = open_library(folder)
+    view = day_view(library, chosen_day(library, day))
+    if as_json:
+        print(json.dumps(view))
+    elif sys.stdout.isatty():
+        from rich import print as show
+        from rich.markdown import Markdown
+
+        show(Markdown(markdown(view)))
+    else:
+        print(markdown(view), end="")
+
+
+def browse(
+    folder: LibraryFolder = None,
+    port: Annotated[
+        int, Option(min=0, max=65535, metavar="N", help="[default: any that is free]", show_default=False)
+    ] = 0,
+    opening: Annotated[bool, Option("--open/--no-open", help="Whether to start a browser.")] = True,
+    model: Annotated[str, Option(metavar="NAME_OR_FOLDER", help="For recognising a span again.")] = DEFAULT_MODEL,
+) -> None:
+    """Read, search and play the library in a browser."""
+    import logging
+    import webbrowser
+
+    from waitress.server import create_server
+
+    from airgist.lexicon import stem_frequencies
+    from airgist_host.web.app import make_app
+
+    root, key = open_library(folder).root, secrets.token_urlsafe(16)
+    logging.getLogger("waitress").setLevel(logging.ERROR)
+    app = make_app(root, key, lambda: open_engine(model, os.cpu_count() or 1))
+    # A small buffer, or each seek in a long story would have all the rest of it decoded.
+    server = create_server(app, host="127.0.0.1", port=port, threads=12, outbuf_high_watermark=1 << 18)
+    address = f"http://127.0.0.1:{server.effective_port}/?key={key}"  # type: ignore[union-attr]
+    print(f"{address}\nPress Ctrl+C to stop.", flush=True)
+    if opening:
+        webbrowser.open(address)
+    stem_frequencies()  # half a second that the first search would otherwise wait for
+    server.run()

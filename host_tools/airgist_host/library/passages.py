@@ -1,0 +1,96 @@
+"""Reads any span of a run from the library's files, with its revisions applied and its times worked out."""
+
+from bisect import bisect_left
+from typing import Any
+
+from airgist.card.heard import RunText, unpack_words
+from airgist.card.layout import REEL_SAMPLES, Place
+from airgist.card.logs import Record, read_records
+from airgist.core.clock import to_samples
+from airgist.core.timeline import Anchor, utc_at
+from airgist.core.words import ADVERT, Transcript, Word
+from airgist.lexicon import make_word
+from airgist_host.library import Library
+
+_LONGEST_STEP = to_samples(700)  # a step is logged in the reel where it starts, and can reach this far into the next
+
+
+class Timing:
+    """Times and stations for one reel."""
+
+    def __init__(self, library: Library, place: Place) -> None:
+        columns = "run, at, utc_ms, trusted, boot, uptime_ms"
+        own = library.rows(
+            f"SELECT {columns}, station FROM anchors WHERE reel = ? ORDER BY at", library.card.reel_at(place).path.name
+        )
+        self._run, self._stations = place.run, [(row[1], row[6]) for row in own]
+        self._anchors = [Anchor(*row[:6]) for row in own]
+        for anchor in self._anchors[:1]:  # the nearest trusted readings of its boot, perhaps days away
+            for side in (">= ? ORDER BY uptime_ms", "< ? ORDER BY uptime_ms DESC"):
+                query = f"SELECT {columns} FROM anchors WHERE boot = ? AND trusted = 1 AND uptime_ms {side} LIMIT 1"
+                self._anchors += [Anchor("", *row[1:]) for row in library.rows(query, anchor.boot, anchor.uptime_ms)]
+
+    def __bool__(self) -> bool:
+        return bool(self._anchors)
+
+    def utc(self, position: int) -> tuple[int, bool]:
+        return utc_at(self._anchors, self._run, position)
+
+    def station(self, position: int) -> str:
+        return str(next((name for at, name in reversed(self._stations) if at <= position), self._stations[0][1]))
+
+
+def moment(library: Library, run: str, position: int) -> dict[str, Any]:
+    timing = Timing(library, Place(run, position)) or Timing(library, Place(run, max(0, position - REEL_SAMPLES)))
+    utc_ms, known = timing.utc(position) if timing else (0, False)
+    return {"utc_ms": utc_ms, "time_known": bool(known), "station": timing.station(position) if timing else ""}
+
+
+def read_span(library: Library, run: str, start: int, end: int) -> RunText:
+    """Its words start within the span. Its segments and stories may reach beyond."""
+    first, last = max(0, start - _LONGEST_STEP) // REEL_SAMPLES, (end - 1) // REEL_SAMPLES
+    logs = (library.card.reel_at(Place(run, number * REEL_SAMPLES)).words_log for number in range(first, last + 1))
+    return revised(
+        library,
+        run,
+        [r for log in logs for r in read_records(log) if r["start"] < end and start < r["end"]],
+        start,
+        end,
+    )
+
+
+def revised(library: Library, run: str, records: list[Record], start: int, end: int) -> RunText:
+    """A span recognised again replaces the box's words, and the owner's own correction beats both."""
+    notes = [
+        n for n in read_records(library.owner_log) if n.get("run") == run and n["start"] < end and start < n["end"]
+    ]
+    labels = [note for note in notes if note["type"] == "advert"]
+    query = 'SELECT start, "end" FROM adverts WHERE run = ? AND start BETWEEN ? AND ?'
+    adverts = library.rows(query, run, start - _LONGEST_STEP, end)
+    for label in labels:
+        pieces = (piece for a, b in adverts for piece in ((a, min(b, label["start"])), (max(a, label["end"]), b)))
+        adverts = [(a, b) for a, b in pieces if a < b] + [(label["start"], label["end"])] * label["advert"]
+    text = RunText(run, records, adverts)
+    old = text.transcript
+    inside = range(bisect_left(old.starts, start), bisect_left(old.starts, end))
+    changes = [note for kind in ("again", "correction") for note in notes if note["type"] == kind]
+    if changes or len(inside) < len(old):
+        words = [old[i] for i in inside]
+        for note in changes:
+            words = [w for w in words if not note["start"] <= w.start < note["end"]] + [
+                w for w in _words_of(note) if start <= w.start < end
+            ]
+        for word in words if changes else ():
+            word.flags |= ADVERT * any(a <= word.start < b for a, b in adverts)
+        text.transcript = Transcript(sorted(words, key=lambda word: word.start))
+    return text
+
+
+def _words_of(note: Record) -> list[Word]:
+    if note["type"] == "again":
+        return [word for chunk in note["chunks"] for word in unpack_words(chunk)]
+    texts, start, length = note["text"].split(), note["start"], note["end"] - note["start"]
+    return [
+        make_word(t, start + length * i // len(texts), start + length * (i + 1) // len(texts), 1.0)
+        for i, t in enumerate(texts)
+    ]

@@ -1,0 +1,58 @@
+"""One story, or any span, with its words, key words and a summary made to order."""
+
+from typing import Any
+
+from airgist.core.clock import to_samples
+from airgist.core.keywords import keywords
+from airgist.core.methods.settings import Length, Settings
+from airgist.core.sentences import sentences
+from airgist.core.story import Story
+from airgist.core.summary import summarise
+from airgist.core.words import ADVERT, UNKNOWN, Transcript
+from airgist.lexicon import make_word
+from airgist.ranking import Context
+from airgist.ranking.stories import find_stories
+from airgist_host.library import Library
+from airgist_host.library.passages import moment, read_span
+from airgist_host.library.sound import files_of
+
+_AROUND = to_samples(900)
+_MARGIN = to_samples(0.3)
+
+
+def story_span(library: Library, run: str, at: int) -> tuple[int, int]:
+    """Of the story that holds a position, or else of the minute from it."""
+    words = read_span(library, run, max(0, at - _AROUND), at + _AROUND).transcript
+    for story in find_stories(words):
+        start, end = words.starts[story.spans[0][0]], words.ends[story.spans[-1][1] - 1]
+        if start - _MARGIN <= at < end:
+            return max(0, start - _MARGIN), end + _MARGIN
+    return max(0, at - _MARGIN), at + to_samples(60)
+
+
+def span_view(library: Library, run: str, start: int, end: int, length: Length, settings: Settings) -> dict[str, Any]:
+    words = read_span(library, run, start, end).transcript
+    spans = [span for story in find_stories(words) for span in story.spans]
+    stories = [Story(words, spans)] if spans else []
+    return {"run": run, "start": start, "end": end, **moment(library, run, start)} | {
+        "words": [
+            [
+                words.texts[i],
+                words.starts[i],
+                words.ends[i],
+                None if sure == UNKNOWN else round(sure, 2),
+                bool(words.flags[i] & ADVERT),
+            ]
+            for i, sure in enumerate(words.confidences)
+        ],
+        "sentences": sentences(words),
+        "keywords": [{"text": text, "places": _places(words, text)} for text in keywords(stories, 10)],
+        "summary": sorted(summarise(stories, length, settings, Context().rank)),
+        "has_audio": bool(files_of(library, run, start, end)),
+        "pinned": any(pin == run and a < end and start < b for pin, a, b in library.pins()),
+    }
+
+
+def _places(words: Transcript, phrase: str) -> list[tuple[int, int]]:
+    stems = [make_word(text).stem for text in phrase.split()]
+    return [(i, i + len(stems)) for i in range(len(words)) if words.stems[i : i + len(stems)] == stems]

@@ -1,0 +1,1 @@
+"""The page that `airgist browse` serves, on loopback only."""

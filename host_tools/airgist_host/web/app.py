@@ -1,0 +1,155 @@
+"""The page's files, and the requests that it makes."""
+
+import re
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from datetime import date
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response, abort, g, redirect, request
+from werkzeug.wsgi import FileWrapper
+
+from airgist.card.layout import REEL_SAMPLES
+from airgist.core.clock import to_samples
+from airgist.core.methods.settings import Length, Settings
+from airgist.errors import AirgistError
+from airgist.ranking import METHODS
+from airgist.recognition.engine import Engine
+from airgist_host.library import Library, days, search, stories
+from airgist_host.library.adding import recognise_again
+from airgist_host.library.calendar import parse_day
+from airgist_host.library.indexing import index_span
+from airgist_host.library.sound import files_of
+from airgist_host.web.wav import WavSpan
+
+_LONGEST_AGAIN = to_samples(1800)
+_MOST_CORRECTION = 2000  # characters
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def make_app(root: Path, key: str, open_engine: Callable[[], Engine]) -> Flask:
+    """`key` is in the address that opens the page, and then in a cookie. Without it, nothing is served."""
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = 100_000
+    engine, one_at_a_time = cache(open_engine), threading.Lock()
+
+    @app.before_request
+    def admit() -> Any:
+        # Another site can reach this port only under its own name, or from its own origin.
+        name, _, port = request.host.partition(":")
+        if name not in ("127.0.0.1", "localhost") or request.headers.get("Sec-Fetch-Site", "none") not in (
+            "same-origin",
+            "none",
+        ):
+            abort(403)
+        if secrets.compare_digest(request.args.get("key", "").encode(), key.encode()):
+            response = redirect("/")
+            response.set_cookie(f"airgist-{port}", key, httponly=True, samesite="Strict")
+            return response
+        if not secrets.compare_digest(request.cookies.get(f"airgist-{port}", "").encode(), key.encode()):
+            abort(403, "Open the address that `airgist browse` printed.")
+        g.library = Library(root)
+        return None
+
+    @app.after_request
+    def protect(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        if "library" in g:
+            g.library.db.close()
+        return response
+
+    app.register_error_handler(AirgistError, lambda error: ({"error": str(error)}, 400))
+    app.add_url_rule("/", "home", lambda: app.send_static_file("index.html"))
+    for view in (day, find, story, audio):
+        app.add_url_rule(f"/api/{view.__name__}", view_func=view)
+
+    @app.post("/api/<any(pin, correction, advert, again):kind>")
+    def change(kind: str) -> Any:
+        given = request.get_json()  # JSON alone, which no other site's form can send
+        run, start, end = _span(given)
+        if kind == "again":
+            if end - start > _LONGEST_AGAIN:
+                raise AirgistError("Choose at most half an hour.")
+            with one_at_a_time:
+                recognise_again(g.library, engine(), run, start, end)
+            return {}
+        if kind == "pin" and not given.get("value"):
+            for pin in (pin for pin in g.library.pins() if pin[0] == run and pin[1] < end and start < pin[2]):
+                g.library.note({"type": "pin", "run": run, "start": pin[1], "end": pin[2], "pinned": False})
+            return {}
+        value = str(given.get("value")) if kind == "correction" else bool(given.get("value"))
+        if len(str(value)) > _MOST_CORRECTION:
+            raise AirgistError(f"A correction may have at most {_MOST_CORRECTION} characters.")
+        field = {"pin": "pinned", "correction": "text", "advert": "advert"}[kind]
+        g.library.note({"type": kind, "run": run, "start": start, "end": end, field: value})
+        if kind != "pin":
+            index_span(g.library, run, start, end)
+        return {}
+
+    return app
+
+
+def _span(given: Any) -> tuple[str, int, int]:
+    try:
+        run, start, end = str(given["run"]), int(given["start"]), int(given["end"])
+    except (KeyError, TypeError, ValueError, OverflowError):
+        abort(400)
+    if not (re.fullmatch(r"[0-9]{6,12}-[0-9a-f]{8}", run) and 0 <= start < end <= min(start + 3 * REEL_SAMPLES, 2**50)):
+        raise AirgistError("That is not a span of at most three hours.")
+    return run, start, end
+
+
+def day() -> Any:
+    known = days.all_days(g.library)
+    chosen = parse_day(request.args["day"]) if request.args.get("day") else max(known, default=date.today())
+    around = {
+        "before": max((d for d in known if d < chosen), default=None),
+        "after": min((d for d in known if d > chosen), default=None),
+    }
+    return days.day_view(g.library, chosen) | {name: other and other.isoformat() for name, other in around.items()}
+
+
+def find() -> Any:
+    since, until = (parse_day(text) if (text := request.args.get(name)) else None for name in ("since", "until"))
+    query = search.Query(request.args.get("q", ""), since, until, request.args.get("station", ""))
+    hits, now_ms = search.search(g.library, query, 100), time.time_ns() // 10**6
+    notices = [] if hits else days.notices(g.library, days.gaps_between(g.library, now_ms - days.RECENT_MS, now_ms))
+    return {"hits": hits, "mentions": search.mentions(g.library, query), "notices": notices}
+
+
+def story() -> Any:
+    given = request.args
+    run, start, end = _span({"end": given.get("start", 0, int) + 1} | given.to_dict())
+    if "end" not in given:
+        start, end = stories.story_span(g.library, run, start)
+    method, per_minute, weight = (
+        given.get("method", "gist"),
+        given.get("per_minute", 2.0, float),
+        given.get("weight", 1.0, float),
+    )
+    if not (method in METHODS and 0 < per_minute <= 60 and 0 <= weight <= 100):
+        abort(400)
+    return stories.span_view(
+        g.library, run, start, end, Length(per_minute), Settings(method, confidence_weight=weight)
+    ) | {"methods": METHODS}
+
+
+def audio() -> Response:
+    run, start, end = _span(request.args)
+    if not (files := files_of(g.library, run, start, end)):
+        abort(410, "That audio has expired.")
+    wav: Any = WavSpan(files, start, end)
+    response = Response(FileWrapper(wav, 1 << 16), mimetype="audio/wav", direct_passthrough=True)
+    response.content_length = wav.n_bytes
+    response.make_conditional(request, accept_ranges=True, complete_length=wav.n_bytes)
+    return response

@@ -1,0 +1,143 @@
+// A story in three linked panes: key words, summary and transcript. A span of words is [first, stop].
+
+import { RATE, ask, clock, dated, h, link, reload, toast } from "./common.js";
+import * as player from "./player.js";
+
+const DOUBTFUL = 0.6;
+const LEAD_IN = 0.08 * RATE;
+const choices = { method: "gist", per_minute: 2, weight: 1 };
+const overlap = (a, b) => a[0] < b[1] && b[0] < a[1];
+
+export async function showStory(query) {
+  const story = await ask("story", { ...query, ...choices });
+  const { run, start, end } = story;
+  const whole = { run, start, end };
+  const timeOf = (i) => ({ ...story, utc_ms: story.utc_ms + (1000 * (story.words[i][1] - start)) / RATE });
+  const textOf = ([first, stop]) => story.words.slice(first, stop).map((word) => word[0]).join(" ");
+  const samplesOf = ([first, stop]) => [story.words[first][1] - LEAD_IN, story.words[stop - 1][2] + LEAD_IN];
+  const sentenceAt = (i) => story.sentences.find((span) => overlap(span, [i, i + 1]));
+  let current = Math.max(0, story.words.findIndex((word) => word[2] > query.start));
+
+  const words = story.words.map(([text, , , confidence, advert], i) => {
+    const doubtful = confidence !== null && confidence < DOUBTFUL;
+    const title = confidence === null ? "" : `${Math.round(100 * confidence)}% sure`;
+    return h(`span.word${doubtful ? ".doubtful" : ""}${advert ? ".sold" : ""}`, { title, onclick: () => getSelection().isCollapsed && playFrom(i), ondblclick: () => correct([i, i + 1]) }, text);
+  });
+  const keywords = story.keywords.map(({ text, places }) => h("button", { spans: places, onclick: () => light(places) }, text));
+  const summary = h("div.pane.summary");
+  const transcript = h("div.pane.transcript", {}, story.sentences.map((span) => h("p", {}, words.slice(...span).map((word) => [word, " "]))));
+
+  function fillSummary() {
+    summary.replaceChildren(...story.summary.map((span) => {
+      const choose = () => (light([span]), point(span[0]), play([span]));
+      return h("button.quote.stop", { spans: [span], onclick: choose }, h("time", {}, clock(timeOf(span[0]))), textOf(span));
+    }));
+  }
+
+  function reveal(element) {
+    const pane = element?.closest(".pane");
+    if (pane && (element.offsetTop < pane.scrollTop || element.offsetTop + element.offsetHeight > pane.scrollTop + pane.clientHeight)) {
+      pane.scrollTop = element.offsetTop - pane.clientHeight / 3;
+    }
+  }
+
+  function light(spans) {
+    words.forEach((word, i) => word.classList.toggle("lit", spans.some((span) => overlap(span, [i, i + 1]))));
+    for (const item of [...keywords, ...summary.children]) item.classList.toggle("lit", item.spans.some((a) => spans.some((b) => overlap(a, b))));
+    for (const items of [keywords, [...summary.children], words]) reveal(items.find((item) => item.classList.contains("lit")));
+  }
+
+  function point(i) {
+    words[current]?.classList.remove("now");
+    words[(current = i)]?.classList.add("now");
+    reveal(words[i]);
+  }
+
+  const play = (spans) => (story.has_audio ? spans.length && player.play(spans.map(samplesOf)) : toast("This audio has expired."));
+
+  function playFrom(i) {
+    light([sentenceAt(i)]);
+    point(i);
+    play([[i, words.length]]);
+  }
+
+  // What the reader has selected in the transcript, or else the sentence in hand.
+  function chosen() {
+    const selection = getSelection();
+    const inside = selection.isCollapsed ? [] : words.flatMap((word, i) => (selection.containsNode(word, true) ? [i] : []));
+    return inside.length ? [inside[0], inside.at(-1) + 1] : sentenceAt(current);
+  }
+
+  const spanOf = ([first, stop]) => ({ run, start: story.words[first][1], end: Math.max(story.words[stop - 1][2], story.words[stop - 1][1] + 1) });
+
+  async function change(kind, span, value) {
+    await ask(kind, {}, { ...span, value });
+    history.replaceState(null, "", link("story", whole));
+    reload();
+  }
+
+  function correct(span) {
+    const text = prompt("What was said:", textOf(span));
+    if (text !== null && text !== textOf(span)) change("correction", spanOf(span), text);
+  }
+
+  async function copy() {
+    const span = chosen();
+    await navigator.clipboard.writeText(`“${textOf(span)}” (${[story.station, dated(timeOf(span[0]))].filter(Boolean).join(", ")})`);
+    toast("Copied, with its station and time.");
+  }
+
+  function again() {
+    toast("Listening again…");
+    return change("again", getSelection().isCollapsed || !words.length ? whole : spanOf(chosen()));
+  }
+
+  const control = (name, label, tag, attributes, ...options) => {
+    const input = h(tag, attributes, options);
+    input.value = choices[name];
+    input.onchange = async () => {
+      choices[name] = input.value;
+      story.summary = (await ask("story", { ...whole, ...choices })).summary;
+      fillSummary();
+    };
+    return h("label.soft", {}, `${label} `, input);
+  };
+  const button = (label, onclick, enabled = words.length > 0, id = "") => h("button", { onclick, disabled: !enabled, id, onmousedown: (event) => event.preventDefault() }, label);
+  const isAdvert = words.length > 0 && story.words.every((word) => word[4]);
+
+  if (story.has_audio) player.load(whole, (position) => {
+    const i = story.words.findLastIndex((word) => word[1] - 2 * LEAD_IN <= position);
+    if (i >= 0 && i !== current) point(i);
+  });
+  else player.stop();
+  fillSummary();
+  requestAnimationFrame(() => words.length && (light([sentenceAt(current)]), point(current)));
+  const keys = {
+    ArrowLeft: () => point(Math.max(0, current - 1)),
+    ArrowRight: () => point(Math.min(words.length - 1, current + 1)),
+    Enter: () => playFrom(current),
+    s: () => play(story.summary),
+    e: () => correct([current, current + 1]),
+  };
+  const view = [
+    h("h1", {}, story.keywords.slice(0, 4).map((keyword) => keyword.text).join(", ") || (words.length ? "Transcript" : "No words were heard")),
+    h("p.soft", {}, [story.station, dated(story), `${Math.round((end - start) / RATE)} s`].filter(Boolean).join(" · ")),
+    !story.has_audio && h("p.notice", {}, "This audio has expired, or has not been pulled. The words are kept for ever."),
+    h("div.row", {},
+      h("button.main", { onclick: keys.s, disabled: !story.has_audio || !story.summary.length }, "▶ Play summary"),
+      button("Play all", () => player.play([[start, end]]), story.has_audio), button("Pause", player.toggle, story.has_audio),
+      button("Copy quote", copy), button("Correct", () => correct(chosen())),
+      button(story.pinned ? "Unpin" : "Pin", () => change("pin", whole, !story.pinned), true),
+      button(isAdvert ? "Not an advert" : "Mark as advert", () => change("advert", getSelection().isCollapsed ? whole : spanOf(chosen()), !isAdvert)),
+      button("Recognise again", again, story.has_audio)),
+    h("p.row", {},
+      control("method", "Method", "select", {}, story.methods.map((name) => h("option", {}, name))),
+      control("per_minute", "Length", "input", { type: "range", min: 0.5, max: 10, step: 0.5 }),
+      control("weight", "Weight of confidence", "input", { type: "range", min: 0, max: 5, step: 0.25 })),
+    h("div.panes", {},
+      h("section", {}, h("h3", {}, "Key words"), h("div.pane.keywords", {}, keywords)),
+      h("section", {}, h("h3", {}, "Summary"), summary),
+      h("section", {}, h("h3", {}, "Transcript"), transcript)),
+  ];
+  return Object.assign(view, { keys: words.length ? keys : {} });
+}
