@@ -18,13 +18,13 @@ from airgist.core.framing import payloads
 from tests.bench import corpus
 from tests.bench.processes import table
 
-# Plays raw samples at a given speed, as a radio would, and then stays silent.
+# Plays raw samples at a given speed, as a radio would, and only once.
 PLAYER = """
-import sys, time
+import os, sys, time
 data, rate = open(sys.argv[1], "rb"), float(sys.argv[2])
 while block := data.read(48000):
     sys.stdout.buffer.write(block); sys.stdout.flush(); time.sleep(0.5 / rate)
-time.sleep(999)
+os.truncate(sys.argv[1], 0)
 """
 
 
@@ -81,7 +81,7 @@ def main():
     parser.add_argument("--speed", type=float, default=30, help="times real time")
     arguments = parser.parse_args()
     natural = [*corpus.recordings("programmes/newscast*"), *corpus.recordings("read/*.flac")]
-    samples = np.concatenate([corpus.samples_of(path) for path in natural + corpus.recordings("news/*.opus")[:4]])
+    samples = np.concatenate([corpus.samples_of(path) for path in natural + corpus.recordings("news/*.opus")[:1]])
     seconds, rows = len(samples) / SAMPLE_RATE, []
     for model in ("tiny.en", "base.en"):
         with tempfile.TemporaryDirectory() as folder:

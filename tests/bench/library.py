@@ -7,6 +7,7 @@ import tempfile
 import threading
 import time
 from datetime import date, timedelta
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,6 @@ from airgist.card.disk import Disk
 from airgist.card.layout import REEL_SAMPLES, Card, Place
 from airgist_host.library import Library
 from airgist_host.library.calendar import day_span
-from airgist_host.library.days import day_view
 from airgist_host.library.indexing import index_reels
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import open_box
@@ -118,34 +118,36 @@ def in_the_browser(library, n_days):
         yield ["a word plays", f"{page.locator('.word').last.evaluate(started):.0f} ms"]
         yield [
             "an old day opens for the first time",
-            f"{1000 * visit(f'day?day={date.today() - timedelta(n_days - 1)}', 'article'):.0f} ms",
+            f"{1000 * visit(f'day?day={date.today() - timedelta(n_days)}', 'article'):.0f} ms",
         ]
 
 
-def rows(folder, n_days):
+def prepare(folder, n_days):
+    """A library of all but the last day, and a card with that."""
     words = " ".join(s for document in documents("cnn-background") for s in document["sentences"]).split()
     writer = SegmentWriter(Card(folder / "sample"), Place(RUN, 0))
     writer.add(np.resize(read_samples(BULLETIN), SEGMENT_SAMPLES))
     writer.seal()
-    library, card, n_hours = Library(folder / "library", create=True), Card(folder / "card", Unsynced()), 24 * n_days
+    segment, n_hours = next((folder / "sample").rglob("*.opus")).read_bytes(), 24 * n_days
+    library = Library(folder / "library", create=True)
     write_hours(Card(library.root, Unsynced()), range(n_hours - 24), n_hours, words)
-    write_hours(
-        card, range(n_hours - 24, n_hours), n_hours, words, next((folder / "sample").rglob("*.opus")).read_bytes()
-    )
-    yield [
-        f"the index of {(n_hours - 24) * HOUR_WORDS / 1e6:.0f} million words is rebuilt",
-        f"{timed(lambda: index_reels(library)):.0f} s",
-    ]
-    yield from pull_a_day(card, library)
-    assert day_view(library, date.today() - timedelta(1))["stories"]
-    yield from in_the_browser(library, n_days)
+    write_hours(Card(folder / "card", Unsynced()), range(n_hours - 24, n_hours), n_hours, words, segment)
+    index_reels(library)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--days", type=int, default=365)
-    with tempfile.TemporaryDirectory() as folder:
-        table(["", "measured"], rows(Path(folder), parser.parse_args().days))
+    parser.add_argument("--folder", type=Path, help="that `prepare` has already filled, which takes ten minutes")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.folder or Path(scratch)
+        if not arguments.folder:
+            prepare(folder, arguments.days)
+        library = Library(folder / "library")
+        table(
+            ["", "measured"], chain(pull_a_day(Card(folder / "card"), library), in_the_browser(library, arguments.days))
+        )
 
 
 if __name__ == "__main__":

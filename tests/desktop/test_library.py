@@ -1,6 +1,9 @@
 import csv
 import json
+import shutil
 import time
+from datetime import date
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +11,11 @@ from airgist.card.logs import read_records
 from airgist.errors import AirgistError
 from airgist_host.library.calendar import parse_day
 from airgist_host.library.indexing import index_span
+from airgist_host.commands.library import open_library
+from airgist_host.library.days import day_view
+from airgist_host.library.keeping import Keeper
+from airgist_host.library.sound import clip
+from tests.box.rig import utc_ms
 from airgist_host.library.search import Query, search
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import Folder
@@ -158,3 +166,18 @@ def test_days_are_read_as_people_write_them_unless_they_could_be_two():
     } == {"2027-01-31"}
     with pytest.raises(AirgistError, match="could be two"):
         parse_day("01/02/2027")
+
+
+def test_a_library_of_format_1_opens_whole(tmp_path):
+    """`format-1/` was written by the release that introduced the format, and must never be remade."""
+    library = open_library(shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "library"))
+    (hit,) = search(library, Query("Millbrook"))
+    assert (hit["station"], hit["utc_ms"] // 60_000, hit["advert"]) == (
+        "Valley FM",
+        utc_ms("2027-01-10T09:00Z") // 60_000,
+        False,
+    )
+    assert search(library, Query("morning"))[0]["advert"]
+    assert (len(library.pins()), Keeper(library).keep_days) == (1, 36500)
+    assert next(clip(library, hit["run"], hit["start"], hit["end"])).std() > 0.01
+    assert [gap["cause"] for gap in day_view(library, date(2027, 1, 10))["gaps"]] == ["the sound card stopped"]

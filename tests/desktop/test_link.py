@@ -1,6 +1,8 @@
 import os
 import random
 import shutil
+import subprocess
+import sys
 import time
 
 import pytest
@@ -184,3 +186,24 @@ def test_messages_are_found_among_any_noise_in_any_pieces(sent, size):
         message for i in range(0, len(stream), size) for message in receiver.feed(stream[i : i + size])
     ] + receiver.quiet()
     assert [(m.number, m.fields, m.body) for m in found] == [(i, {"n": i}, body) for i, (_, body) in enumerate(sent)]
+
+
+def test_watching_waits_for_the_box_and_then_pulls(card, tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "airgist_host",
+        "pull",
+        "--watch",
+        tmp_path / "later",
+        "--library",
+        tmp_path / "library",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watcher:
+        try:
+            assert "is not a card's folder" in watcher.stdout.readline()
+            card.rename(tmp_path / "later")
+            assert "MB pulled" in watcher.stdout.readline()
+            assert watcher.poll() is None
+        finally:
+            watcher.terminate()

@@ -26,6 +26,8 @@ REDUNDANCY = 0.35
 _LEAST_WORDS, _LEAST_WORDS_BY_COUNT = 14, 24
 _LONGEST_WORDS = 45
 _LEAD_WORDS = 150
+# In a brief item too few words recur to go by, and its first sentence is nearly always its point.
+_FEWEST_SENTENCES, _BRIEF_LEAD_WORDS = 8, 25
 _SUBJECTS = ("he", "she", "they")  # before any name, these leave the reader asking who
 RELATED = 0.05  # cosine
 _MOST_ITEM_WORDS = 20_000
@@ -75,6 +77,7 @@ def sentence_worth(story: Story, settings: Settings, least_words: int) -> list[f
     for span in story.spans:
         for term in story.bag(span):
             spread[term] = spread.get(term, 0) + 1
+    lead_words = _LEAD_WORDS if len(story.spans) >= _FEWEST_SENTENCES else _BRIEF_LEAD_WORDS
     order, seen, scores = _order_matters(story), set(), []
     for span, phrases in zip(story.spans, _phrase_weights(story)):
         first, stop = span
@@ -85,7 +88,7 @@ def sentence_worth(story: Story, settings: Settings, least_words: int) -> list[f
             opening += weight * (term not in seen)
             seen.add(term)
         content = (TOPIC * topic + PHRASES * phrases + OPENING * order * opening) / max(stop - first, least_words)
-        early = LEAD * order * exp((story.spans[0][0] - first) / _LEAD_WORDS)
+        early = LEAD * order * exp((story.spans[0][0] - first) / lead_words)
         doubt = -sum(log_confidence(transcript, i) for i in range(first, stop)) / (stop - first)
         form = FACTS * _facts(transcript, first, stop) - LEANING * leaning(transcript, first, stop)
         scores.append(
@@ -151,7 +154,7 @@ def _order_matters(story: Story) -> float:
     """From 0.3 to 1. In a report, neighbouring sentences share more words than distant ones, and the opening
     tells the most. In a round-up or a jumble they do not, and position says little."""
     n = len(story.spans)
-    if n < 8:
+    if n < _FEWEST_SENTENCES:
         return 1.0
 
     def likeness(step: int) -> float:

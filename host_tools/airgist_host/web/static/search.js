@@ -9,7 +9,7 @@ export async function showSearch(query) {
   const filter = (name, label, type) => h("label.soft", {}, `${label} `,
     h("input", { type, value: query[name] ?? "", onchange: (event) => (location.hash = link("search", { ...query, [name]: event.target.value })) }));
   return [
-    h("h1", {}, `“${query.q}”`),
+    h("h1", {}, `Search: ${query.q}`),
     h("div.row", {}, filter("since", "From", "date"), filter("until", "to", "date"), filter("station", "Station", "text")),
     notices(told),
     hits.length ? chart(mentions, query) : h("p", {}, "Nothing was found."),
