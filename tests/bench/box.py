@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -34,6 +35,17 @@ def field(pid, file, name):
     )
 
 
+def shared_mb(pids):
+    """What adding up the processes counts more than once: the pages of libraries that several have loaded."""
+    resident = {}
+    for pid in pids:
+        for place, rss in re.findall(
+            r"^\S+ r[-x]{2}p (\S+ \S+ [1-9]\d*) .*?^Rss: +(\d+)", Path(f"/proc/{pid}/smaps").read_text(), re.M | re.S
+        ):
+            resident.setdefault(place, []).append(int(rss))
+    return sum(sum(sizes) - max(sizes) for sizes in resident.values()) * 1024 / 1e6
+
+
 def run(folder, model, samples, speed):
     (folder / "talk.raw").write_bytes((resample(samples, SAMPLE_RATE, 48000) * 32767).astype("<i2").tobytes())
     (folder / "player.py").write_text(PLAYER)
@@ -56,9 +68,7 @@ def run(folder, model, samples, speed):
         ):
             time.sleep(1)
         peaks = [field(pid, "status", "VmHWM") * 1024 / 1e6 for pid in pids]
-        shared = (
-            sum(field(pid, "smaps_rollup", "Rss:") - field(pid, "smaps_rollup", "Pss:") for pid in pids) * 1024 / 1e6
-        )
+        shared = shared_mb(pids)
         ticks = sum(map(int, Path(f"/proc/{recorder}/stat").read_text().split()[13:15]))
         written = sum(field(pid, "io", "write_bytes") for pid in pids)
         firmware.terminate()
@@ -78,10 +88,10 @@ def sizes(card):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--speed", type=float, default=30, help="times real time")
+    parser.add_argument("--speed", type=float, default=40, help="times real time")
     arguments = parser.parse_args()
     natural = [*corpus.recordings("programmes/newscast*"), *corpus.recordings("read/*.flac")]
-    samples = np.concatenate([corpus.samples_of(path) for path in natural + corpus.recordings("news/*.opus")[:1]])
+    samples = np.concatenate([corpus.samples_of(path) for path in natural + corpus.recordings("news/*.opus")[:4]])
     seconds, rows = len(samples) / SAMPLE_RATE, []
     for model in ("tiny.en", "base.en"):
         with tempfile.TemporaryDirectory() as folder:

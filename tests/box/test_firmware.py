@@ -86,13 +86,12 @@ def test_speech_through_portaudio_reaches_the_display_and_the_card_and_unpluggin
     first = next(event for event in queue.events(Card(card), None) if isinstance(event, queue.Audio))
     recorded = samples_of(first)
     onset = first.start + np.flatnonzero(np.abs(recorded) > 0.02)[0] - np.flatnonzero(np.abs(played) > 0.02)[0]
-    offset, length, _ = text.stories[0]["summary"][0]
-    start = text.stories[0]["start"] + offset
+    start, end = text.summary(text.stories[0])[0]
     ends = starts[:-1] + list(map(len, said))
-    i, j = np.abs(starts + onset - start).argmin(), np.abs(ends + onset - start - length).argmin()
-    assert error_rate(" ".join(sentences[i : j + 1]), text.quote(start, start + length)) < 0.25
+    i, j = np.abs(starts + onset - start).argmin(), np.abs(ends + onset - end).argmin()
+    assert error_rate(" ".join(sentences[i : j + 1]), text.quote(start, end)) < 0.25
     assert abs(start - onset - starts[i]) < 0.3 * SAMPLE_RATE
-    assert abs(start + length - onset - ends[j]) < 0.3 * SAMPLE_RATE
+    assert abs(end - onset - ends[j]) < 0.3 * SAMPLE_RATE
 
 
 def test_a_file_is_finished_each_run_appends_and_a_missing_display_stops_nothing(tmp_path):

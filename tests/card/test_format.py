@@ -29,8 +29,7 @@ def test_a_card_of_format_1_opens_whole():
     ]
     (text,) = read_text(CARD.reels())
     (story,) = text.stories
-    offset, length, _ = story["summary"][0]
-    assert text.quote(story["start"] + offset, story["start"] + offset + length).startswith("A flood warning")
+    assert text.quote(*text.summary(story)[0]).startswith("A flood warning")
     assert [pin[3] for pin in CARD.pins()] == [False]
     for reel in CARD.reels():
         for record in read_records(reel.capture_log, "audio"):

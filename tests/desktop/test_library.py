@@ -9,16 +9,16 @@ import pytest
 
 from airgist.card.logs import read_records
 from airgist.errors import AirgistError
-from airgist_host.library.calendar import parse_day
-from airgist_host.library.indexing import index_span
 from airgist_host.commands.library import open_library
+from airgist_host.library.calendar import parse_day
 from airgist_host.library.days import day_view
+from airgist_host.library.indexing import index_span
 from airgist_host.library.keeping import Keeper
-from airgist_host.library.sound import clip
-from tests.box.rig import utc_ms
 from airgist_host.library.search import Query, search
+from airgist_host.library.sound import clip
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import Folder
+from tests.box.rig import utc_ms
 from tests.inputs import BULLETIN, airgist, json_lines, read_samples
 
 AWKWARD = (

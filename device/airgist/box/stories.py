@@ -7,7 +7,7 @@ import numpy as np
 
 from airgist.audio import Floats
 from airgist.box.settings import Settings
-from airgist.card.heard import read_text
+from airgist.card.heard import TICK_SAMPLES, read_text
 from airgist.card.layout import REEL_SAMPLES, Card, Place
 from airgist.core import confidence
 from airgist.core.boundaries import LOOK_AHEAD_WORDS
@@ -23,7 +23,7 @@ from airgist.ranking import Archive, Context
 from airgist.ranking.stories import find_stories
 
 _QUIET = to_samples(300)  # without a word, after which the story is over
-_N_KEYWORDS = 6
+_N_KEYWORDS = 4  # the lines of the display
 _ARCHIVE_STORIES, _ARCHIVE_REELS = 200, 12
 _NEEDS_ARCHIVE = ("rm", "trm", "wrm", "svm")
 
@@ -77,11 +77,11 @@ class StoryWriter:
             [story], ranking.Length(settings.per_minute), ranking.Settings(settings.method), context.rank
         )
         origin = words.starts[story.spans[0][0]]
-        summary = [
-            [words.starts[first] - origin, words.ends[stop - 1] - words.starts[first], sure and round(100 * sure)]
-            for first, stop in chosen
-            for sure in [confidence.of_passage(words, first, stop)]
-        ]
+        summary = []
+        for first, stop in chosen:
+            steps = words.starts[first] - origin, words.ends[stop - 1] - words.starts[first]
+            sure = confidence.of_passage(words, first, stop)
+            summary.append([*(step // TICK_SAMPLES for step in steps), sure and round(100 * sure)])
         record = {"type": "story", "start": origin, "end": words.ends[story.spans[-1][1] - 1]}
         log = self._card.reel_at(Place(done.run, done.position - 1)).words_log
         self._card.append(log, record | {"keywords": keywords([story], _N_KEYWORDS), "summary": summary})

@@ -12,12 +12,12 @@ from airgist.core.words import UNKNOWN, Transcript, Word
 
 GAP = "gap"
 TOTALS = ("speech", "music", "noise", GAP)
-_TICK_SAMPLES = 160  # word times are kept to 10 ms
+TICK_SAMPLES = 160  # word times are kept to 10 ms
 
 
 def pack_words(words: list[Word], origin: int) -> dict[str, Any]:
     """By column, and each time as a step from the one before, which deflates to about eight bytes a word."""
-    ticks = [0, *((position - origin) // _TICK_SAMPLES for word in words for position in (word.start, word.end))]
+    ticks = [0, *((position - origin) // TICK_SAMPLES for word in words for position in (word.start, word.end))]
     steps = [b - a for a, b in pairwise(ticks)]
     percents = [None if word.confidence == UNKNOWN else round(100 * word.confidence) for word in words]
     return {
@@ -32,7 +32,7 @@ def unpack_words(chunk: dict[str, Any]) -> Iterator[Word]:
     from airgist.lexicon import make_word  # the recorder and the supervisor read logs too, and stay small
 
     steps = (step for pair in zip(chunk["pauses"], chunk["lengths"], strict=True) for step in pair)
-    times = [chunk["start"] + _TICK_SAMPLES * tick for tick in accumulate(steps)]
+    times = [chunk["start"] + TICK_SAMPLES * tick for tick in accumulate(steps)]
     for text, start, end, percent in zip(
         chunk["text"].split(" "), times[::2], times[1::2], chunk["confidence"], strict=True
     ):
@@ -64,6 +64,11 @@ class RunText:
         )
         self.segments = tidy(with_adverts([Segment(*row) for record in heard for row in record["segments"]], adverts))
         flag_adverts(self.transcript, self.segments)
+
+    def summary(self, story: Record) -> list[tuple[int, int]]:
+        """Where each of its passages starts and ends, the best first."""
+        starts = (story["start"] + TICK_SAMPLES * offset for offset, _, _ in story["summary"])
+        return [(start, start + TICK_SAMPLES * row[1]) for start, row in zip(starts, story["summary"], strict=True)]
 
     def quote(self, start: int, end: int) -> str:
         return self.transcript.quote(*(bisect_left(self.transcript.starts, position) for position in (start, end)))

@@ -5,6 +5,7 @@ partition ─► repeats ─► windows cut at pauses ─► engine ─► secon
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from airgist.audio import Floats, prosody
@@ -22,7 +23,7 @@ from airgist.pipeline.adverts import AdvertSpotter
 from airgist.pipeline.memory import Memory
 from airgist.pipeline.records import Chunk, Record
 from airgist.pipeline.reuse import Part, divide
-from airgist.recognition.engine import Engine
+from airgist.recognition.engine import Engine, Hypothesis
 from airgist.recognition.recogniser import Recognised, Recogniser
 from airgist.recognition.second_look import is_sung
 
@@ -109,7 +110,9 @@ class Pipeline:
             condition = measure(piece, pitch_hz, stretch.telephone)
             parts.append((part, condition))
             if part.lag is None:
-                self._recognised += self._recogniser.submit(normalised(piece, condition))
+                self._recognised += self._recogniser.submit(
+                    normalised(piece, condition), partial(_is_sung, window.start, stretch.labels)
+                )
         tracks = prosody.tracks(stretch.frames) if parts else None
         self._waiting.append(_Waiting(window.start, window.end, shift, stretch.labels, tracks, matches, parts))
 
@@ -130,22 +133,23 @@ class Pipeline:
     def _chunk(self, waiting: _Waiting, part: Part, condition: Condition) -> Chunk:
         start, end = waiting.start + part.start, waiting.start + part.end
         if part.lag is None:
-            model, words = self._recognised[0].model, self._recognised_words(waiting, end)
+            model, words = self._recognised[0].model, self._recognised_words(end)
         else:
             shift = waiting.shift + part.lag
             model, words = None, self._memory.words(start - shift, end - shift, shift)
         assert waiting.tracks is not None
         return Chunk(start, end, words, model, condition, prosody.by_word(waiting.tracks, waiting.start, words))
 
-    def _recognised_words(self, waiting: _Waiting, end: int) -> list[Word]:
+    def _recognised_words(self, end: int) -> list[Word]:
         words: list[Word] = []
         while self._recognised and self._recognised[0].start < end:
             at, _, hypothesis, _ = self._recognised.popleft()
-            if not is_sung(hypothesis, waiting.labels.cut((at - waiting.start) // FRAME_SAMPLES)):
-                words += [
-                    make_word(
-                        text, at + first, at + last, confidence.from_tokens(posteriors) if posteriors else UNKNOWN
-                    )
-                    for text, first, last, posteriors in hypothesis.words
-                ]
+            words += [
+                make_word(text, at + first, at + last, confidence.from_tokens(posteriors) if posteriors else UNKNOWN)
+                for text, first, last, posteriors in hypothesis.words
+            ]
         return words
+
+
+def _is_sung(origin: int, labels: Labels, start: int, hypothesis: Hypothesis) -> bool:
+    return is_sung(hypothesis, labels.cut((start - origin) // FRAME_SAMPLES))

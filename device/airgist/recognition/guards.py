@@ -72,7 +72,7 @@ def _trimmed(window: Window, word: HeardWord) -> HeardWord:
         kept = [sound for sound in sounds if 2 * len(sound) >= longest]
         start, end = int(kept[0][0]) * STEP_SAMPLES, min(end, int(kept[-1][-1] + 1) * STEP_SAMPLES)
     if end - start > _longest_saying(word):  # alignment gives a word whatever precedes it, so only its end is right
-        start = end - _longest_saying(word) // 2
+        start = (end - _longest_saying(word) // 2) // STEP_SAMPLES * STEP_SAMPLES
     return word._replace(start=min(start, end), end=end)
 
 

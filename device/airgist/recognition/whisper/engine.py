@@ -16,6 +16,7 @@ from airgist.recognition.whisper.manifest import FRAME_SAMPLES
 from airgist.recognition.whisper.spelling import spell_words
 from airgist.recognition.whisper.timing import token_frames
 
+_LONGEST_LOOP = 16  # tokens
 _MOST_TOKENS_PER_SECOND = 15  # twice a fast talker's; more is a loop
 
 
@@ -84,7 +85,7 @@ class WhisperEngine:
         row.log_posteriors.append(min(0.0, float(log_posteriors[token] - np.log(allowed_share))))
         row.attention.append(attention[:, : len(row.sizes)].copy())
         room = min(MOST_TOKENS, 16 + to_seconds(row.n_samples) * _MOST_TOKENS_PER_SECOND)
-        return token == manifest.end_token or row.position >= room
+        return token == manifest.end_token or row.position >= room or _is_looping(row.tokens)
 
     def _hypothesis(self, row: _Row) -> Hypothesis:
         complete = row.tokens[-1] == self._manifest.end_token
@@ -98,3 +99,12 @@ class WhisperEngine:
         if i < len(self._rows):
             self._rows[i] = last
             self._decoder.move(len(self._rows), i)
+
+
+def _is_looping(tokens: list[int]) -> bool:
+    """Whether the last two dozen tokens or more are one phrase, five times over. The window will be split anyway."""
+    for period in range(1, min(_LONGEST_LOOP, len(tokens) // 5) + 1):
+        n = max(24, 5 * period)
+        if len(tokens) >= n and tokens[period - n :] == tokens[-n:-period]:
+            return True
+    return False
