@@ -87,6 +87,8 @@ def status(port: Port = None, as_json: AsJson = False) -> None:
     from airgist_host.link.sources import open_box
 
     with open_box(port) as box:
+        if "card failing" in box.faults:  # said first, since the account of time may be unreadable
+            complain(f"{box.name}: card failing")
         report = box.ask("status", 10).fields | box.ask("doctor", 120).fields
     if as_json:
         print(json.dumps(report))
