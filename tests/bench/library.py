@@ -19,7 +19,7 @@ from airgist.card.disk import Disk
 from airgist.card.layout import REEL_SAMPLES, Card, Place
 from airgist_host.library import Library
 from airgist_host.library.calendar import day_span
-from airgist_host.library.indexing import index_reels
+from airgist_host.library.indexing import IDS_PER_MS, index_reels
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import open_box
 from tests.bench.processes import table
@@ -29,6 +29,7 @@ from tests.desktop.cable import cable
 from tests.inputs import BULLETIN, read_samples
 
 RUN, HOUR_WORDS, STEP_WORDS = "000001-00000000", 5760, 48  # 50 million words a year
+PERIOD_HOURS = 14 * 24  # after which the articles come round again
 
 
 class Unsynced(Disk):
@@ -46,7 +47,7 @@ def write_hours(card, hours, n_hours, words, segment=None):
         clock = {"utc_ms": start_ms + 3600_000 * hour, "trusted": True, "boot": "a", "uptime_ms": 3600_000 * hour}
         card.append(reel.capture_log, {"type": "clock", "at": origin, "station": "Valley FM"} | clock)
         for i, start in enumerate(range(origin, origin + REEL_SAMPLES, SEGMENT_SAMPLES)):
-            first = (hour * HOUR_WORDS + i * STEP_WORDS) % (len(words) - STEP_WORDS)
+            first = hour % PERIOD_HOURS * HOUR_WORDS + i * STEP_WORDS
             chunk = {
                 "start": start,
                 "text": " ".join(words[first : first + STEP_WORDS]),
@@ -130,15 +131,34 @@ def prepare(folder, n_days):
     writer.seal()
     segment, n_hours = next((folder / "sample").rglob("*.opus")).read_bytes(), 24 * n_days
     library = Library(folder / "library", create=True)
-    write_hours(Card(library.root, Unsynced()), range(n_hours - 24), n_hours, words)
-    write_hours(Card(folder / "card", Unsynced()), range(n_hours - 24, n_hours), n_hours, words, segment)
+    mirror, first_hours = Card(library.root, Unsynced()), min(PERIOD_HOURS, n_hours - 24)
+    write_hours(mirror, range(first_hours), n_hours, words)
     index_reels(library)
+    write_hours(mirror, range(first_hours, n_hours - 24), n_hours, words)
+    with library.db:
+        for hour, reel in list(enumerate(mirror.reels()))[first_hours:]:
+            copy_index(library, mirror.reel_at(Place(RUN, hour % PERIOD_HOURS * REEL_SAMPLES)), reel)
+        library.db.execute("INSERT INTO search (search) VALUES ('rebuild')")
+    write_hours(Card(folder / "card", Unsynced()), range(n_hours - 24, n_hours), n_hours, words, segment)
+
+
+def copy_index(library, source, reel):
+    """What indexing a reel with the same words would give, in a tenth of the time."""
+    hours, n_bytes = reel.number - source.number, sum(path.stat().st_size for path in reel.path.iterdir())
+    ((start_ms, end_ms),) = library.rows("SELECT start_ms, end_ms FROM reels WHERE name = ?", source.path.name)
+    name, ms, samples = reel.path.name, 3600_000 * hours, REEL_SAMPLES * hours
+    library.rows("INSERT INTO reels VALUES (?, ?, ?, ?, ?, 1)", name, RUN, n_bytes, start_ms + ms, end_ms + ms)
+    moved = f"at + {samples}, utc_ms + {ms}, trusted, boot, uptime_ms + {ms}, station"
+    library.rows(f"INSERT INTO anchors SELECT ?, run, {moved} FROM anchors WHERE reel = ?", name, source.path.name)
+    moved = f'id + {ms * IDS_PER_MS}, ?, start + {samples}, "end" + {samples}, text, terms, station, advert'
+    span = start_ms * IDS_PER_MS, end_ms * IDS_PER_MS
+    library.rows(f"INSERT INTO sentences SELECT {moved} FROM sentences WHERE id >= ? AND id < ?", name, *span)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--days", type=int, default=365)
-    parser.add_argument("--folder", type=Path, help="that `prepare` has already filled, which takes ten minutes")
+    parser.add_argument("--folder", type=Path, help="that `prepare` has already filled, which takes some minutes")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.folder or Path(scratch)

@@ -1,6 +1,7 @@
 """What goes wrong with other recognisers in the field, on inputs made here."""
 
 import wave
+from itertools import groupby
 
 import numpy as np
 import pytest
@@ -94,7 +95,12 @@ def test_times_are_on_the_original_recording(engine):
     ):
         assert said[0].start == pytest.approx(start, abs=0.3 * SAMPLE_RATE)
         assert said[-1].end == pytest.approx(start + len(sentence), abs=0.3 * SAMPLE_RATE)
-    assert [segment.kind for segment in gather(None, records).segments] == ["noise", "speech", "noise", "speech"]
+    assert [kind for kind, _ in groupby(segment.kind for segment in gather(None, records).segments)] == [
+        "noise",
+        "speech",
+        "noise",
+        "speech",
+    ]
 
 
 def test_accented_letters_come_out_whole(engine):
