@@ -110,8 +110,7 @@ class _Clock:
             self._timings[key] = Timing(self._library, Place(run, position))
         if not (timing := self._timings[key]):
             return moment(self._library, run, position)
-        utc_ms, known = timing.utc(position)
-        return {"utc_ms": utc_ms, "time_known": bool(known), "station": timing.station(position)}
+        return timing.moment(position)
 
 
 def texts_of(library: Library, start_ms: int, end_ms: int) -> list[RunText]:

@@ -33,6 +33,10 @@ class Timing:
     def __bool__(self) -> bool:
         return bool(self._anchors)
 
+    def moment(self, position: int) -> dict[str, Any]:
+        utc_ms, known = self.utc(position) if self else (0, False)
+        return {"utc_ms": utc_ms, "time_known": bool(known), "station": self.station(position) if self else ""}
+
     def utc(self, position: int) -> tuple[int, bool]:
         return utc_at(self._anchors, self._run, position)
 
@@ -42,8 +46,7 @@ class Timing:
 
 def moment(library: Library, run: str, position: int) -> dict[str, Any]:
     timing = Timing(library, Place(run, position)) or Timing(library, Place(run, max(0, position - REEL_SAMPLES)))
-    utc_ms, known = timing.utc(position) if timing else (0, False)
-    return {"utc_ms": utc_ms, "time_known": bool(known), "station": timing.station(position) if timing else ""}
+    return timing.moment(position)
 
 
 def read_span(library: Library, run: str, start: int, end: int) -> RunText:
