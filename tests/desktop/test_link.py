@@ -107,21 +107,29 @@ def test_a_damaged_file_is_reported_and_the_rest_is_copied(card, tmp_path):
     assert len(list((tmp_path / "library").rglob("*.opus"))) == len(rest)
 
 
+def test_a_segment_that_failed_is_reported_once_and_copied_when_it_can_be_read(card, tmp_path):
+    library, first = Library(tmp_path / "library", create=True), min(card.rglob("*.opus"))
+    sound = first.read_bytes()
+    first.write_bytes(sound[::-1])
+    assert [len(pull_from(Folder(card), library).faults) for _ in range(2)] == [1, 0]
+    first.write_bytes(sound)
+    assert pull_from(Folder(card), library).n_segments == 1
+    assert (library.root / first.relative_to(card)).read_bytes() == sound
+
+
 def test_a_clone_and_a_new_card_give_each_library_everything_once(card, library, tmp_path):
-    clone = shutil.copytree(card, tmp_path / "clone")
-    for folder, text in ((card, DAY[0][0]), (clone, DAY[2][0]), (tmp_path / "new", DAY[12][1])):
+    """The clones' new runs sort by their random ids, so each library takes them in another order."""
+    clone, new = shutil.copytree(card, tmp_path / "clone"), tmp_path / "new"
+    for folder, text in ((card, DAY[0][0]), (clone, DAY[2][0]), (new, DAY[12][1])):
         rig = Rig(folder, HandClock(time.strftime("%Y-%m-%dT%H:%MZ", time.gmtime()))).start()
         rig.play(speak(text))
         rig.finish()
-    for each in (library, Library(tmp_path / "second desktop", create=True)):
-        for folder in (card, clone, tmp_path / "new", card):
+    second = Library(tmp_path / "second desktop", create=True)
+    for each, folders in ((library, (card, clone, new, card)), (second, (clone, card, new, clone))):
+        for folder in folders:
             assert pull_from(Folder(folder), each).faults == []
-        assert [len(search(each, Query(word))) for word in ("engineers", "dolphins", "tail", "cocaine")] == [
-            1,
-            1,
-            1,
-            3,
-        ]
+        counts = [len(search(each, Query(word))) for word in ("engineers", "dolphins", "tail", "cocaine")]
+        assert counts == [1, 1, 1, 3]
 
 
 def test_a_pull_sets_the_clock_and_corrects_the_times_of_what_was_recorded_without_one(tmp_path):

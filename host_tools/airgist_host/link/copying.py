@@ -61,16 +61,17 @@ class _Copier:
         for name, n_bytes in sizes.items():
             self._trying(name, self._copy_log, name, n_bytes)
         names = {name.split("/")[1] for name in sizes if name.startswith("reels/")}
-        reels = [reel for reel in self._library.card.reels() if reel.path.name in names]
         self._pulled.faults += index_reels(self._library)
         # Only a reel whose records made sense to the index is acted on.
         sound = {name for (name,) in self._library.rows("SELECT name FROM reels WHERE n_bytes >= 0")}
-        reels = [reel for reel in reels if reel.path.name in sound]
-        whole = self._copy_audio(reels)
+        known = [reel for reel in self._library.card.reels() if reel.path.name in sound]
+        reels, missed = [reel for reel in known if reel.path.name in names], set(self._noted("missed"))
+        again = [reel for reel in known if reel.path.name in {name.split("/")[1] for name in missed} - names]
+        whole = self._copy_audio(again + reels, missed)
         # The worker is past a reel once a later one has words. Until then, it is looked at again.
         last_heard = max((reel for reel in reels if reel.words_log.exists()), default=None)
         settled = [reel for reel in reels[:-1] if last_heard and reel < last_heard]
-        for reel in (reel for reel in settled if reel in whole):
+        for reel in (reel for reel in again + settled if reel in whole):
             self._trying(reel.path.name, self._source.mark_pulled, reel.path.name)
         if cursor := next((reel for reel in reels if reel not in settled or reel in self._unread), None):
             self._disk.seal(self._own / "cursor", cursor.path.name.encode())
@@ -81,8 +82,15 @@ class _Copier:
         return self._pulled
 
     def _listing(self) -> dict[str, int]:
-        cursor = self._own / "cursor"
-        since: object = cursor.read_text() if cursor.exists() else ""
+        """From the cursor on. A card that lacks the cursor's reel is a clone gone its own way, and is listed whole."""
+        cursor = "".join(self._noted("cursor"))
+        sizes = self._listing_since(cursor)
+        return self._listing_since("") if cursor and f"reels/{cursor}/capture.log" not in sizes else sizes
+
+    def _noted(self, name: str) -> list[str]:
+        return (self._own / name).read_text().split() if (self._own / name).exists() else []
+
+    def _listing_since(self, since: object) -> dict[str, int]:
         day = max((path.name[:10] for path in (self._own / "digests").glob("*.json")), default="")
         sizes: dict[str, int] = {}
         for _ in range(_MOST_PAGES):
@@ -104,9 +112,9 @@ class _Copier:
 
     def _copy_log(self, name: str, n_bytes: int) -> None:
         path = (self._library.root if name.startswith("reels/") else self._own) / name
-        had = path.read_bytes() if path.exists() else b""
-        if len(had) == n_bytes:
+        if (path.stat().st_size if path.exists() else 0) == n_bytes:
             return
+        had = path.read_bytes() if path.exists() else b""
         start = max(0, min(len(had), n_bytes) - _OVERLAP_BYTES)
         tail = self._fetch(name, start, n_bytes) or b""
         if tail.startswith(had[start:]):
@@ -117,8 +125,11 @@ class _Copier:
             if len(payloads(whole)) >= len(payloads(had)):
                 self._disk.seal(path, whole)
 
-    def _copy_audio(self, reels: list[Reel]) -> set[Reel]:
-        """Returns the reels of which the library now has all that it wants."""
+    def _copy_audio(self, reels: list[Reel], missed: set[str]) -> set[Reel]:
+        """Returns the reels of which the library now has all that it wants.
+
+        A segment that fails is reported once, and tried at every pull for as long as the card has it.
+        """
         keeper, wanted = Keeper(self._library), []
         for reel in reels:
             records = read_records(reel.capture_log, "audio")
@@ -129,12 +140,18 @@ class _Copier:
             ]
         total, done, whole = sum(min(record["bytes"], _MOST_AUDIO_BYTES) for _, record in wanted), 0, set(reels)
         self._need_room(total)
+        failed = set()
         for reel, record in wanted:
             path = reel.audio(record["start"])
             name = path.relative_to(self._library.root).as_posix()
             if not self._trying(name, self._copy_segment, name, path, record["bytes"], record["sha256"]):
                 whole.discard(reel)
+                failed.add(name)
+                if name in missed:
+                    self._pulled.faults.pop()
             self._on_progress(done := done + record["bytes"], total)
+        if failed != missed:
+            self._disk.seal(self._own / "missed", "\n".join(sorted(failed)).encode())
         return whole
 
     def _copy_segment(self, name: str, path: Path, n_bytes: int, sha256: str) -> None:
