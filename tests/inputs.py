@@ -17,6 +17,7 @@ from airgist.audio.files import AudioFile
 from airgist.core.words import Transcript
 from airgist.pipeline import Pipeline
 from airgist.pipeline.records import Chunk
+from airgist_host.listening import Gatherer
 from airgist_host.recording import Recording
 from airgist_host.transcripts import plain
 from airgist_models import voices
@@ -49,6 +50,10 @@ def feed(pipeline, samples, block=SAMPLE_RATE):
 def run_pipeline(engine, samples):
     pipeline = Pipeline(engine)
     return feed(pipeline, samples.astype(np.float32)) + pipeline.flush()
+
+
+def gather(records):
+    return Gatherer(Path()).add(records).finish()
 
 
 def words_of(records):

@@ -7,7 +7,6 @@ from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import write_audio
 from airgist.pipeline.adverts import _ENOUGH, advert_score
 from airgist.pipeline.records import Chunk
-from airgist_host.listening import gather
 from airgist_models.radio import channels
 from airgist_models.radio.effects import at_level, mix
 from tests.adverts import ADVERTS, NOTICES
@@ -16,6 +15,7 @@ from tests.inputs import (
     DATA,
     airgist,
     error_rate,
+    gather,
     json_lines,
     needs_data,
     read_samples,
@@ -53,7 +53,7 @@ def test_each_kind_of_sound_gets_its_label(engine):
     }
     samples, starts = received(list(parts.values()))
     records = run_pipeline(engine, samples)
-    recording = gather(None, records)
+    recording = gather(records)
     for kind, start, end in zip(parts, starts, starts[1:], strict=False):
         assert share(recording, start, end, lambda segment, kind=kind: segment.kind == kind) > 0.85, kind
     assert error_rate(f"{FLOOD} {STRIKE} {SEALS}", text_of(records)) < 0.08
@@ -64,7 +64,7 @@ def test_each_kind_of_sound_gets_its_label(engine):
 @pytest.mark.parametrize("snr_db", [10, 18, 25])
 def test_am_speech_is_speech_and_its_noise_is_measured(engine, snr_db):
     samples = channels.am(snr_db)._replace(crashes=False)(at_level(speak(FLOOD), -23), -23, np.random.default_rng(0))
-    recording = gather(None, run_pipeline(engine, samples))
+    recording = gather(run_pipeline(engine, samples))
     # Deep in noise, the edges of the band that tell AM from a call are buried. It must still be heard.
     assert {segment.kind for segment in recording.segments} <= ({"speech"} if snr_db > 10 else {"speech", "telephone"})
     assert recording.chunks[0].condition.snr_db == pytest.approx(snr_db, abs=3)
@@ -75,7 +75,7 @@ def test_eight_seconds_of_talk_between_two_songs_is_kept_and_the_songs_give_no_w
     paths = sorted((DATA / "audio/music/sung").iterdir())
     before, after = (read_samples(path)[30 * SAMPLE_RATE : 120 * SAMPLE_RATE] for path in (paths[3], paths[15]))
     samples, starts = received([before, speak(LINK, pace=0.9), after])
-    recording = gather(None, run_pipeline(engine, samples))
+    recording = gather(run_pipeline(engine, samples))
     assert error_rate(LINK, " ".join(recording.transcript.texts)) == 0
     assert recording.transcript.starts[0] / SAMPLE_RATE == pytest.approx(starts[1], abs=0.3)
     assert [segment.kind == "music" for segment in recording.segments] == [True, False, True]
@@ -83,7 +83,7 @@ def test_eight_seconds_of_talk_between_two_songs_is_kept_and_the_songs_give_no_w
 
 def test_times_after_long_music_are_on_the_original_recording(engine):
     samples, starts = received([tune(200, 3), speak(LINK), tune(30, 4)])
-    recording = gather(None, run_pipeline(engine, samples))
+    recording = gather(run_pipeline(engine, samples))
     assert error_rate(LINK, " ".join(recording.transcript.texts)) == 0
     assert recording.transcript.starts[0] / SAMPLE_RATE == pytest.approx(starts[1], abs=0.3)
 
@@ -92,7 +92,7 @@ def test_times_after_long_music_are_on_the_original_recording(engine):
 def test_a_replayed_report_reuses_its_words_at_its_own_times(engine, snr_db):
     samples, starts = received([speak(FLOOD), speak(STRIKE, "john"), tune(9.13, 5), speak(FLOOD)], snr_db)
     records = run_pipeline(engine, samples * np.where(np.arange(len(samples)) < starts[3] * SAMPLE_RATE, 1, 0.3))
-    recording = gather(None, records)
+    recording = gather(records)
     assert error_rate(f"{FLOOD} {STRIKE} {FLOOD}", text_of(records)) < 0.06
     assert share(recording, 0, starts[3] - 0.5, lambda segment: segment.repeat) == 0
     assert share(recording, *starts[3:], lambda segment: segment.repeat and not segment.advert) > 0.9

@@ -1,6 +1,7 @@
 """Turns files into recordings, loading the model once and only if there is audio."""
 
 import os
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,9 @@ from airgist_host.recording import Recording
 if TYPE_CHECKING:
     from airgist.pipeline.memory import Memory
     from airgist.recognition.engine import Engine
+    from airgist_host.listening import Listening
+
+_MOST_BEGUN = 24
 
 
 class Reader:
@@ -38,6 +42,26 @@ class Reader:
             self._memory.save(index)
 
     def read(self, path: Path) -> Recording:
+        return self._finish(self._start(path))
+
+    def read_all(self, paths: list[Path]) -> Iterator[Recording | AirgistError | OSError]:
+        """In order. Files that share no memory overlap, so that the engine's batches stay full."""
+        begun: deque[Recording | Listening | AirgistError | OSError] = deque()
+        for i, path in enumerate(paths, 1):
+            try:
+                begun.append(self._start(path))
+            except (AirgistError, OSError) as error:
+                begun.append(error)
+            may_wait = i < len(paths) and not self._memory
+            while begun:
+                first = begun[0]
+                waits = not isinstance(first, Recording | Exception) and first.pipeline.is_waiting
+                if waits and may_wait and len(begun) < _MOST_BEGUN:
+                    break
+                begun.popleft()
+                yield first if isinstance(first, Exception) else self._finish(first)
+
+    def _start(self, path: Path) -> "Recording | Listening":
         n_bytes = path.stat().st_size
         if path.is_dir():
             raise AirgistError(f"{path}: is a folder. Name the files in it.")
@@ -45,17 +69,21 @@ class Reader:
             raise AirgistError(f"{path}: is a pipe or a device. Save it to a file first.")
         if not n_bytes:
             raise AirgistError(f"{path}: is empty.")
-        return transcripts.read_transcript(path) if path.suffix.lower() in transcripts.SUFFIXES else self._listen(path)
-
-    def _listen(self, path: Path) -> Recording:
+        if path.suffix.lower() in transcripts.SUFFIXES:
+            return transcripts.read_transcript(path)
         from airgist.audio.files import AudioFile  # text alone needs neither PyAV nor numpy
         from airgist.pipeline import Pipeline
-        from airgist_host.listening import listen
+        from airgist_host.listening import Listening
 
         with AudioFile(path) as audio:
             pipeline = Pipeline(self.engine_for(path), memory=self._memory)
             with progress_bar(path.name, audio.stated_s) as advance:
-                recording = listen(path, audio, pipeline, advance, self._earlier or [])
+                return Listening(path, audio, pipeline, advance)
+
+    def _finish(self, begun: "Recording | Listening") -> Recording:
+        if isinstance(begun, Recording):
+            return begun
+        recording = begun.finish(self._earlier or [])
         if self._memory:
             self._memory.next_input()
         if self._earlier is not None:

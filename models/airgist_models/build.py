@@ -3,6 +3,7 @@
 import os
 import shutil
 from pathlib import Path
+from types import ModuleType
 
 from filelock import FileLock
 from rich.console import Console
@@ -10,7 +11,10 @@ from rich.progress import Progress
 
 from airgist.errors import AirgistError
 from airgist.recognition.catalogue import MODELS
-from airgist_models.whisper.convert import CHECKPOINT_FILES, convert
+from airgist.recognition.whisper.manifest import GRAPHS_VERSION
+from airgist_models import wav2vec2
+from airgist_models.checkpoint import read_settings
+from airgist_models.whisper import convert as whisper
 
 _console = Console(stderr=True, markup=False, highlight=False)
 
@@ -28,7 +32,7 @@ def build(name: str, source: str, folder: Path, rebuild: bool = False) -> None:
         try:
             with Progress(console=_console) as progress:
                 task = progress.add_task(f"Building {name}")
-                convert(
+                _converter(checkpoint).convert(
                     checkpoint,
                     unfinished,
                     name,
@@ -39,8 +43,14 @@ def build(name: str, source: str, folder: Path, rebuild: bool = False) -> None:
                     os.fsync(file.fileno())
             shutil.rmtree(folder, ignore_errors=True)
             unfinished.rename(folder)
+            for version in range(1, GRAPHS_VERSION):
+                shutil.rmtree(folder.with_name(f"{folder.name.rpartition('-')[0]}-v{version}"), ignore_errors=True)
         finally:
             shutil.rmtree(unfinished, ignore_errors=True)
+
+
+def _converter(checkpoint: Path) -> ModuleType:
+    return wav2vec2 if read_settings(checkpoint, ("config.json",))[0].get("model_type") == "wav2vec2" else whisper
 
 
 def _fetch(name: str) -> Path:
@@ -50,10 +60,12 @@ def _fetch(name: str) -> Path:
     entry = MODELS[name]
     _console.print(f"Fetching {entry.repository} from Hugging Face ({entry.download_mb} MB, once).")
     try:
-        paths = [hf_hub_download(entry.repository, file) for file in CHECKPOINT_FILES]
+        checkpoint = Path(hf_hub_download(entry.repository, "config.json")).parent
+        for file in _converter(checkpoint).CHECKPOINT_FILES:
+            hf_hub_download(entry.repository, file)
     except Exception as error:  # the hub's client raises its own errors and its HTTP library's
         raise AirgistError(
             f"could not fetch {entry.repository} ({type(error).__name__}). Check the network and the free space, "
             f"or copy the checkpoint here and run `airgist models {name} --from FOLDER`."
         ) from error
-    return Path(paths[0]).parent
+    return checkpoint

@@ -2,7 +2,6 @@
 
 import random
 import time
-from pathlib import Path
 
 import numpy as np
 
@@ -11,14 +10,13 @@ from airgist.core.story import Story
 from airgist.ranking import METHODS, Archive
 from airgist_host.analysis import Choices, summarise_recording
 from airgist_host.evaluation.summaries import rouge, within_budget
-from airgist_host.listening import gather
 from airgist_models.radio import channels
 from airgist_models.radio.effects import at_level
 from tests.bench import corpus
 from tests.bench.processes import table
 from tests.bench.texts import documents
 from tests.bench.voiced import voiced
-from tests.inputs import error_rate, run_pipeline, typed
+from tests.inputs import error_rate, gather, run_pipeline, typed
 
 VARIANTS = [{"method": name} for name in METHODS] + [
     {"method": "klm", "clarity": "forward"},
@@ -45,7 +43,7 @@ def short_articles():
 
 def recognised(document, number):
     samples = at_level(voiced(" ".join(document["sentences"]), ("ljspeech", "john")[number % 2]), -23)
-    return gather(Path(), run_pipeline(corpus.engine(), channels.am(5, 2)(samples, -23, np.random.default_rng(number))))
+    return gather(run_pipeline(corpus.engine(), channels.am(5, 2)(samples, -23, np.random.default_rng(number))))
 
 
 def scores(cases, settings, archive):

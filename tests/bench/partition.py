@@ -9,12 +9,11 @@ from airgist.audio.frames import FRAME_SAMPLES
 from airgist.audio.partition import SPOKEN, Labels, Partitioner
 from airgist.core.segments import KINDS
 from airgist.pipeline import Pipeline
-from airgist_host.listening import gather
 from airgist_models.radio import channels
 from airgist_models.radio.programme import broadcast, schedule
 from tests.bench import corpus
 from tests.bench.processes import table
-from tests.inputs import feed, normalise
+from tests.inputs import feed, gather, normalise
 
 RECEPTIONS = {"FM, 45 dB": channels.fm(), "AM, 25 dB, fading": channels.am(25, 2), "AM, 15 dB": channels.am(15)}
 
@@ -54,7 +53,7 @@ def frame_kinds(spans):
 def listen(samples, kinds=None):
     """With `kinds`, they replace the partitioner's."""
     pipeline = Watched(corpus.engine(), partitioner=Partitioner if kinds is None else lambda: Told(kinds))
-    return gather(None, feed(pipeline, samples) + pipeline.flush()), np.array(pipeline.heard)
+    return gather(feed(pipeline, samples) + pipeline.flush()), np.array(pipeline.heard)
 
 
 def word_errors(reference, recording):

@@ -6,10 +6,9 @@ import numpy as np
 
 from airgist.audio import SAMPLE_RATE
 from airgist_host.analysis import stories_of
-from airgist_host.listening import gather
 from tests.bench import corpus
 from tests.bench.processes import table
-from tests.inputs import run_pipeline
+from tests.inputs import gather, run_pipeline
 
 TOLERANCE = 10 * SAMPLE_RATE
 
@@ -19,7 +18,7 @@ def joined_stories(seed, lengths_s):
     rng = np.random.default_rng(seed)
     paths = rng.permutation(corpus.recordings("news/*.opus"))
     parts = [corpus.samples_of(path)[: int(rng.uniform(*lengths_s) * SAMPLE_RATE)] for path in paths]
-    return gather(None, run_pipeline(corpus.engine(), np.concatenate(parts))), np.cumsum(list(map(len, parts)))[:-1]
+    return gather(run_pipeline(corpus.engine(), np.concatenate(parts))), np.cumsum(list(map(len, parts)))[:-1]
 
 
 def scores(recording, true):

@@ -8,11 +8,11 @@ import pytest
 
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import write_audio
-from airgist_host.listening import gather
 from tests.inputs import (
     BULLETIN_TEXT,
     airgist,
     error_rate,
+    gather,
     json_lines,
     normalise,
     read_samples,
@@ -45,7 +45,7 @@ def not_speech(kind, seconds=40):
 def test_no_words_are_invented(engine, kind):
     records = run_pipeline(engine, not_speech(kind))
     assert text_of(records) == ""
-    assert [(s.start, s.end, s.kind) for s in gather(None, records).segments] == [(0, 40 * SAMPLE_RATE, "noise")]
+    assert [(s.start, s.end, s.kind) for s in gather(records).segments] == [(0, 40 * SAMPLE_RATE, "noise")]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_times_are_on_the_original_recording(engine):
     ):
         assert said[0].start == pytest.approx(start, abs=0.3 * SAMPLE_RATE)
         assert said[-1].end == pytest.approx(start + len(sentence), abs=0.3 * SAMPLE_RATE)
-    assert [kind for kind, _ in groupby(segment.kind for segment in gather(None, records).segments)] == [
+    assert [kind for kind, _ in groupby(segment.kind for segment in gather(records).segments)] == [
         "noise",
         "speech",
         "noise",

@@ -1,12 +1,15 @@
 """Decoded frames of any rate and layout, to blocks of mono samples."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 import av
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE, Floats
 from airgist.audio.downmix import Downmix
+
+_JOINED_SAMPLES = 8192
 
 
 def mono_blocks(frames: Iterable[av.AudioFrame], block_s: float) -> Iterator[Floats]:
@@ -17,14 +20,21 @@ def mono_blocks(frames: Iterable[av.AudioFrame], block_s: float) -> Iterator[Flo
 
 def _resampled(frames: Iterable[av.AudioFrame], n_samples: int) -> Iterator[av.AudioFrame]:
     """Streams can change rate or channels part-way, and each stretch needs a resampler of its own."""
-    resampler, current = None, None
+    for _, run in groupby(frames, lambda frame: (frame.sample_rate, frame.layout.nb_channels, frame.format.name)):
+        resampler = None
+        for frame in _joined(run):
+            resampler = resampler or av.AudioResampler("flt", frame.layout, SAMPLE_RATE, n_samples)
+            yield from resampler.resample(frame)
+        yield from resampler.resample(None) if resampler else ()
+
+
+def _joined(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """A codec's frames are so short that resampling each costs as much as decoding it."""
+    held = av.AudioFifo()
     for frame in frames:
-        form = frame.sample_rate, frame.layout.nb_channels, frame.format.name
-        if resampler is None or form != current:
-            if resampler:
-                yield from resampler.resample(None)
-            resampler, current = av.AudioResampler("flt", frame.layout, SAMPLE_RATE, n_samples), form
         frame.pts = None
-        yield from resampler.resample(frame)
-    if resampler:
-        yield from resampler.resample(None)
+        held.write(frame)
+        if held.samples >= _JOINED_SAMPLES and (joined := held.read()):
+            yield joined
+    if joined := held.read():
+        yield joined

@@ -1,7 +1,7 @@
 """Chooses the model by the backlog: a faster one while it grows, and the owner's again once it is gone."""
 
 from airgist.core.health import BEHIND_S
-from airgist.recognition.catalogue import MODELS, model_folder
+from airgist.recognition.catalogue import MODELS, model_folder, smaller_models
 
 _CAUGHT_UP_S = 60
 
@@ -13,9 +13,8 @@ class Pace:
         self._limit_s = float(BEHIND_S)
 
     def choose(self, wanted: str, backlog_s: float) -> str:
-        names = list(MODELS)  # the fastest first
-        faster = names[: names.index(wanted)] if wanted in names else names[:1]
-        ladder = [wanted, *(name for name in reversed(faster) if model_folder(name).exists())]
+        faster = smaller_models(wanted) if wanted in MODELS else ["tiny.en"]
+        ladder = [wanted, *(name for name in faster if model_folder(name).exists())]
         if backlog_s < _CAUGHT_UP_S:
             self._steps_down, self._limit_s = 0, BEHIND_S
         elif backlog_s > self._limit_s and self._may_change:

@@ -8,24 +8,30 @@ from typing import Any
 from airgist.card.layout import Card, Place, Reel
 from airgist.card.logs import Record, read_records
 from airgist.core.segments import Segment, flag_adverts, tidy, with_adverts
-from airgist.core.words import UNKNOWN, Transcript, Word
+from airgist.core.words import UNKNOWN, UNTIMED, Transcript, Word
 
 GAP = "gap"
 TOTALS = ("speech", "music", "noise", GAP)
 TICK_SAMPLES = 160  # word times are kept to 10 ms
 
 
-def pack_words(words: list[Word], origin: int) -> dict[str, Any]:
+def pack_words(words: list[Word], origin: int, language: str) -> dict[str, Any]:
     """By column, and each time as a step from the one before, which deflates to about eight bytes a word."""
     ticks = [0, *((position - origin) // TICK_SAMPLES for word in words for position in (word.start, word.end))]
     steps = [b - a for a, b in pairwise(ticks)]
     percents = [None if word.confidence == UNKNOWN else round(100 * word.confidence) for word in words]
-    return {
-        "text": " ".join(word.text for word in words),
-        "pauses": steps[::2],
-        "lengths": steps[1::2],
-        "confidence": percents,
-    }
+    unusual = {"language": language} if language != "en" else {}
+    return (
+        unusual
+        | ({"timed": False} if any(word.flags & UNTIMED for word in words) else {})
+        | {
+            "start": origin,
+            "text": " ".join(word.text for word in words),
+            "pauses": steps[::2],
+            "lengths": steps[1::2],
+            "confidence": percents,
+        }
+    )
 
 
 def unpack_words(chunk: dict[str, Any]) -> Iterator[Word]:
@@ -36,7 +42,9 @@ def unpack_words(chunk: dict[str, Any]) -> Iterator[Word]:
     for text, start, end, percent in zip(
         chunk["text"].split(" "), times[::2], times[1::2], chunk["confidence"], strict=True
     ):
-        yield make_word(text, start, end, UNKNOWN if percent is None else percent / 100)
+        word = make_word(text, start, end, UNKNOWN if percent is None else percent / 100, chunk.get("language", "en"))
+        word.flags |= UNTIMED * (not chunk.get("timed", True))
+        yield word
 
 
 def latest(card: Card) -> Record | None:

@@ -12,6 +12,11 @@ def from_tokens(log_posteriors: "tuple[float, ...] | list[float]") -> float:
     return exp(sum(log_posteriors))
 
 
+def from_frames(log_posteriors: "tuple[float, ...] | list[float]") -> float:
+    """The geometric mean over the frames aligned to a word (Valenza and others, 1999)."""
+    return exp(sum(log_posteriors) / len(log_posteriors))
+
+
 def log_confidence(transcript: Transcript, i: int) -> float:
     """The confidence measure CM(w). A word with no confidence is taken as right."""
     confidence = transcript.confidences[i]

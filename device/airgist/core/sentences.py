@@ -3,7 +3,7 @@
 from airgist.core.clock import to_samples
 from airgist.core.words import ABBREVIATION, BREAK, CAPITAL, FUNCTION, Transcript, bare
 
-_ENDINGS = ".!?…。!?"
+_ENDINGS = ".!?…。!?\u061f\u0964\u037e"  # the last are Arabic, Hindi and Greek
 _CLOSERS = "\"')]”’»"
 _PAUSE = to_samples(0.5)  # ends a sentence where there is no punctuation (Liu and others, 2015)
 _LONG_PAUSE = to_samples(2.5)  # ends one whatever the punctuation says

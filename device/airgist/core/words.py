@@ -20,10 +20,12 @@ FACT = 2048  # a figure or a day
 # Flags that come from the source.
 BREAK = 16  # a paragraph, speaker or programme item starts here
 ADVERT = 32
+UNTIMED = 4096  # its engine gives no times: its own are a share of its window, good only for its order
+REFINED = 8192  # a second pass has heard it
 
 UNKNOWN = -1  # a time or a confidence that the source does not give
 
-_MARKS = ".,;:!?\"'()[]{}<>*_-/…“”‘’«»„—–¿¡。、,!?"
+_MARKS = ".,;:!?\"'()[]{}<>*_-/…“”‘’«»„—–¿¡。、,!?\u060c\u061f\u0964\u037e"
 
 
 class Word:

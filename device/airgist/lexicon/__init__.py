@@ -6,11 +6,13 @@ import unicodedata
 from collections import defaultdict
 from functools import cache, lru_cache
 from math import log
+from typing import Any
 
 import Stemmer
 
 from airgist.core.words import (
     ABBREVIATION,
+    BREAK,
     CAPITAL,
     FACT,
     FILLER,
@@ -26,10 +28,11 @@ from airgist.core.words import (
     bare,
 )
 from airgist.lexicon import english
+from airgist.lexicon.languages import ENGLISH, LANGUAGES
 
 # Where wordfreq's small list ends. A rarer word is as often a mishearing as news, so it gains no more.
 _RAREST = 1e-6
-_stemmer = Stemmer.Stemmer("english", 0)
+_COMMONEST = 3e-4  # in a language with no list of function words, those more frequent stand in: about 250
 _LISTS = {
     FUNCTION: english.FUNCTION_WORDS,
     FILLER: english.FILLERS,
@@ -49,8 +52,20 @@ _BYLINE = re.compile(rf"\b(?:correspondent|reporter),? {_NAME}")
 _MOST_PATTER_WORDS = 25
 
 
-def make_word(text: str, start: int = UNKNOWN, end: int = UNKNOWN, confidence: float = UNKNOWN) -> Word:
-    return Word(*_describe(text), start, end, confidence)
+def make_word(
+    text: str, start: int = UNKNOWN, end: int = UNKNOWN, confidence: float = UNKNOWN, language: str = ENGLISH
+) -> Word:
+    return Word(*(_describe(text) if language == ENGLISH else _describe_other(text, language)), start, end, confidence)
+
+
+def in_language(transcript: Transcript, language: str) -> Transcript:
+    """For one that was read as English."""
+    words = Transcript()
+    for old in (transcript[i] for i in range(len(transcript))):
+        word = make_word(old.text, old.start, old.end, old.confidence, language)
+        word.flags |= old.flags & BREAK
+        words.append(word)
+    return words
 
 
 @lru_cache(maxsize=20_000)
@@ -79,7 +94,7 @@ def mark_patter(transcript: Transcript, sentences: list[tuple[int, int]]) -> Non
 @lru_cache(maxsize=20_000)
 def _describe(text: str) -> tuple[str, str, float, int]:
     plain, folded = bare(text), fold(text)
-    stem = _stemmer.stemWord(folded) if any(c.isalnum() for c in folded) else ""
+    stem = _stemmer(ENGLISH).stemWord(folded) if any(c.isalnum() for c in folded) else ""
     capital = plain[:1].isupper()
     flags = 0 if plain in english.ACRONYMS else sum(flag for flag, words in _LISTS.items() if folded in words)
     flags |= CAPITAL * capital | NOT_A_NOUN * (not capital and bool(_VERBAL.fullmatch(folded)))
@@ -88,12 +103,43 @@ def _describe(text: str) -> tuple[str, str, float, int]:
     return text, sys.intern(stem), log(stem_frequencies().get(stem, _RAREST)), flags
 
 
+@lru_cache(maxsize=20_000)
+def _describe_other(text: str, code: str) -> tuple[str, str, float, int]:
+    """In a language that is not supported, no word has a stem, so none is taken for a key word."""
+    plain, language = bare(text).casefold().replace("\u2019", "'"), LANGUAGES.get(code)
+    if not language or not any(c.isalnum() for c in plain):
+        return text, "", log(_RAREST), 0
+    article, _, rest = plain.partition("'")
+    plain = article if code == "tr" else rest if rest and len(article) < 5 else plain  # Ankara'da, l'eau, dell'anno
+    stem, is_figure = _stemmer(code).stemWord(plain), any(c.isdigit() for c in plain)
+    is_ordinal = language.ordinal_dot and plain.isdigit() and len(plain) < 3
+    flags = CAPITAL * bare(text)[:1].isupper() | FACT * is_figure | FUNCTION * (plain in _commonest(code))
+    flags |= ABBREVIATION * (text.endswith(".") and (is_ordinal or plain in language.titles.split()))
+    shown = text[:-1] + "\u037e" if code == "el" and text.endswith(";") else text
+    return shown, sys.intern(stem), log(stem_frequencies(code).get(stem, _RAREST)), flags
+
+
 @cache
-def stem_frequencies() -> dict[str, float]:
+def stem_frequencies(language: str = ENGLISH) -> dict[str, float]:
+    frequencies: dict[str, float] = defaultdict(float)
+    for frequency, words in _word_frequencies(language):
+        for stem in _stemmer(language).stemWords(words):
+            frequencies[stem] += frequency
+    return frequencies
+
+
+@cache
+def _commonest(language: str) -> frozenset[str]:
+    return frozenset(word for share, words in _word_frequencies(language) if share >= _COMMONEST for word in words)
+
+
+def _word_frequencies(language: str) -> list[tuple[float, list[str]]]:
     import wordfreq  # slow to import, and not needed until there are words
 
-    frequencies: dict[str, float] = defaultdict(float)
-    for centibels, words in enumerate(wordfreq.get_frequency_list("en", "small")):
-        for stem in _stemmer.stemWords(words):
-            frequencies[stem] += 10 ** (-centibels / 100)
-    return frequencies
+    bands = wordfreq.read_cBpack(wordfreq.available_languages("small")[LANGUAGES[language].frequencies or language])
+    return [(10 ** (-centibels / 100), words) for centibels, words in enumerate(bands)]
+
+
+@cache
+def _stemmer(language: str) -> Any:
+    return Stemmer.Stemmer(LANGUAGES[language].name, 0)

@@ -14,15 +14,16 @@ from airgist.audio.frames import FRAME_SAMPLES
 from airgist.audio.partition import Labels, Partitioner
 from airgist.audio.repeats.index import Match
 from airgist.audio.windows import Stretch, WindowCutter
-from airgist.core import confidence
 from airgist.core.clock import to_samples
-from airgist.core.words import UNKNOWN, Word
-from airgist.lexicon import make_word
+from airgist.core.words import Word
+from airgist.lexicon.languages import ENGLISH
 from airgist.pipeline import labelling
 from airgist.pipeline.adverts import AdvertSpotter
 from airgist.pipeline.memory import Memory
 from airgist.pipeline.records import Chunk, Record
 from airgist.pipeline.reuse import Part, divide
+from airgist.pipeline.wording import Calibrate, words_of
+from airgist.recognition.calibration import calibrated
 from airgist.recognition.engine import Engine, Hypothesis
 from airgist.recognition.recogniser import Recognised, Recogniser
 from airgist.recognition.second_look import is_sung
@@ -52,12 +53,14 @@ class Pipeline:
         deadline_s: float = 600,
         memory: Memory | None = None,
         partitioner: Callable[[], Partitioner] = Partitioner,
+        calibrate: Calibrate = calibrated,
     ) -> None:
         """No window waits for its batch to fill while more than `deadline_s` of input goes by."""
         self.checkpoint = self._position = self._music_since = start
         self._deadline = to_samples(deadline_s)
         self._memory = memory or Memory()
-        self._partitioner = partitioner
+        self._partitioner, self._calibrate = partitioner, calibrate
+        self._language = ENGLISH  # of the latest words, which those of a repeat are taken to share
         self._cutter = WindowCutter(start, partitioner())
         self._recogniser = Recogniser(engine)
         self._adverts = AdvertSpotter(self._memory)
@@ -82,6 +85,17 @@ class Pipeline:
         del self._recogniser
         self._recogniser = Recogniser(engine := open_engine())
         return engine
+
+    def close(self) -> None:
+        """No more samples will come. The last windows wait in the engine for another input to fill their batch."""
+        for stretch in self._cutter.flush():
+            self._submit(stretch)
+        self._cutter = WindowCutter(self._position, self._partitioner())
+
+    @property
+    def is_waiting(self) -> bool:
+        self._recognised += self._recogniser.release()
+        return self._recogniser.waiting_since is not None
 
     def flush(self) -> list[Record]:
         """Finish everything that has been fed."""
@@ -133,21 +147,20 @@ class Pipeline:
     def _chunk(self, waiting: _Waiting, part: Part, condition: Condition) -> Chunk:
         start, end = waiting.start + part.start, waiting.start + part.end
         if part.lag is None:
-            model, words = self._recognised[0].model, self._recognised_words(end)
+            model, words = self._recognised[0].model, self._recognised_words(end, condition)
         else:
             shift = waiting.shift + part.lag
-            model, words = None, self._memory.words(start - shift, end - shift, shift)
+            model, words = None, self._memory.words(start - shift, end - shift, shift, self._language)
         assert waiting.tracks is not None
-        return Chunk(start, end, words, model, condition, prosody.by_word(waiting.tracks, waiting.start, words))
+        sound = prosody.by_word(waiting.tracks, waiting.start, words)
+        return Chunk(start, end, words, model, condition, sound, self._language)
 
-    def _recognised_words(self, end: int) -> list[Word]:
+    def _recognised_words(self, end: int, condition: Condition) -> list[Word]:
         words: list[Word] = []
         while self._recognised and self._recognised[0].start < end:
-            at, _, hypothesis, _ = self._recognised.popleft()
-            words += [
-                make_word(text, at + first, at + last, confidence.from_tokens(posteriors) if posteriors else UNKNOWN)
-                for text, first, last, posteriors in hypothesis.words
-            ]
+            if (recognised := self._recognised.popleft()).hypothesis.words:
+                words += words_of(recognised, condition, self._calibrate)
+                self._language = recognised.hypothesis.language
         return words
 
 

@@ -13,6 +13,7 @@ from airgist.core.clock import to_samples
 from airgist.core.words import Word
 from airgist.errors import AirgistError
 from airgist.lexicon import make_word
+from airgist.lexicon.languages import ENGLISH
 
 _VERSION = 1  # of the file. It is only a cache: one of another version is started afresh
 
@@ -40,10 +41,10 @@ class Memory:
         while self._said[0].end < self.index.oldest - to_samples(3600):
             self._said.popleft()
 
-    def words(self, start: int, end: int, shift: int) -> list[Word]:
+    def words(self, start: int, end: int, shift: int, language: str = ENGLISH) -> list[Word]:
         """Those whose middle lies in a span of the index's clock, moved by `shift`."""
         return [
-            make_word(text, max(start, at) + shift, min(end, at + length) + shift, confidence)
+            make_word(text, max(start, at) + shift, min(end, at + length) + shift, confidence, language)
             for said in self._overlapping(start, end)
             for text, offset, length, confidence in json.loads(said.words)
             if start <= (at := said.start + offset) + length // 2 < end

@@ -18,12 +18,13 @@ class Chunk(NamedTuple):
     model: str | None  # None if the words were taken from an earlier airing
     condition: Condition
     sound: Floats  # a row for each word; see `airgist.audio.prosody`
+    language: str
 
     def packed(self) -> dict[str, Any]:
         """As the card holds it."""
         level_dbfs, _, band, snr_db, voice = self.condition
-        about = {"start": self.start, "model": self.model, "level_dbfs": round(level_dbfs), "snr_db": round(snr_db)}
-        return about | {"band": band, "voice": voice} | pack_words(self.words, self.start)
+        about = {"model": self.model, "level_dbfs": round(level_dbfs), "snr_db": round(snr_db)}
+        return about | {"band": band, "voice": voice} | pack_words(self.words, self.start, self.language)
 
 
 class Advert(NamedTuple):

@@ -1,15 +1,16 @@
 """The models known by name, where they are kept, and how one is opened."""
 
-import hashlib
 import os
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from platformdirs import user_data_path
 
 from airgist.errors import AirgistError
+from airgist.lexicon.languages import ENGLISH
 from airgist.recognition.whisper.manifest import GRAPHS_VERSION
 
 if TYPE_CHECKING:
@@ -19,32 +20,57 @@ if TYPE_CHECKING:
 class Entry(NamedTuple):
     repository: str  # on Hugging Face
     download_mb: int
+    memory_mb: int  # of its engine on the box
+    cost: float  # its time for a second of speech, against base.en's
+    larger: str | None  # for the second pass
     purpose: str
 
 
 MODELS = {
-    "tiny.en": Entry("openai/whisper-tiny.en", 150, "fastest"),
-    "base.en": Entry("openai/whisper-base.en", 290, "the default"),
-    "small.en": Entry("openai/whisper-small.en", 970, "most accurate"),
+    "tiny.en": Entry("openai/whisper-tiny.en", 150, 90, 0.55, "base.en", "fastest"),
+    "base.en": Entry("openai/whisper-base.en", 290, 140, 1, "small.en", "the default"),
+    "small.en": Entry("openai/whisper-small.en", 970, 360, 3.2, None, "most accurate"),
+    "tiny": Entry("openai/whisper-tiny", 150, 90, 0.55, "base", "multilingual"),
+    "base": Entry("openai/whisper-base", 290, 140, 1, "small", "multilingual"),
+    "small": Entry("openai/whisper-small", 970, 360, 3.2, None, "multilingual"),
+    "wav2vec2-base-960h": Entry("facebook/wav2vec2-base-960h", 380, 350, 4, None, "CTC"),
 }
 DEFAULT_MODEL = "base.en"
+# A folder's engine is the first of which it has a file.
+_MARKS = {
+    "whisper": ("model.json", "step.onnx"),
+    "sherpa": ("*tokens.txt", "*encoder*.o*", "encode.*onnx"),
+    "ctc": ("model.onnx", "model.tflite"),
+}
+
+
+def for_language(model: str, language: str | None) -> str:
+    """An English Whisper gives way to the multilingual one of its size. None asks for detection."""
+    return model.removesuffix(".en") if model in MODELS and language != ENGLISH else model
+
+
+def smaller_models(model: str) -> list[str]:
+    """The next size down first."""
+    smaller = next((name for name, entry in MODELS.items() if entry.larger == model), None)
+    return [smaller, *smaller_models(smaller)] if smaller else []
 
 
 def model_folder(model: str) -> Path:
-    """Where a model is once built. `model` is a name, a built folder or a folder with a checkpoint."""
+    """Where a model is once built. `model` is a name, a folder that an engine runs, or one with a checkpoint."""
     store = Path(os.environ.get("AIRGIST_MODELS") or user_data_path("airgist", appauthor=False) / "models")
     if model in MODELS:
         return store / f"{model}-v{GRAPHS_VERSION}"
     source = Path(model).resolve()
-    if (source / "model.json").exists():
+    if _engine_of(source):
         return source
     if not (source / "model.safetensors").exists():
         raise AirgistError(
-            f"{model} is not a model. Give {', '.join(MODELS)}, or a folder with model.json or model.safetensors."
+            f"{model} is not a model. Give {', '.join(MODELS)}, or a folder with model.json, "
+            "model.safetensors, model.onnx, model.tflite or sherpa-onnx's tokens.txt."
         )
     stat = (source / "model.safetensors").stat()
-    identity = hashlib.sha256(f"{source} {stat.st_size} {stat.st_mtime_ns}".encode()).hexdigest()[:8]
-    return store / f"{source.name}-{identity}-v{GRAPHS_VERSION}"
+    identity = zlib.crc32(os.fsencode(f"{source} {stat.st_size} {stat.st_mtime_ns}"))
+    return store / f"{source.name}-{identity:08x}-v{GRAPHS_VERSION}"
 
 
 def obtain(model: str, checkpoint: Path | None = None, rebuild: bool = False) -> Path:
@@ -58,8 +84,25 @@ def obtain(model: str, checkpoint: Path | None = None, rebuild: bool = False) ->
     return folder
 
 
-def open_engine(model: str, n_threads: int, n_rows: int = 8) -> "Engine":
-    """`n_rows` windows are decoded together."""
-    from airgist.recognition.whisper.engine import WhisperEngine  # onnxruntime is slow to import
+def open_engine(model: str, n_threads: int, n_rows: int = 8, language: str | None = None) -> "Engine":
+    """`n_rows` windows are decoded together. With no `language`, a model that can detect it does."""
+    folder = obtain(model)
+    match _engine_of(folder):  # each is imported only here, since the runtimes are slow to load
+        case "sherpa":
+            from airgist.recognition.sherpa.engine import SherpaEngine
 
-    return WhisperEngine(obtain(model), n_threads, n_rows)
+            return SherpaEngine(folder, n_threads, language)
+        case "ctc":
+            from airgist.recognition.ctc import CtcEngine
+
+            if model in MODELS and language not in (None, ENGLISH):
+                raise AirgistError(f"{model} knows only English. Use a multilingual model, such as base.")
+            return CtcEngine(folder, Path(model).resolve().name, n_threads, language or ENGLISH)
+        case _:
+            from airgist.recognition.whisper.engine import WhisperEngine
+
+            return WhisperEngine(folder, n_threads, n_rows, language)
+
+
+def _engine_of(folder: Path) -> str | None:
+    return next((name for name, marks in _MARKS.items() if any(any(folder.glob(mark)) for mark in marks)), None)

@@ -1,8 +1,12 @@
 """The interface between the pipeline and any recogniser."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from airgist.audio import Floats
+from airgist.errors import AirgistError
 
 
 class HeardWord(NamedTuple):
@@ -10,6 +14,7 @@ class HeardWord(NamedTuple):
     start: int  # samples from the start of the window
     end: int
     log_posteriors: tuple[float, ...] | None  # of its tokens, or of its frames; None if the engine has none
+    evidence: tuple[float, ...] = ()  # whatever else the engine measures of every word, for its calibration
 
 
 class Hypothesis(NamedTuple):
@@ -19,6 +24,9 @@ class Hypothesis(NamedTuple):
     complete: bool = True  # False when decoding had to be stopped: it looped, or ran out of room
     no_speech: float = 0.0  # the engine's own probability that nobody speaks
     music: float = 0.0  # and that what it hears is sung or played
+    language: str = "en"
+    by_frame: bool = False  # whether the posteriors are of frames rather than tokens
+    timed: bool = True  # False if the engine gives no times, so that the words' are good only for their order
 
     @property
     def mean_log_posterior(self) -> float:
@@ -31,8 +39,19 @@ class Engine(Protocol):
 
     name: str
 
-    def submit(self, key: int, samples: Floats) -> dict[int, Hypothesis]:
-        """Take a window of at most 30 s. Returns whichever windows are now finished, by key."""
+    def submit(self, key: int, samples: Floats, names: Sequence[str] = ()) -> dict[int, Hypothesis]:
+        """Take a window of at most 30 s, and names that it may hold. Returns whichever are now finished, by key."""
 
     def drain(self) -> dict[int, Hypothesis]:
         """Finish every window that is held."""
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Path]:
+    """Names a model's file in whatever goes wrong with it."""
+    try:
+        yield path
+    except Exception as error:  # the runtimes' errors share no narrower base
+        raise AirgistError(
+            f"{path} is missing or damaged. Fetch it again; for a model by name, run `airgist models --rebuild NAME`."
+        ) from error

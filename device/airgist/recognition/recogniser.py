@@ -1,16 +1,22 @@
 """Runs any engine over windows: tries again where it failed and restores their order."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+import numpy as np
 
 from airgist.audio.windows import Window
 from airgist.recognition import guards
 from airgist.recognition.engine import Engine, Hypothesis
 
 _MOST_SPLITS = 3  # of one window, one inside another; bounds the cost of audio that nothing can decode
-_keys = count()  # shared, so that windows left in an engine by an abandoned input are never taken for ours
+_LOUDEST, _STEP = 3.99, np.float32(2**-13)  # a window is kept for a second try in 16 bits
+# Recognisers may share an engine, which fills one batch with the end of one input and the start of the next.
+_keys = count()
+_started: "WeakValueDictionary[int, _Job]" = WeakValueDictionary()  # an abandoned input's jobs drop out
 
 
 SecondLook = Callable[[int, Hypothesis], bool]  # given a window's start and what was heard in it
@@ -23,12 +29,13 @@ class Recognised(NamedTuple):
     model: str
 
 
-@dataclass
+@dataclass(eq=False)
 class _Job:
     window: Window
     is_sung: SecondLook
+    names: Sequence[str]
     n_splits: int = 0
-    key: int = field(default_factory=_keys.__next__)
+    parts: "list[_Job]" = field(default_factory=list)  # that are decoded in its stead
     hypothesis: Hypothesis | None = None
 
 
@@ -42,39 +49,52 @@ class Recogniser:
         """The start of the oldest window that has not come out."""
         return self._jobs[0].window.start if self._jobs else None
 
-    def submit(self, window: Window, is_sung: SecondLook = lambda *_: False) -> list[Recognised]:
-        self._jobs.append(_Job(window, is_sung))
+    def submit(
+        self, window: Window, is_sung: SecondLook = lambda *_: False, names: Sequence[str] = ()
+    ) -> list[Recognised]:
+        self._jobs.append(_Job(window, is_sung, names))
         self._start(self._jobs[-1])
-        return self._release()
+        return self.release()
 
     def drain(self) -> list[Recognised]:
-        while any(job.hypothesis is None for job in self._jobs):
+        released = self.release()
+        while self._jobs:
             self._review(self._engine.drain())
-        return self._release()
+            released += self.release()
+        return released
+
+    def release(self) -> list[Recognised]:
+        """What is finished and has nothing unfinished before it."""
+        released = []
+        while self._jobs and (self._jobs[0].parts or self._jobs[0].hypothesis):
+            job = self._jobs.pop(0)
+            self._jobs[:0] = job.parts
+            if job.hypothesis:
+                released.append(Recognised(job.window.start, job.window.end, job.hypothesis, self._engine.name))
+        return released
 
     def _start(self, job: _Job) -> None:
-        self._review(self._engine.submit(job.key, job.window.samples))
+        _started[key := next(_keys)] = job
+        samples = job.window.samples
+        job.window = job.window._replace(samples=(np.clip(samples, -_LOUDEST, _LOUDEST) / _STEP).astype(np.int16))
+        self._review(self._engine.submit(key, samples, job.names))
 
     def _review(self, finished: dict[int, Hypothesis]) -> None:
-        for job in [job for job in self._jobs if job.key in finished]:
-            window, hypothesis = job.window, finished[job.key]
+        for key in sorted(finished):
+            if not (job := _started.pop(key, None)):
+                continue
+            window, hypothesis = job.window, finished[key]
             if guards.is_invented(hypothesis) or job.is_sung(window.start, hypothesis):
                 job.hypothesis = hypothesis._replace(words=[])
+            elif not hypothesis.timed:
+                job.hypothesis = hypothesis
             elif job.n_splits < _MOST_SPLITS and (cut := guards.second_try(window, hypothesis)):
-                parts = [
-                    _Job(window.part(*span), job.is_sung, job.n_splits + 1)
+                window = window._replace(samples=window.samples * _STEP)
+                job.parts = [
+                    replace(job, window=window.part(*span), n_splits=job.n_splits + 1, parts=[])
                     for span in ((0, cut), (cut, len(window.samples)))
                 ]
-                i = [other.key for other in self._jobs].index(job.key)
-                self._jobs[i : i + 1] = parts
-                for part in parts:
+                for part in job.parts:
                     self._start(part)
             else:
                 job.hypothesis = hypothesis._replace(words=guards.grounded(window, hypothesis.words))
-
-    def _release(self) -> list[Recognised]:
-        released = []
-        while self._jobs and (hypothesis := self._jobs[0].hypothesis):
-            window = self._jobs.pop(0).window
-            released.append(Recognised(window.start, window.end, hypothesis, self._engine.name))
-        return released

@@ -12,6 +12,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
 import onnxruntime as ort
 
 Session: TypeAlias = ort.InferenceSession
+PROBE = Path(__file__).with_name("probe.onnx")  # a bare MatMulInteger of uint8 `a` and int8 `b`
 
 
 def open_session(path: Path, n_threads: int, saturating: bool = False) -> Session:
@@ -31,13 +32,17 @@ def open_session(path: Path, n_threads: int, saturating: bool = False) -> Sessio
 @cache
 def _share_one_arena() -> None:
     memory = ort.OrtMemoryInfo("Cpu", ort.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, ort.OrtMemType.DEFAULT)
-    ort.create_and_register_allocator(memory, ort.OrtArenaCfg({}))
+    # One large region, split closely, is touched only as far as it is needed.
+    arena = ort.OrtArenaCfg({"initial_chunk_size_bytes": 64 << 20, "max_dead_bytes_per_chunk": 1 << 16})
+    ort.create_and_register_allocator(memory, arena)
 
 
-def saturates(probe: Session) -> bool:
-    """Whether this processor clips uint8 × int8 sums. `probe` is a bare MatMulInteger.
+@cache
+def is_saturating() -> bool:
+    """Whether this processor clips uint8 × int8 sums.
 
     x86 without VNNI adds pairs of products in 16 bits, which hold 2 × 255 × 63 but not 2 × 255 × 127.
     """
+    probe = open_session(PROBE, 1)
     a, b = np.full((16, 64), 255, np.uint8), np.full((64, 16), 127, np.int8)
     return any((probe.run(None, {"a": rows, "b": b})[0] != 64 * 255 * 127).any() for rows in (a, a[:1]))

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from airgist.errors import AirgistError
 from airgist_host.commands import complain
 from airgist_host.commands.options import AsJson, with_shared_options
 
@@ -52,12 +51,10 @@ def summarize(
 
 def _read(reader: "Reader", files: list[Path], faults: list[object]) -> Iterator["Recording"]:
     """One bad file does not stop the others."""
-    for file in files:
-        try:
-            recording = reader.read(file)
-        except (AirgistError, OSError) as error:
-            faults.append(error)
-            complain(error)
+    for recording in reader.read_all(files):
+        if isinstance(recording, Exception):
+            faults.append(recording)
+            complain(recording)
             continue
         yield recording
         if recording.fault:

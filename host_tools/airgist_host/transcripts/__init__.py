@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ftfy import guess_bytes
-
 from airgist.core.segments import segments_from_words
 from airgist.errors import AirgistError
 from airgist_host.recording import Recording
@@ -18,6 +16,8 @@ MOST_BYTES = 50_000_000  # as plain text, two months of talk
 
 
 def read_text(path: Path) -> str:
+    from ftfy import guess_bytes  # slow to import
+
     if path.stat().st_size > MOST_BYTES:
         raise AirgistError(f"{path}: is over the limit of {MOST_BYTES // 10**6} MB for text. Split it.")
     try:

@@ -7,7 +7,7 @@ import numpy as np
 
 from airgist.recognition.whisper.manifest import Manifest
 from airgist_models.graph import Graph, Tensor
-from airgist_models.whisper.layers import HEAD_WIDTH, Linear, Weights
+from airgist_models.layers import HEAD_WIDTH, Linear, Weights
 
 
 def step(weights: Weights, manifest: Manifest) -> Graph:
@@ -29,7 +29,7 @@ def step(weights: Weights, manifest: Manifest) -> Graph:
 
     embeddings = weights["decoder.embed_tokens.weight"]
     vocabulary = Linear(embeddings.T, np.zeros(len(embeddings), np.float32))
-    g.output("log_posteriors", g.LogSoftmax(_project(weights.normalise(x, "decoder.layer_norm"), vocabulary)))
+    g.output("posteriors", g.Softmax(_project(weights.normalise(x, "decoder.layer_norm"), vocabulary)))
     g.output("alignment", g.Squeeze(g.Concat(*alignment, axis=1), [2]))
     return g
 

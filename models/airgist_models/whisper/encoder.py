@@ -5,19 +5,20 @@ Each takes one window. A frame's *size* is the number of original 20 ms frames t
 
 import numpy as np
 
-from airgist.audio import SAMPLE_RATE, Floats
+from airgist.audio import SAMPLE_RATE
 from airgist.audio.spectrum import hann, mel_filters
 from airgist.recognition.whisper.manifest import FFT_SAMPLES, Manifest
 from airgist_models.graph import Graph, Tensor
-from airgist_models.whisper.layers import HEAD_WIDTH, Linear, Weights, centre, project
+from airgist_models.layers import HEAD_WIDTH, Weights, centre, project, project_activated, side_by_side
 
 
 def front(weights: Weights) -> Graph:
-    """Overlapping stretches of samples, one every 10 ms, to frames, one every 20 ms."""
+    """Overlapping stretches of samples, one every 10 ms and folded in two, to frames, one every 20 ms."""
     g = Graph()
-    mel = _log_mel(g.input("stretches", ["n", FFT_SAMPLES]), weights["encoder.conv1.weight"].shape[1])
-    first, second = (_as_matmul(weights, f"encoder.conv{i}") for i in (1, 2))
-    x = g.Gelu(g.Gemm(_with_neighbours(mel, stride=1), first.weight, first.bias))
+    sums, differences = (g.input(name, ["n", FFT_SAMPLES // 2]) for name in ("sums", "differences"))
+    mel = _log_mel(sums, differences, weights["encoder.conv1.weight"].shape[1])
+    first, second = (weights.convolution(f"encoder.conv{i}") for i in (1, 2))
+    x = g.Gelu(project(_with_neighbours(mel, stride=1), first)[0])
     (x,) = project(_with_neighbours(x, stride=2), second)
     g.output("frames", g.Gelu(x))
     return g
@@ -53,8 +54,7 @@ def feed_forward(weights: Weights, manifest: Manifest, layer: int) -> Graph:
     g = Graph()
     x = g.input("frames", ["n", manifest.width])
     (hidden,) = project(weights.normalise(x, f"{name}.final_layer_norm"), weights.linear(f"{name}.fc1"))
-    (update,) = project(g.Gelu(hidden), weights.linear(f"{name}.fc2"))
-    g.output("updated", x + update)
+    g.output("updated", x + project_activated(hidden, weights.linear(f"{name}.fc2")))
     return g
 
 
@@ -81,23 +81,15 @@ def memory(weights: Weights, manifest: Manifest) -> Graph:
     return g
 
 
-def _log_mel(stretches: Tensor, n_mels: int) -> Tensor:
-    g = stretches.graph
-    fourier = np.fft.rfft(np.diag(hann(FFT_SAMPLES)))
-    real, imaginary = g.MatMul(stretches, fourier.real), g.MatMul(stretches, fourier.imag)
+def _log_mel(sums: Tensor, differences: Tensor, n_mels: int) -> Tensor:
+    g = sums.graph
+    fourier = np.fft.rfft(np.diag(hann(FFT_SAMPLES)))[1 : FFT_SAMPLES // 2 + 1]
+    fourier[-1] /= 2  # the middle sample is added to itself
+    real, imaginary = g.MatMul(sums, fourier.real), g.MatMul(differences, fourier.imag)
     power = g.MatMul(real * real + imaginary * imaginary, mel_filters(n_mels, FFT_SAMPLES, 0, SAMPLE_RATE / 2))
     bels = g.Log(g.Max(power, 1e-10)) * (1 / np.log(10))
     return (g.Max(bels, g.ReduceMax(bels) - 8.0) + 4.0) * 0.25
 
 
-def _as_matmul(weights: Weights, name: str) -> Linear:
-    kernel: Floats = weights[f"{name}.weight"]  # outputs × inputs × 3
-    return Linear(kernel.transpose(2, 1, 0).reshape(-1, len(kernel)), weights[f"{name}.bias"])
-
-
 def _with_neighbours(x: Tensor, stride: int) -> Tensor:
-    """Each row beside the one before and the one after: a convolution of width 3 is then a matmul."""
-    g = x.graph
-    padded = g.Pad(x, [1, 0, 1, 0])
-    ends = (-2, -1, np.iinfo(np.int64).max)
-    return g.Concat(*(g.Slice(padded, [i], [end], [0], [stride]) for i, end in enumerate(ends)), axis=1)
+    return side_by_side(x.graph.Pad(x, [1, 0, 1, 0]), 3, stride)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE, Floats
+from airgist.audio.buffers import untouched
 from airgist.audio.frames import FRAME_SAMPLES, Frames
 from airgist.audio.repeats.comparison import BANDS, cells, compare
 from airgist.audio.repeats.landmarks import Ints, LandmarkTable, peaks
@@ -33,9 +34,9 @@ class Match(NamedTuple):
 class RepeatIndex:
     def __init__(self, hours: float = 8) -> None:
         n_cells = round(hours * 3600 * SAMPLE_RATE / CELL_SAMPLES)
-        self._cells = np.zeros((n_cells, BANDS.stop - BANDS.start), np.uint8)
-        self._n_airings = np.zeros(n_cells, np.uint8)
-        self._recognised = np.zeros(n_cells, bool)
+        self._cells = untouched((n_cells, BANDS.stop - BANDS.start), np.uint8)
+        self._n_airings = untouched((n_cells,), np.uint8)
+        self._recognised = untouched((n_cells,), bool)
         self._n_added = np.zeros((), np.int64)
         self._table = LandmarkTable()
         self._going_on: int | None = None  # the lag, in frames, of a repeat that may not be over

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from airgist.audio import Floats
+from airgist.audio.buffers import untouched
 
 Ints = NDArray[np.int64]
 
@@ -28,7 +29,7 @@ class LandmarkTable:
     """Fixed in size: a full bucket forgets its oldest landmark."""
 
     def __init__(self) -> None:
-        self.slots = np.zeros((2**_BUCKET_BITS, _SLOTS), np.uint32)  # a frame, and 8 more bits of the hash
+        self.slots = untouched((2**_BUCKET_BITS, _SLOTS), np.uint32)  # a frame, and 8 more bits of the hash
         self.next_slot = np.zeros(2**_BUCKET_BITS, np.uint8)
 
     def add(self, frames: Ints, bins: Ints) -> None:

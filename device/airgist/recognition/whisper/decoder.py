@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from airgist.audio import Floats
+from airgist.audio.buffers import untouched
 from airgist.recognition.whisper.encoder import Encoding
 from airgist.recognition.whisper.folder import ModelFolder
 
@@ -17,14 +18,14 @@ _NO_FRAME = -1e4  # the log size of a place that holds no frame, which softmax t
 
 
 class Decoder:
-    def __init__(self, folder: ModelFolder, n_rows: int, most_frames: int) -> None:
+    def __init__(self, folder: ModelFolder, n_threads: int, n_rows: int, most_frames: int) -> None:
         self._folder = folder
-        self._session = folder.session("step")
-        self._positions = folder.array("token_positions")
+        self._session = folder.session("step", n_threads)
+        self._positions = folder.array("token_positions")[:MOST_TOKENS].copy()
         lengths = {"rows": n_rows, "frames": most_frames, "tokens": MOST_TOKENS}
         types = {"tensor(float)": np.float32, "tensor(int8)": np.int8, "tensor(int32)": np.int32}
         self._buffers: dict[str, Any] = {
-            port.name: np.zeros([lengths.get(n, n) for n in port.shape], types[port.type])
+            port.name: untouched(tuple(lengths.get(n, n) for n in port.shape), types[port.type])
             for port in self._session.get_inputs()
         }
         self._bindings = {n: self._bind(n) for n in range(1, n_rows + 1)}
@@ -45,19 +46,19 @@ class Decoder:
                 buffer[row] = buffer[source]
 
     def step(self, tokens: list[int], positions: list[int]) -> tuple[Floats, Floats]:
-        """Give each row its token. Returns the next tokens' log posteriors and the alignment heads' attention."""
+        """Give each row its token. Returns the next tokens' posteriors and the alignment heads' attention."""
         n_rows = len(tokens)
         self._buffers["embeddings"][:n_rows] = self._folder.embeddings(tokens) + self._positions[positions]
         self._buffers["positions"][:n_rows] = positions
         self._buffers["longest"][...] = max(positions) + 1
         binding = self._bindings[n_rows]
         self._session.run_with_iobinding(binding)
-        log_posteriors, alignment = binding.get_outputs()[:2]
-        return log_posteriors.numpy(), alignment.numpy()
+        posteriors, alignment = binding.get_outputs()[:2]
+        return posteriors.numpy(), alignment.numpy()
 
     def _bind(self, n_rows: int) -> Any:
         binding = self._session.io_binding()
-        binding.bind_output("log_posteriors")
+        binding.bind_output("posteriors")
         binding.bind_output("alignment")
         for name, buffer in self._buffers.items():
             rows = buffer[:n_rows] if buffer.ndim else buffer

@@ -17,6 +17,8 @@ _FEWEST_FRAMES = 350  # below this the weights, not the frames, set the cost, so
 # Whisper needs its 30 s, but silence is all alike: past the first frames of it, one stands for many.
 _PLAIN_PADDING_FRAMES = 10
 _PADDING_FRAME_SIZE = 25
+# So is a quiet pause, past its edges. In noise none is found, and no weak sound is taken for one.
+_PAUSE_DB, _PAUSE_EDGE_FRAMES, _PAUSE_FRAME_SIZE = 30, 3, 5
 
 
 class Encoding(NamedTuple):
@@ -25,27 +27,27 @@ class Encoding(NamedTuple):
 
 
 class Encoder:
-    def __init__(self, folder: ModelFolder, kept_shares: tuple[float, ...] = KEPT_SHARES) -> None:
+    def __init__(self, folder: ModelFolder, n_threads: int = 1, kept_shares: tuple[float, ...] = KEPT_SHARES) -> None:
         self._kept_shares = kept_shares
-        self._front = folder.session("front")
+        self._squeezes_pauses = not folder.manifest.languages  # multilingual models then miss the speech
+        self._front = folder.session("front", n_threads)
         self._layers = [
-            (folder.session(f"attention{i}"), folder.session(f"feed_forward{i}"))
+            (folder.session(f"attention{i}", n_threads), folder.session(f"feed_forward{i}", n_threads))
             for i in range(folder.manifest.n_encoder_layers)
         ]
-        self._memory = folder.session("memory")
+        self._memory = folder.session("memory", n_threads)
         self._positions = folder.array("frame_positions")
-        self._position_sums = np.pad(np.cumsum(self._positions, axis=0), ((1, 0), (0, 0)))
         self._peak = np.array(63 if folder.saturating else 127, np.float32)  # of int8 keys and values
         self.most_frames = ceil(WINDOW_FRAMES * kept_shares[: len(self._layers)][-1]) + 1
 
     def encode(self, samples: Floats) -> Encoding:
         frames, sizes = self._embed(samples)
-        n_padding = int(np.count_nonzero(sizes > 1))  # kept apart: squeezing these would cost speech its frames
-        n_plain = len(frames) - n_padding
+        n_silent = int(np.count_nonzero(sizes > 1))  # kept apart: squeezing these would cost speech its frames
+        n_plain = len(frames) - n_silent
         for i, (attention, feed_forward) in enumerate(self._layers):
             (frames,) = attention.run(None, {"frames": frames, "log_sizes": np.log(sizes), "peak": self._peak})
             if i < len(self._kept_shares):
-                n_kept = max(_FEWEST_FRAMES, ceil(n_plain * self._kept_shares[i])) + n_padding
+                n_kept = max(_FEWEST_FRAMES, ceil(n_plain * self._kept_shares[i])) + n_silent
                 frames, sizes = merge(frames, sizes, n_kept)
             (frames,) = feed_forward.run(None, {"frames": frames})
         names = [output.name for output in self._memory.get_outputs()]
@@ -56,10 +58,26 @@ class Encoder:
         """Frames with their positions added, and their sizes, which sum to a whole window."""
         n_plain = min(WINDOW_FRAMES, ceil(len(samples) / FRAME_SAMPLES) + _PLAIN_PADDING_FRAMES)
         padded = np.pad(np.pad(samples, (0, n_plain * FRAME_SAMPLES - len(samples))), FFT_SAMPLES // 2, "reflect")
-        overlapping = np.ascontiguousarray(stretches(padded, FFT_SAMPLES, MEL_HOP_SAMPLES)[:-1])
-        (plain,) = self._front.run(None, {"stretches": overlapping})
-        edges = np.append(np.arange(n_plain, WINDOW_FRAMES, _PADDING_FRAME_SIZE), WINDOW_FRAMES)
-        positions = np.diff(self._position_sums[edges], axis=0) / np.diff(edges).astype(np.float32)[:, None]
-        silence = plain[-2]  # the last frame also sees the convolutions' own padding
-        frames = np.vstack([plain + self._positions[:n_plain], silence + positions])
-        return frames, np.concatenate([np.ones(n_plain), np.diff(edges)], dtype=np.float32)
+        overlapping = stretches(padded, FFT_SAMPLES, MEL_HOP_SAMPLES)[:-1]
+        # The window is symmetric, so the spectrum's real part needs only these sums, and the rest the differences.
+        rising, falling = overlapping[:, 1 : FFT_SAMPLES // 2 + 1], overlapping[:, : FFT_SAMPLES // 2 - 1 : -1]
+        (plain,) = self._front.run(None, {"sums": rising + falling, "differences": rising - falling})
+        firsts = _unsqueezed(padded, n_plain) if self._squeezes_pauses else np.arange(n_plain)
+        firsts = np.append(firsts, np.arange(n_plain, WINDOW_FRAMES, _PADDING_FRAME_SIZE))
+        sizes = np.diff(firsts, append=WINDOW_FRAMES)
+        middles = firsts + sizes // 2  # a mean of positions would be like none that the model has seen
+        # The padding is like the last frame but one: the last also sees the convolutions' own padding.
+        frames = plain[np.where(middles < n_plain, middles, n_plain - 2)] + self._positions[middles]
+        return frames, sizes.astype(np.float32)
+
+
+def _unsqueezed(padded: Floats, n_frames: int) -> Any:
+    """The frames that stand by themselves, or for the next few of a pause."""
+    steps = np.diff(padded[FFT_SAMPLES // 2 :][: n_frames * FRAME_SAMPLES].reshape(n_frames, -1))  # lifts consonants
+    power = np.einsum("ij,ij->i", steps, steps)
+    loud = power >= np.percentile(power, 90) * 10 ** (-_PAUSE_DB / 10)
+    near = np.convolve(loud, np.ones(2 * _PAUSE_EDGE_FRAMES + 1))[_PAUSE_EDGE_FRAMES:][:n_frames] > 0
+    squeezed = np.pad(~near, (0, -n_frames % _PAUSE_FRAME_SIZE)).reshape(-1, _PAUSE_FRAME_SIZE)
+    squeezed[:] = squeezed.all(axis=1, keepdims=True)
+    squeezed[:, 0] = False
+    return np.flatnonzero(~squeezed.ravel()[:n_frames])

@@ -5,14 +5,12 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
-from airgist.errors import AirgistError
-
 FFT_SAMPLES = 400
 MEL_HOP_SAMPLES = 160
 FRAME_SAMPLES = 320  # one encoder frame, before merging
 WINDOW_FRAMES = 1500
 
-GRAPHS_VERSION = 1  # raised when the graphs' inputs or outputs change, so that old folders are rebuilt
+GRAPHS_VERSION = 2  # raised when the graphs' inputs or outputs change, so that old folders are rebuilt
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,9 @@ class Manifest:
     n_encoder_layers: int
     n_decoder_layers: int
     alignment_heads: list[list[int]]  # layer and head of those that follow the speech
-    prompt: list[int]
+    prompt: list[int]  # of a multilingual model, the second stands for the language
+    languages: dict[str, int]  # each one's token; none if the model knows only English
+    context_token: int  # opens text that came before the window
     end_token: int  # text tokens come before it, special ones after
     no_speech_token: int
     suppressed_tokens: list[int]  # brackets, notes and other marks that are not speech
@@ -34,16 +34,7 @@ class Manifest:
         (folder / "model.json").write_text(json.dumps(asdict(self)))
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
-        path = folder / "model.json"
-        try:
-            manifest = cls(**json.loads(path.read_bytes()))
-        except (OSError, ValueError, TypeError) as error:
-            raise damaged(path) from error
-        if manifest.version != GRAPHS_VERSION:
-            raise AirgistError(f"{folder} was built by another release. Build it again with `airgist models`.")
-        return manifest
-
-
-def damaged(path: Path) -> AirgistError:
-    return AirgistError(f"{path} is missing or damaged. Build the model again with `airgist models --rebuild`.")
+    def load(cls, folder: Path) -> Self | None:
+        """None if it is another release's."""
+        stored = json.loads((folder / "model.json").read_bytes())
+        return cls(**stored) if stored["version"] == GRAPHS_VERSION else None

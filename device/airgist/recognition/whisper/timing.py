@@ -4,14 +4,26 @@ import numpy as np
 
 from airgist.audio import Floats
 
+_NEAR_FRAMES = 3
 
-def token_frames(attention: Floats, sizes: Floats, n_frames: int) -> list[int]:
-    """The first frame of each token. `attention` is tokens × heads × merged frames."""
+
+def align(attention: Floats, sizes: Floats, n_frames: int) -> tuple[list[int], list[float]]:
+    """The first frame of each token, and the share of its attention near its own frames.
+
+    `attention` is tokens × heads × merged frames.
+    """
     merged_frame_of = np.repeat(np.arange(len(sizes)), sizes.astype(int))[:n_frames]
     heard = attention[:, :, : merged_frame_of[-1] + 1]  # without the padding
     heard = heard / (heard.sum(axis=2, keepdims=True) + 1e-12)
     standard = (heard - heard.mean(axis=0)) / (heard.std(axis=0) + 1e-12)
-    return _best_path(standard.mean(axis=1)[:, merged_frame_of])
+    starts = _best_path(standard.mean(axis=1)[:, merged_frame_of])
+    running = np.pad(np.cumsum(heard.mean(axis=1), axis=1), ((0, 0), (1, 0)))
+    firsts, lasts = (
+        merged_frame_of[np.clip(np.array(edges) + margin, 0, n_frames - 1)]
+        for edges, margin in ((starts, -_NEAR_FRAMES), ([*starts[1:], n_frames], _NEAR_FRAMES))
+    )
+    tokens = np.arange(len(starts))
+    return starts, (running[tokens, lasts + 1] - running[tokens, firsts]).tolist()
 
 
 def _best_path(affinity: Floats) -> list[int]:

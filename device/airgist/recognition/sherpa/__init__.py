@@ -1,0 +1,1 @@
+"""Model folders as sherpa-onnx publishes them, run by sherpa-onnx."""

@@ -1,0 +1,85 @@
+"""Gives each window to sherpa-onnx, and takes only the times and posteriors that the model has."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from airgist.audio import SAMPLE_RATE, Floats
+from airgist.core.clock import to_samples
+from airgist.errors import AirgistError
+from airgist.lexicon.languages import ENGLISH
+from airgist.recognition.engine import HeardWord, Hypothesis
+from airgist.recognition.sherpa.layout import Layout
+from airgist.recognition.spelling import Token, spell_words
+
+_LONGEST_TOKEN = to_samples(0.3)  # where a model gives only starts, a token ends at the next or after this
+
+
+class SherpaEngine:
+    def __init__(self, folder: Path, n_threads: int, language: str | None) -> None:
+        self.name, self._language = folder.name, language
+        self._recogniser = open_recogniser(_tried(folder), n_threads, language)
+
+    def submit(self, key: int, samples: Floats, names: Sequence[str] = ()) -> dict[int, Hypothesis]:
+        result = decode(self._recogniser, samples)
+        shouts = result.text.isupper()  # as models trained on LibriSpeech do
+        timed = bool(result.timestamps) and len(result.timestamps) == len(result.tokens)
+        words = spell_words(_tokens(result, len(samples))) if timed else _in_order(result.text, len(samples))
+        words = [word._replace(text=word.text.lower()) for word in words] if shouts else words
+        language = self._language or result.lang.strip("<|>") or ENGLISH
+        return {key: Hypothesis(words, no_speech=float(not words), language=language, timed=timed)}
+
+    def drain(self) -> dict[int, Hypothesis]:
+        return {}
+
+
+def open_recogniser(layout: Layout, n_threads: int, language: str | None) -> Any:
+    from sherpa_onnx import OfflineRecognizer
+
+    options = {"num_threads": n_threads} | ({"language": language or ""} if layout.kind == "whisper" else {})
+    return getattr(OfflineRecognizer, f"from_{layout.kind}")(**layout.arguments, **options)
+
+
+def decode(recogniser: Any, samples: Floats) -> Any:
+    stream = recogniser.create_stream()
+    stream.accept_waveform(SAMPLE_RATE, samples)
+    recogniser.decode_stream(stream)
+    return stream.result
+
+
+def _tried(folder: Path) -> Layout:
+    done = subprocess.run([sys.executable, "-P", "-m", __package__, folder], capture_output=True, errors="replace")
+    found = json.loads(done.stdout.partition("\n")[0] or "{}")
+    if "error" in found:
+        raise AirgistError(found["error"])
+    if done.returncode:
+        files = ", ".join(path for part, path in found.get("arguments", {}).items() if part != "model_type")
+        reason = done.stderr.strip().rpartition("\n")[2][-200:]
+        raise AirgistError(f"sherpa-onnx cannot run {files or folder}: {reason}")
+    return Layout(**found)
+
+
+def _tokens(result: Any, n_samples: int) -> list[Token]:
+    spellings, posteriors, lengths = result.tokens, result.ys_log_probs, result.durations
+    starts = [min(n_samples, to_samples(start)) for start in result.timestamps]
+    return [
+        Token(
+            spelling.replace("▁", " ").replace("|", " ").encode(),
+            start,
+            min(following, start + (to_samples(lengths[i]) if lengths and lengths[i] else _LONGEST_TOKEN)),
+            posteriors[i] if len(posteriors) == len(spellings) else None,
+        )
+        for i, (spelling, start, following) in enumerate(zip(spellings, starts, [*starts[1:], n_samples], strict=True))
+    ]
+
+
+def _in_order(text: str, n_samples: int) -> list[HeardWord]:
+    """Equal shares of the window, which keep the words in order and are never given out as their times."""
+    texts = text.split()
+    return [
+        HeardWord(word, n_samples * i // len(texts), n_samples * (i + 1) // len(texts), None)
+        for i, word in enumerate(texts)
+    ]

@@ -1,0 +1,99 @@
+"""One window on its way through the decoder: its prompt, the tokens taken so far, and what speaks for each."""
+
+from math import ceil, log
+
+import numpy as np
+
+from airgist.audio import Floats
+from airgist.core.clock import to_seconds
+from airgist.recognition.engine import Hypothesis
+from airgist.recognition.spelling import Token, spell_words
+from airgist.recognition.whisper.decoder import MOST_TOKENS
+from airgist.recognition.whisper.manifest import FRAME_SAMPLES
+from airgist.recognition.whisper.timing import align
+from airgist.recognition.whisper.vocabulary import Vocabulary
+
+_LONGEST_LOOP = 16  # tokens
+_MOST_TOKENS_PER_SECOND = 15  # twice a fast talker's; more is a loop
+_N_RIVALS = 4
+
+
+class Row:
+    def __init__(self, key: int, n_samples: int, sizes: Floats, vocabulary: Vocabulary, context: list[int]) -> None:
+        """`context` comes before the prompt, as if it had been said before the window."""
+        self.key, self.n_samples = key, n_samples
+        self.position = 0
+        self.language = "en"
+        self._sizes, self._vocabulary, self._manifest = sizes, vocabulary, vocabulary.manifest
+        self._n_context = len(context)
+        self._given = [*context, *self._manifest.prompt]
+        self._tokens: list[int] = []
+        self._shares: list[tuple[float, float, float, float]] = []
+        self._attention: list[Floats] = []
+        self._no_speech = self._music = 0.0
+
+    @property
+    def next_token(self) -> int:
+        return self._given[self.position] if self.position < len(self._given) else self._tokens[-1]
+
+    @property
+    def is_opening(self) -> bool:
+        """Whether the next posteriors are those of the languages, and of there being no speech."""
+        return self.position == self._n_context
+
+    def speak(self, language: str) -> None:
+        self.language, self._given[self._n_context + 1] = language, self._manifest.languages[language]
+
+    def advance(self, posteriors: Floats, attention: Floats) -> bool:
+        """Take the best token. Returns whether the row is finished."""
+        if self.is_opening:
+            self._no_speech = float(posteriors[self._manifest.no_speech_token])
+        self.position += 1
+        if self.position < len(self._given):
+            return False
+        if not self._tokens:
+            self._music = float(posteriors[self._vocabulary.notes].sum())
+        posteriors = posteriors[: self._manifest.end_token + 1]
+        posteriors[self._vocabulary.suppressed] = 0
+        self._take(posteriors)
+        self._attention.append(attention[:, : len(self._sizes)].copy())
+        room = min(MOST_TOKENS - len(self._given), 16 + to_seconds(self.n_samples) * _MOST_TOKENS_PER_SECOND)
+        return self._tokens[-1] == self._manifest.end_token or len(self._tokens) >= room or _is_looping(self._tokens)
+
+    def hypothesis(self) -> Hypothesis:
+        frames, focus = align(np.stack(self._attention), self._sizes, ceil(self.n_samples / FRAME_SAMPLES))
+        starts = [min(frame * FRAME_SAMPLES, self.n_samples) for frame in frames]
+        tokens = [
+            Token(self._vocabulary.spelling(token), starts[i], starts[i + 1], *self._shares[i], focus[i])
+            for i, token in enumerate(self._tokens[:-1])
+        ]
+        complete = self._tokens[-1] == self._manifest.end_token
+        return Hypothesis(spell_words(tokens), complete, self._no_speech, self._music, self.language)
+
+    def _take(self, posteriors: Floats) -> None:
+        """A rival that differs only in case or marks casts no doubt on the word, so its share goes to the best."""
+        total = float(posteriors.sum()) + 1e-12
+        entropy = -log(float(posteriors @ posteriors) / total**2 + 1e-12)  # Rényi's, which needs no logarithms
+        token = int(posteriors.argmax())
+        best = alike = float(posteriors[token]) / total
+        rival, letters = 0.0, self._vocabulary.letters(token)
+        posteriors[token] = 0
+        for _ in range(_N_RIVALS):
+            other = int(posteriors.argmax())
+            share, posteriors[other] = float(posteriors[other]) / total, 0
+            if self._vocabulary.letters(other) in (letters, b""):
+                alike += share
+            else:
+                rival = share
+                break
+        self._tokens.append(token)
+        self._shares.append((min(0.0, log(best + 1e-12)), min(1.0, alike), rival, entropy))
+
+
+def _is_looping(tokens: list[int]) -> bool:
+    """Whether the last two dozen tokens or more are one phrase, five times over. The window will be split anyway."""
+    for period in range(1, min(_LONGEST_LOOP, len(tokens) // 5) + 1):
+        n = max(24, 5 * period)
+        if len(tokens) >= n and tokens[period - n :] == tokens[-n:-period]:
+            return True
+    return False

@@ -1,0 +1,43 @@
+"""Whisper's text tokens: how each is spelt, and which of them spell a given text."""
+
+from functools import cached_property
+
+import numpy as np
+
+from airgist.recognition.whisper.manifest import Manifest
+
+_MARKS = b" .,;:!?\"'-"
+
+
+class Vocabulary:
+    def __init__(self, table: bytes, manifest: Manifest) -> None:
+        """`table` has each token's bytes in hex, a token a line."""
+        self.manifest = manifest
+        self._table = table
+        self._edges = np.flatnonzero(np.frombuffer(b"\n%b\n\n" % table, np.uint8) == ord("\n"))
+        self.suppressed = np.array(manifest.suppressed_tokens)
+        self.notes = [token for token in manifest.suppressed_tokens if "♪".encode()[:2] in self.spelling(token)]
+
+    def spelling(self, token: int) -> bytes:
+        """Empty for the end token."""
+        return bytes.fromhex(self._table[self._edges[token] : self._edges[token + 1] - 1].decode())
+
+    def letters(self, token: int) -> bytes:
+        return self.spelling(token).lower().translate(None, _MARKS)
+
+    def encode(self, text: str) -> list[int]:
+        """Byte-pair encoding, word by word. Tokens are numbered in the order of their merges."""
+        numbers, tokens = self._numbers, []
+        for word in text.split():
+            pieces = [f"{byte:02x}".encode() for byte in f" {word}".encode()]
+            while pairs := [
+                (numbers[pair], i) for i in range(len(pieces) - 1) if (pair := pieces[i] + pieces[i + 1]) in numbers
+            ]:
+                i = min(pairs)[1]
+                pieces[i : i + 2] = [pieces[i] + pieces[i + 1]]
+            tokens += [numbers[piece] for piece in pieces]
+        return tokens
+
+    @cached_property
+    def _numbers(self) -> dict[bytes, int]:
+        return {spelling: token for token, spelling in enumerate(self._table.split(b"\n"))}

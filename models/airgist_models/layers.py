@@ -1,0 +1,88 @@
+"""The checkpoint's weights, and the quantised pieces that graphs are made of."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from airgist.audio import Floats
+from airgist_models.graph import Tensor
+
+HEAD_WIDTH = 64  # in every size of Whisper
+_GELU_DEPTH, _GELU_ZERO = 0.17, 40  # how far below zero it goes, and the codes kept for that
+
+
+class Linear(NamedTuple):
+    weight: Floats  # inputs × outputs
+    bias: Floats
+
+    def quantised(self) -> tuple[Any, Floats]:
+        """Symmetric int8 weights, and a scale for each output channel."""
+        scale = np.maximum(np.abs(self.weight).max(axis=0), 1e-12) / 127
+        return np.round(self.weight / scale).astype(np.int8), scale
+
+
+class Weights:
+    """Reads tensors from an open safetensors file, one at a time."""
+
+    def __init__(self, tensors: Any, prefix: str = "model.") -> None:
+        self._tensors, self._prefix, self._names = tensors, prefix, set(tensors.keys())
+
+    def __getitem__(self, name: str) -> Floats:
+        return np.asarray(self._tensors.get_tensor(self._prefix + name), np.float32)
+
+    def linear(self, name: str) -> Linear:
+        weight = self[f"{name}.weight"].T
+        return Linear(weight, self._bias(name, weight.shape[1]))
+
+    def convolution(self, name: str) -> Linear:
+        """For rows that hold each frame of the kernel's width side by side."""
+        kernel = self[f"{name}.weight"]  # outputs × inputs × width
+        return Linear(kernel.transpose(2, 1, 0).reshape(-1, len(kernel)), self._bias(name, len(kernel)))
+
+    def _bias(self, name: str, width: int) -> Floats:
+        """Some layers have none, such as Whisper's keys, where it would drop out of the softmax."""
+        return self[f"{name}.bias"] if f"{self._prefix}{name}.bias" in self._names else np.zeros(width, np.float32)
+
+    def normalise(self, x: Tensor, name: str) -> Tensor:
+        return x.graph.LayerNormalization(x, self[f"{name}.weight"], self[f"{name}.bias"])
+
+
+def project(x: Tensor, *layers: Linear) -> list[Tensor]:
+    """Quantise one window's frames once, and apply each layer to them."""
+    g = x.graph
+    codes, x_scale, x_zero = g.node("DynamicQuantizeLinear", [x], 3)
+    outputs = []
+    for layer in layers:
+        weight, scale = layer.quantised()
+        outputs.append(g.MatMulIntegerToFloat(codes, weight, x_scale, scale, x_zero, None, layer.bias))
+    return outputs
+
+
+def project_activated(x: Tensor, layer: Linear) -> Tensor:
+    """GELU, then the layer. Some frames have values far above the rest, so each gets a scale of its own."""
+    g = x.graph
+    x = g.Gelu(x)
+    step = g.Max(g.ReduceMax(x, [1], keepdims=0) * (1 / (255 - _GELU_ZERO)), _GELU_DEPTH / _GELU_ZERO)
+    zeros = g.Expand(np.uint8(_GELU_ZERO), g.Shape(step))
+    weight, scale = layer.quantised()
+    product = g.MatMulIntegerToFloat(g.QuantizeLinear(x, step, zeros, axis=0), weight, 1.0, scale, np.uint8(_GELU_ZERO))
+    return product * step.reshape(-1, 1) + layer.bias
+
+
+def side_by_side(x: Tensor, width: int, stride: int) -> Tensor:
+    """Each row beside those that follow it, which makes a convolution a matmul."""
+    g, ends = x.graph, [*range(1 - width, 0), np.iinfo(np.int64).max]
+    return g.Concat(*(g.Slice(x, [i], [end], [0], [stride]) for i, end in enumerate(ends)), axis=1)
+
+
+def centre(x: Tensor, peak: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Subtract each channel's mean over time and scale its largest value to `peak`.
+
+    Returns int8 codes, scale and mean, with x ≈ codes · scale + mean. Keys and values have large
+    constant offsets, which would otherwise use up most of the eight bits.
+    """
+    g = x.graph
+    mean = g.ReduceMean(x, [0], keepdims=0)
+    deviation = x - mean
+    scale = (g.ReduceMax(g.Abs(deviation), [0], keepdims=0) + 1e-12) / peak
+    return g.QuantizeLinear(deviation * g.Reciprocal(scale), 1.0, np.int8(0)), scale, mean
