@@ -1,5 +1,6 @@
 """From a recording to its stories, key words and summary."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from airgist.core.keywords import keywords
 from airgist.core.methods.settings import Length, Settings
 from airgist.core.story import Story
 from airgist.core.summary import summarise
-from airgist.core.words import Transcript
+from airgist.core.words import UNTIMED
 from airgist.ranking import Archive, Context
 from airgist.ranking.stories import find_stories
 from airgist_host.recording import Recording
@@ -27,6 +28,8 @@ class Choices:
     archive: Archive = field(default_factory=lambda: Archive([]))
     svm_weights: Path | None = None
     n_keywords: int = 10
+    refine: bool = False
+    names: list[str] = field(default_factory=list)
 
 
 class Passage(NamedTuple):
@@ -60,7 +63,7 @@ def stories_of(recording: Recording) -> list[Story]:
 
 
 def summarise_recording(recording: Recording, choices: Choices) -> Result:
-    transcript, stories = recording.transcript, stories_of(recording)
+    stories = stories_of(recording)
     context = Context(choices.archive, recording.sound, choices.svm_weights)
     chosen = summarise(stories, choices.length, choices.settings, context.rank)
     pending = sorted(((span, rank) for rank, span in enumerate(chosen, 1)), reverse=True)
@@ -69,18 +72,24 @@ def summarise_recording(recording: Recording, choices: Choices) -> Result:
         first, stop = story.spans[0][0], story.spans[-1][1]
         passages = []
         while pending and pending[-1][0][0] < stop:
-            passages.append(passage_at(transcript, *pending.pop()))
+            passages.append(passage_at(recording, *pending.pop()))
         n_keywords = choices.n_keywords if len(stories) == 1 else min(choices.n_keywords, _STORY_KEYWORDS)
-        summaries.append(StorySummary(*times(transcript, first, stop), keywords([story], n_keywords), passages))
+        summaries.append(StorySummary(*times(recording, first, stop), keywords([story], n_keywords), passages))
     return Result(recording, keywords(stories, choices.n_keywords), summaries)
 
 
-def passage_at(transcript: Transcript, span: tuple[int, int], rank: int) -> Passage:
-    sure = confidence.of_passage(transcript, *span)
-    return Passage(transcript.quote(*span), *times(transcript, *span), sure and round(sure, 3), rank, span)
+def passage_at(recording: Recording, span: tuple[int, int], rank: int) -> Passage:
+    sure = confidence.of_passage(recording.transcript, *span)
+    return Passage(recording.transcript.quote(*span), *times(recording, *span), sure and round(sure, 3), rank, span)
 
 
-def times(transcript: Transcript, first: int, stop: int) -> tuple[float | None, float | None]:
+def times(recording: Recording, first: int, stop: int) -> tuple[float | None, float | None]:
+    """Of words without times of their own, the bounds of the windows that hold them."""
+    transcript, chunks = recording.transcript, recording.chunks
     if not transcript.is_timed():
         return None, None
-    return to_seconds(transcript.starts[first]), to_seconds(transcript.ends[stop - 1])
+    start, end = transcript.starts[first], transcript.ends[stop - 1]
+    if transcript.flags[first] & UNTIMED:
+        before, after = (bisect_right(chunks, at, key=lambda chunk: chunk.start) - 1 for at in (start, end - 1))
+        start, end = chunks[before].start, chunks[after].end
+    return to_seconds(start), to_seconds(end)

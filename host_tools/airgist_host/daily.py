@@ -26,15 +26,15 @@ class Item(NamedTuple):
 def digest_of(recordings: list[Recording], minutes: float, settings: Settings) -> list[Item]:
     """The recordings are taken to be in order of time."""
     flag_by_wording([recording.transcript for recording in recordings])
-    found = [(str(recording.path), story) for recording in recordings for story in stories_of(recording)]
+    found = [(recording, story) for recording in recordings for story in stories_of(recording)]
 
     def place(opening: Quote) -> Place:
-        file, story = found[opening.story]
-        return Place(file, times(story.transcript, *opening.span)[0])
+        recording = found[opening.story][0]
+        return Place(str(recording.path), times(recording, *opening.span)[0])
 
     def quoted(quotes: list[Quote]) -> list[tuple[str, Passage]]:
         return [
-            (found[q.story][0], passage_at(found[q.story][1].transcript, q.span, k)) for k, q in enumerate(quotes, 1)
+            (str(found[q.story][0].path), passage_at(found[q.story][0], q.span, k)) for k, q in enumerate(quotes, 1)
         ]
 
     entries = digest([story for _, story in found], minutes, settings)

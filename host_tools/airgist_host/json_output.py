@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from airgist.core.clock import to_seconds
 from airgist.core.segments import Segment
-from airgist.core.words import ADVERT, UNKNOWN, Transcript
-from airgist_host.analysis import Passage, Result, times
+from airgist.core.words import ADVERT, REFINED, UNKNOWN, UNTIMED, Transcript
+from airgist_host.analysis import Passage, Result
 from airgist_host.daily import Item
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ def write_result(result: Result, out: TextIO) -> None:
     head = {
         "file": str(recording.path),
         "duration": None if recording.n_samples is None else to_seconds(recording.n_samples),
+        "language": recording.language,
         "level_dbfs": recording.level_dbfs,
         "clipped": recording.clipped,
         "fault": recording.fault,
@@ -56,12 +57,20 @@ def _segment(segment: Segment) -> dict[str, Any]:
 
 def _chunk(chunk: "Chunk") -> dict[str, Any]:
     level_dbfs, _, band, snr_db, voice = chunk.condition
-    span = {"start": to_seconds(chunk.start), "end": to_seconds(chunk.end), "model": chunk.model}
+    span = {
+        "start": to_seconds(chunk.start),
+        "end": to_seconds(chunk.end),
+        "model": chunk.model,
+        "language": chunk.language,
+    }
     return span | {"level_dbfs": round(level_dbfs, 1), "band": band, "snr_db": round(snr_db, 1), "voice": voice}
 
 
 def _word(transcript: Transcript, i: int) -> dict[str, Any]:
-    start, end = times(transcript, i, i + 1)
+    is_timed = transcript.is_timed() and not transcript.flags[i] & UNTIMED
+    start, end = (to_seconds(column[i]) if is_timed else None for column in (transcript.starts, transcript.ends))
     sure = None if transcript.confidences[i] == UNKNOWN else round(transcript.confidences[i], 3)
     word = {"text": transcript.texts[i], "start": start, "end": end, "confidence": sure}
-    return word | {"advert": True} if transcript.flags[i] & ADVERT else word
+    return word | {
+        name: True for name, flag in (("advert", ADVERT), ("refined", REFINED)) if transcript.flags[i] & flag
+    }

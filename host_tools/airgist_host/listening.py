@@ -1,5 +1,6 @@
 """Runs the pipeline over an audio file and gathers its records."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Self
@@ -54,6 +55,10 @@ class Gatherer:
         """An advert that was first aired in one of the `earlier` recordings is labelled there too."""
         recording = self.recording
         recording.n_samples = recording.segments[-1].end
+        by_language = Counter[str]()
+        for chunk in recording.chunks:
+            by_language[chunk.language] += chunk.end - chunk.start
+        recording.language = max(by_language, key=by_language.__getitem__, default=recording.language)
         recording.sound = np.concatenate(self._sounds) if self._sounds else None
         for inputs_ago, spans in self._adverts.items():
             if inputs_ago <= len(earlier):

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from airgist.errors import AirgistError
-from airgist.recognition.catalogue import open_engine
+from airgist.lexicon import in_language
+from airgist.lexicon.languages import LANGUAGES, language_code
+from airgist.recognition.catalogue import MODELS, for_language, open_engine, second_pass_share
 from airgist_host import transcripts
 from airgist_host.progress import progress_bar
 from airgist_host.recording import Recording
@@ -16,16 +18,18 @@ from airgist_host.recording import Recording
 if TYPE_CHECKING:
     from airgist.pipeline.memory import Memory
     from airgist.recognition.engine import Engine
+    from airgist_host.analysis import Choices
     from airgist_host.listening import Listening
 
 _MOST_BEGUN = 24
 
 
 class Reader:
-    def __init__(self, model: str, n_threads: int | None) -> None:
-        self._model = model
+    def __init__(self, model: str, n_threads: int | None, language: str | None = None) -> None:
+        self._language = language_code(language) if language else None
+        self._model = for_language(model, self._language) if language else model
         self._n_threads = n_threads or os.cpu_count() or 1
-        self._engine: Engine | AirgistError | None = None
+        self._engines: dict[str, Engine | AirgistError] = {}
         self._memory: Memory | None = None
         self._earlier: list[Recording] | None = None
 
@@ -41,11 +45,18 @@ class Reader:
         if index and self._memory:
             self._memory.save(index)
 
-    def read(self, path: Path) -> Recording:
-        return self._finish(self._start(path))
+    def read(self, path: Path, choices: "Choices | None" = None) -> Recording:
+        """With `choices`, it gets the second pass that they may ask for."""
+        (result,) = self.read_all([path], choices)
+        if isinstance(result, Exception):
+            raise result
+        return result
 
-    def read_all(self, paths: list[Path]) -> Iterator[Recording | AirgistError | OSError]:
+    def read_all(
+        self, paths: list[Path], choices: "Choices | None" = None
+    ) -> Iterator[Recording | AirgistError | OSError]:
         """In order. Files that share no memory overlap, so that the engine's batches stay full."""
+        larger = self._larger_model() if choices and choices.refine else None
         begun: deque[Recording | Listening | AirgistError | OSError] = deque()
         for i, path in enumerate(paths, 1):
             try:
@@ -59,7 +70,17 @@ class Reader:
                 if waits and may_wait and len(begun) < _MOST_BEGUN:
                     break
                 begun.popleft()
-                yield first if isinstance(first, Exception) else self._finish(first)
+                try:
+                    result = first if isinstance(first, Exception) else self._finish(first, larger, choices)
+                except (AirgistError, OSError) as error:
+                    result = error
+                yield result
+
+    def _larger_model(self) -> str:
+        if self._model not in MODELS or not (larger := MODELS[self._model].larger):
+            able = ", ".join(name for name, entry in MODELS.items() if entry.larger)
+            raise AirgistError(f"--refine needs a model that has a larger one: {able}.")
+        return larger
 
     def _start(self, path: Path) -> "Recording | Listening":
         n_bytes = path.stat().st_size
@@ -70,7 +91,13 @@ class Reader:
         if not n_bytes:
             raise AirgistError(f"{path}: is empty.")
         if path.suffix.lower() in transcripts.SUFFIXES:
-            return transcripts.read_transcript(path)
+            recording = transcripts.read_transcript(path)
+            if self._language and self._language != recording.language:
+                recording.transcript, recording.language = (
+                    in_language(recording.transcript, self._language),
+                    self._language,
+                )
+            return recording
         from airgist.audio.files import AudioFile  # text alone needs neither PyAV nor numpy
         from airgist.pipeline import Pipeline
         from airgist_host.listening import Listening
@@ -80,7 +107,7 @@ class Reader:
             with progress_bar(path.name, audio.stated_s) as advance:
                 return Listening(path, audio, pipeline, advance)
 
-    def _finish(self, begun: "Recording | Listening") -> Recording:
+    def _finish(self, begun: "Recording | Listening", larger: str | None, choices: "Choices | None") -> Recording:
         if isinstance(begun, Recording):
             return begun
         recording = begun.finish(self._earlier or [])
@@ -88,15 +115,24 @@ class Reader:
             self._memory.next_input()
         if self._earlier is not None:
             self._earlier.append(recording)
+        if recording.language not in LANGUAGES:
+            raise AirgistError(
+                f"{recording.path}: is in a language that is not supported ({recording.language}). "
+                f"If that is wrong, give --language with one of: {', '.join(LANGUAGES)}."
+            )
+        if larger and choices and len(recording.transcript):
+            from airgist_host.refinement import refine
+
+            refine(recording, self.engine_for(recording.path, larger), second_pass_share(self._model), choices)
         return recording
 
-    def engine_for(self, path: Path) -> "Engine":
+    def engine_for(self, path: Path, model: str | None = None) -> "Engine":
         """A model that failed is not tried again for the next file."""
-        if self._engine is None:
+        if (model := model or self._model) not in self._engines:
             try:
-                self._engine = open_engine(self._model, self._n_threads)
+                self._engines[model] = open_engine(model, self._n_threads, language=self._language)
             except AirgistError as error:
-                self._engine = error
-        if isinstance(self._engine, AirgistError):
-            raise AirgistError(f"{path}: not recognised: {self._engine}")
-        return self._engine
+                self._engines[model] = error
+        if isinstance(engine := self._engines[model], AirgistError):
+            raise AirgistError(f"{path}: not recognised: {engine}")
+        return engine

@@ -21,6 +21,7 @@ class Recording:
     n_samples: int | None = None  # None for plain text
     chunks: list["Chunk"] = field(default_factory=list)  # without their words, which are in the transcript
     sound: "Floats | None" = None  # a row for each word; see `airgist.audio.prosody`
+    language: str = "en"  # of most of its speech
     fault: str | None = None  # why part of it could not be read
 
     def label_adverts(self, spans: list[tuple[int, int]]) -> None:

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from airgist.core.clock import to_seconds
+from airgist.core.words import UNKNOWN, UNTIMED
 from airgist_host.analysis import Passage, Result
 from airgist_host.commands import printable
 from airgist_host.daily import Item, Place
@@ -85,6 +86,10 @@ def _extent(recording: Recording) -> str:
 def _notes(recording: Recording) -> Iterator[str]:
     if not len(recording.transcript):
         yield "No speech was heard."
+    elif recording.chunks and recording.transcript.flags[0] & UNTIMED:
+        yield "This model gives no word times. Each time is the start of the window that holds the sentence."
+    if recording.chunks and len(recording.transcript) and recording.transcript.confidences[0] == UNKNOWN:
+        yield "This model gives no posteriors, so there is no confidence, and wrong words cannot be avoided."
     if recording.level_dbfs is not None and recording.level_dbfs < _QUIET_DBFS:
         yield f"The speech is very quiet ({recording.level_dbfs:.0f} dBFS). Turn the source up for fewer errors."
     if recording.clipped is not None and recording.clipped > _CLIPPED:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -75,11 +75,12 @@ class Graph:
         tensor.name = name
         self._graph.output.append(helper.make_tensor_value_info(name, _element_type(dtype), None))
 
-    def save(self, path: Path) -> None:
-        """Weights go beside the graph, so that loading does not hold two copies of them."""
+    def save(self, path: Path, metadata: Mapping[str, object] | None = None, whole: bool = False) -> None:
+        """Unless it is saved `whole`, weights go beside the graph, so that loading does not hold two copies of them."""
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
         model = helper.make_model(self._graph, opset_imports=opsets, ir_version=8)
-        onnx.save(model, path, save_as_external_data=True, location=f"{path.stem}.weights")
+        helper.set_model_props(model, {key: str(value) for key, value in (metadata or {}).items()})
+        onnx.save(model, path, save_as_external_data=not whole, location=f"{path.stem}.weights")
 
     def _name(self, value: object) -> str:
         if value is None:

@@ -10,7 +10,7 @@ import numpy as np
 from airgist.errors import AirgistError
 from airgist_models.checkpoint import open_weights, read_settings
 from airgist_models.graph import Graph, Tensor
-from airgist_models.layers import Linear, Weights, project, project_activated, side_by_side
+from airgist_models.layers import Weights, project, project_activated, side_by_side
 
 CHECKPOINT_FILES = ("config.json", "vocab.json", "model.safetensors")
 

@@ -1,6 +1,7 @@
 """The measurement recordings as material for the radio simulator. None of them was trained on."""
 
 import json
+import shutil
 from functools import cache
 from itertools import count, pairwise
 
@@ -8,12 +9,21 @@ import jiwer
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE
+from airgist.audio.encoding import write_audio
 from airgist.recognition.catalogue import DEFAULT_MODEL, open_engine
-from airgist_models.radio.effects import at_speed
-from airgist_models.radio.programme import Clip, Sources, excerpts
+from airgist_models.radio import channels
+from airgist_models.radio.effects import at_level, at_speed
+from airgist_models.radio.programme import Clip, Sources, excerpts, over_bed
 from tests.inputs import DATA, ROOT, normalise, read_samples, run_pipeline, words_of
 
 CACHE = ROOT / ".tools/bench"
+CONDITIONS = {
+    "AM, 5 dB": lambda samples, rng: channels.am(5)(samples, -23, rng),
+    "fast": lambda samples, _: at_speed(samples, 1.25),
+    "over music": lambda samples, rng: over_bed(
+        samples, excerpts(_pieces("music/instrumental/*.opus"))(len(samples) / SAMPLE_RATE + 1, rng), 8
+    ),
+}
 
 
 def recordings(pattern):
@@ -62,6 +72,19 @@ def joined(clips):
 
 def read_clips():
     return [Clip(samples_of(path), path.with_suffix(".txt").read_text()) for path in recordings("read/*.flac")]
+
+
+def degraded(paths, condition, seed=0):
+    """Copies in one folder, each with its reference."""
+    folder = CACHE / f"{condition} {seed}"
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in paths:
+        if not (reference := folder / f"{path.stem}.txt").exists():
+            rng = np.random.default_rng([seed, *path.name.encode()])
+            samples = CONDITIONS[condition](at_level(samples_of(path), -23), rng)
+            write_audio(reference.with_suffix(".flac"), np.clip(samples, -1, 1), "flac")
+            shutil.copyfile(path.with_suffix(".txt"), reference)
+    return [folder / f"{path.stem}.flac" for path in paths]
 
 
 def _speeds():

@@ -1,23 +1,34 @@
-"""Sets up the peers, in an environment of their own under .tools/, and runs them."""
+"""Sets up the peers, in an environment of their own under .tools/, and runs them with airgist's weights."""
 
 import subprocess
 import venv
 
+from tests.bench import ggml
 from tests.bench.processes import measure
 from tests.inputs import ROOT
+from tests.models.sherpa_layouts import export_whisper
 
 ENVIRONMENT = ROOT / ".tools/peer"
 MODELS = ROOT / ".tools/peer-models"
 
 
-def faster_whisper(files, model, n_threads=1):
+def _convert(folder, model):
+    converter = [ENVIRONMENT / "bin/ct2-transformers-converter", "--model", f"openai/whisper-{model}"]
+    options = ["--output_dir", folder, "--quantization", "int8", "--copy_files", "tokenizer.json"]
+    subprocess.run([*converter, *options, "--force"], check=True)
+
+
+PEERS = {"faster_whisper": _convert, "sherpa_onnx": export_whisper, "whisper_cpp": ggml.export}
+
+
+def run_peer(peer, files, model, n_threads=1):
     if not (ENVIRONMENT / "bin/ct2-transformers-converter").exists():
         venv.create(ENVIRONMENT, with_pip=True)
         requirements = ROOT / "tests/bench/peer-requirements.txt"
         subprocess.run([ENVIRONMENT / "bin/pip", "install", "-q", "-r", requirements], check=True)
-    if not (MODELS / model / "model.bin").exists():
-        converter = [ENVIRONMENT / "bin/ct2-transformers-converter", "--model", f"openai/whisper-{model}"]
-        options = ["--output_dir", MODELS / model, "--quantization", "int8", "--copy_files", "tokenizer.json"]
-        subprocess.run([*converter, *options, "--force"], check=True)
-    script = ROOT / "tests/bench/peer_faster_whisper.py"
-    return measure([ENVIRONMENT / "bin/python", script, MODELS / model, n_threads, *files], n_threads)
+    if not (folder := MODELS / peer / model).exists():
+        PEERS[peer](folder.with_name("unfinished"), model)
+        folder.with_name("unfinished").rename(folder)
+    return measure(
+        [ENVIRONMENT / "bin/python", ROOT / "tests/bench/peer.py", peer, folder, n_threads, *files], n_threads
+    )

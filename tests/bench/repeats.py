@@ -23,7 +23,7 @@ KINDS = ("speech", "telephone", "speech_over_music", "music")
 class Deaf:
     name = "deaf"
 
-    def submit(self, key, samples):
+    def submit(self, key, samples, names):
         return {key: Hypothesis([], no_speech=1.0)}
 
     def drain(self):

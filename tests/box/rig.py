@@ -22,7 +22,7 @@ from airgist.drivers.clock import Reading
 from airgist.recognition.catalogue import open_engine
 
 FIRMWARE = [sys.executable, "-m", "airgist.box"]
-shared_engine = cache(lambda model: open_engine(model, 2))
+shared_engine = cache(lambda model, language="en": open_engine(model, 2, language=language))
 
 
 def utc_ms(text):

@@ -102,7 +102,7 @@ def test_a_segment_that_crashes_the_worker_is_set_aside_and_the_rest_goes_on(tmp
         name = "tiny.en"
         drain = shared_engine("tiny.en").drain
 
-        def submit(self, key, samples):
+        def submit(self, key, samples, names):
             if len(samples) > 20 * SAMPLE_RATE:
                 raise MemoryError
             return shared_engine("tiny.en").submit(key, samples)

@@ -21,11 +21,11 @@ def compare(name, kept_shares=KEPT_SHARES, seconds=30):
     reference = json.loads((HERE / "reference.json").read_text())[f"{name} {seconds}"]
     with AudioFile(HERE / "../../docs/demo/bulletin.opus") as audio:
         samples = np.concatenate(list(audio.blocks()))[: seconds * 16000]
-    folder = ModelFolder(obtain(name), 1)
-    encoder = Encoder(folder, kept_shares)
-    decoder = Decoder(folder, 1, encoder.most_frames)
+    folder = ModelFolder(obtain(name))
+    encoder = Encoder(folder, 1, kept_shares)
+    decoder = Decoder(folder, 1, 1, encoder.most_frames)
     decoder.load(0, encoder.encode(samples))
-    ours = np.exp([decoder.step([token], [i])[0][0].copy() for i, token in enumerate(reference["tokens"])])
+    ours = np.array([decoder.step([token], [i])[0][0].copy() for i, token in enumerate(reference["tokens"])])
     best, posteriors = np.array(reference["best"]), np.array(reference["posteriors"])
     clear = posteriors[:, 0] - posteriors[:, 1] > 0.3
     return {
@@ -37,7 +37,7 @@ def compare(name, kept_shares=KEPT_SHARES, seconds=30):
 
 def one_layer(guarded):
     """A layer's output for fixed frames. Unguarded, it is run as on a processor with VNNI."""
-    folder = ModelFolder(obtain("tiny.en"), 1)
+    folder = ModelFolder(obtain("tiny.en"))
     folder.saturating &= guarded
     frames = np.random.default_rng(0).choice(np.float32([-1, 1]), (64, folder.manifest.width))
     (frames,) = folder.session("feed_forward0").run(None, {"frames": frames})

@@ -7,11 +7,11 @@ import sys
 import numpy as np
 import pytest
 
-from airgist.recognition.catalogue import MODELS, model_folder, obtain
+from airgist.recognition.catalogue import model_folder, obtain
 from tests.models import parity
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", ["tiny.en", "base.en", "small.en"])
 def test_graphs_give_the_original_models_posteriors(name):
     if name == "small.en" and not model_folder(name).exists():
         pytest.skip("a 970 MB download; run `airgist models small.en` to include it")

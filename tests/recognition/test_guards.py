@@ -14,7 +14,7 @@ class Failing:
     def __init__(self, engine, failure):
         self._engine, self._failure, self._long = engine, failure, set()
 
-    def submit(self, key, samples):
+    def submit(self, key, samples, names):
         if len(samples) > 20 * SAMPLE_RATE:
             self._long.add(key)
         return self._spoil(self._engine.submit(key, samples))

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from airgist.recognition.spelling import Token, spell_words
 from airgist.recognition.whisper.merging import merge
-from airgist.recognition.whisper.spelling import spell_words
 from airgist.recognition.whisper.timing import _best_path
 
 
@@ -14,17 +14,16 @@ from airgist.recognition.whisper.timing import _best_path
 def test_characters_split_between_tokens_are_whole_again(words, n_bytes):
     encoded = [f" {word}".encode() for word in words]
     tokens = [word[i : i + n_bytes] for word in encoded for i in range(0, len(word), n_bytes)]
-    assert [word.text for word in spell_words(tokens, [0] * len(tokens), list(range(len(tokens) + 1)))] == words
+    assert [word.text for word in spell_words([Token(token, 0, 0) for token in tokens])] == words
 
 
 def test_punctuation_adds_neither_doubt_nor_time():
-    assert spell_words([b" Hel", b"lo", b".", b" -"], [-0.1, -0.2, -3, -1], [0, 10, 20, 90, 99]) == [
-        ("Hello.", 0, 20, (-0.1, -0.2))
-    ]
+    tokens = map(Token, [b" Hel", b"lo", b".", b" -"], [0, 10, 20, 90], [10, 20, 90, 99], [-0.1, -0.2, -3, -1])
+    assert spell_words(list(tokens)) == [("Hello.", 0, 20, (-0.1, -0.2), ())]
 
 
 def test_a_window_with_no_tokens_has_no_words():
-    assert spell_words([], [], [0]) == []
+    assert spell_words([]) == []
 
 
 @given(st.integers(0, 999), st.integers(1, 60))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from airgist.audio import Floats
+from airgist.audio import SAMPLE_RATE, Floats
 from airgist.audio.pauses import STEP_SAMPLES
 from airgist.audio.windows import Window
 
@@ -43,3 +43,8 @@ def measure(window: Window, pitch_hz: Floats, telephone: bool) -> Condition:
 def normalised(window: Window, condition: Condition) -> Window:
     gain = 10 ** (min(_TARGET_DBFS - condition.level_dbfs, _MOST_GAIN_DB) / 20)
     return window._replace(samples=(window.samples - window.samples.mean()) * np.float32(gain))
+
+
+def within_telephone_band(samples: Floats) -> Floats:
+    gains = np.interp(np.fft.rfftfreq(len(samples), 1 / SAMPLE_RATE), [150, 250, 3600, 3900], [0, 1, 1, 0])
+    return np.fft.irfft(np.fft.rfft(samples) * gains, len(samples)).astype(np.float32)

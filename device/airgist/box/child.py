@@ -12,6 +12,7 @@ from typing import Any
 
 from airgist.box.live import Live
 from airgist.card.layout import Card
+from airgist.drivers import sensors
 from airgist.errors import AirgistError
 
 _PR_SET_PDEATHSIG = 1
@@ -34,7 +35,12 @@ def _worker(card: Card, live: Live, options: dict[str, Any], stopping: threading
     n_threads = options["threads"] or max(1, len(os.sched_getaffinity(0)) - 1)
     pace = Pace(may_change=not options["is_file"])
     worker = Worker(
-        card, live, live.clock(), lambda model: open_engine(model, n_threads, _BATCH_ROWS), pace, options["model"]
+        card,
+        live,
+        live.clock(),
+        lambda model, language: open_engine(model, n_threads, _BATCH_ROWS, language),
+        pace,
+        options["model"],
     )
     while not stopping.is_set():
         is_last_round = live.read("supervisor").get("finishing")
@@ -42,6 +48,8 @@ def _worker(card: Card, live: Live, options: dict[str, Any], stopping: threading
         if is_last_round and not stopping.is_set():
             worker.close_day()
             break
+        if not (options["is_file"] or stopping.is_set()):  # a file leaves no idle time
+            worker.refine(sensors.available_mb())
         stopping.wait(_IDLE_S / 5 if options["is_file"] else _IDLE_S)
     worker.close()
     return 0

@@ -47,7 +47,7 @@ def examine(card: Card, clock: Clock, settings: Settings, n_threads: int) -> Ite
     yield Finding("clock", clock.read().trusted, "set" if clock.read().trusted else fix)
     yield _display_in_use(live) if running else _display(settings.display)
     yield _board()
-    yield _backlog(live) if running else _speed(settings.model, n_threads)
+    yield _backlog(live) if running else _speed(*settings.recogniser(), n_threads)
 
 
 def _input_in_use(live: Live, clock: Clock) -> Finding:
@@ -124,9 +124,9 @@ def _board() -> Finding:
     return Finding("board", not faults, f"{faults[0]}. {health.advice(faults[0])}" if faults else fine)
 
 
-def _speed(model: str, n_threads: int) -> Finding:
+def _speed(model: str, language: str | None, n_threads: int) -> Finding:
     try:
-        pipeline = Pipeline(open_engine(model, n_threads))
+        pipeline = Pipeline(open_engine(model, n_threads, language=language))
     except AirgistError as error:
         return Finding("speed", False, f"{error} Run `airgist models {model}` with a network.")
     start = time.perf_counter()

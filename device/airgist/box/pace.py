@@ -4,6 +4,7 @@ from airgist.core.health import BEHIND_S
 from airgist.recognition.catalogue import MODELS, model_folder, smaller_models
 
 _CAUGHT_UP_S = 60
+_MEMORY = 0.95  # from one segment to the next
 
 
 class Pace:
@@ -11,6 +12,15 @@ class Pace:
         self._may_change = may_change
         self._steps_down = 0
         self._limit_s = float(BEHIND_S)
+        self._busy_s = self._heard_s = 0.0
+
+    @property
+    def load(self) -> float:
+        """The share of real time that recognition has lately taken. Until that is known, all of it."""
+        return self._busy_s / self._heard_s if self._heard_s else 1.0
+
+    def note(self, busy_s: float, heard_s: float) -> None:
+        self._busy_s, self._heard_s = _MEMORY * self._busy_s + busy_s, _MEMORY * self._heard_s + heard_s
 
     def choose(self, wanted: str, backlog_s: float) -> str:
         faster = smaller_models(wanted) if wanted in MODELS else ["tiny.en"]

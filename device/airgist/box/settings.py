@@ -12,8 +12,9 @@ from zoneinfo import ZoneInfo
 from airgist.card.layout import Card
 from airgist.drivers.source import SOUND_CARD, STREAM, kind_of
 from airgist.errors import AirgistError
+from airgist.lexicon.languages import DETECT, LANGUAGES, language_code
 from airgist.ranking import METHODS
-from airgist.recognition.catalogue import MODELS
+from airgist.recognition.catalogue import MODELS, for_language
 
 TEMPLATE = Path(__file__).with_name("settings.toml")  # which also holds the defaults
 _MOST_BYTES = 100_000
@@ -28,12 +29,18 @@ class Settings(NamedTuple):
     time_zone: str
     hours: list[str]
     model: str
+    language: str
+    refine: bool
     method: str
     per_minute: float
     watch: list[str]
     watch_command: list[str]
     keep_days: float
     display: str
+
+    def recogniser(self, model: str | None = None) -> tuple[str, str | None]:
+        """The model to open, and its language. `model` overrides the settings'."""
+        return for_language(model or self.model, language := language_code(self.language)), language
 
     def local(self, utc_ms: int) -> datetime:
         return datetime.fromtimestamp(utc_ms / 1000, ZoneInfo(self.time_zone) if self.time_zone else None)
@@ -69,6 +76,7 @@ _CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
         lambda name: name in MODELS or Path(name).is_absolute(),
         f"{', '.join(MODELS)}, or a folder's whole path",
     ),
+    "language": (lambda code: code in (DETECT, *LANGUAGES), f"{DETECT}, or one of {', '.join(LANGUAGES)}"),
     "method": (METHODS.__contains__, f"one of {', '.join(METHODS)}"),
     "per_minute": _between(0.01, 10),
     "watch": (lambda phrases: len(phrases) <= _MOST_WATCHED, f"at most {_MOST_WATCHED} phrases"),
@@ -111,6 +119,9 @@ def _mistake(name: str, value: Any, defaults: dict[str, Any]) -> str | None:
     elif isinstance(defaults[name], str):
         if not isinstance(value, str):
             return "must be in quotes"
+    elif isinstance(defaults[name], bool):
+        if not isinstance(value, bool):
+            return "must be true or false, without quotes"
     elif type(value) not in (int, float):
         return "must be a number"
     check, wanted = _CHECKS.get(name, (lambda _: True, ""))

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import deque
+from typing import Any
 
 import numpy as np
 
@@ -32,6 +33,7 @@ class StoryWriter:
     def __init__(self, card: Card, done: Place | None) -> None:
         """Takes up the words that were heard after the last story on the card."""
         self.keywords: list[str] = []  # of the latest talk
+        self.has_written = True  # since whoever cares last set this to False
         self._card = card
         self._run = done.run if done else ""
         self._words = Transcript()
@@ -71,20 +73,10 @@ class StoryWriter:
             self._sound = None if self._sound is None else self._sound[stop:]
 
     def _write(self, done: Place, story: Story, settings: Settings) -> None:
-        words = story.transcript
         context = Context(self._archive_for(settings, story), self._sound)
-        chosen = summarise(
-            [story], ranking.Length(settings.per_minute), ranking.Settings(settings.method), context.rank
-        )
-        origin = words.starts[story.spans[0][0]]
-        summary = []
-        for first, stop in chosen:
-            steps = words.starts[first] - origin, words.ends[stop - 1] - words.starts[first]
-            sure = confidence.of_passage(words, first, stop)
-            summary.append([*(step // TICK_SAMPLES for step in steps), sure and round(100 * sure)])
-        record = {"type": "story", "start": origin, "end": words.ends[story.spans[-1][1] - 1]}
-        log = self._card.reel_at(Place(done.run, done.position - 1)).words_log
-        self._card.append(log, record | {"keywords": keywords([story], _N_KEYWORDS), "summary": summary})
+        record = story_record(story, settings, context, story.transcript.starts[story.spans[0][0]])
+        self._card.append(self._card.reel_at(Place(done.run, done.position - 1)).words_log, record)
+        self.has_written = True
 
     def _archive_for(self, settings: Settings, story: Story) -> Archive:
         if settings.method not in _NEEDS_ARCHIVE:
@@ -97,3 +89,14 @@ class StoryWriter:
             self._archive = deque((s for s in earlier if s.transcript.starts[s.spans[0][0]] != own), _ARCHIVE_STORIES)
         self._archive.append(story)
         return Archive(list(self._archive))
+
+
+def story_record(story: Story, settings: Settings, context: Context, origin: int) -> dict[str, Any]:
+    words, summary = story.transcript, []
+    length, method = ranking.Length(settings.per_minute), ranking.Settings(settings.method)
+    for first, stop in summarise([story], length, method, context.rank):
+        steps = words.starts[first] - origin, words.ends[stop - 1] - words.starts[first]
+        sure = confidence.of_passage(words, first, stop)
+        summary.append([*(step // TICK_SAMPLES for step in steps), sure and round(100 * sure)])
+    record = {"type": "story", "start": origin, "end": words.ends[story.spans[-1][1] - 1]}
+    return record | {"keywords": keywords([story], _N_KEYWORDS), "summary": summary}

@@ -11,7 +11,7 @@ from airgist.box.settings import Settings
 from airgist.card.layout import Card, Place
 from airgist.core.clock import to_samples
 from airgist.core.timeline import utc_at
-from airgist.core.words import Word
+from airgist.core.words import UNKNOWN, Word
 from airgist.lexicon.watch import find_hits
 
 _CLIP_MARGIN = to_samples(15)
@@ -37,7 +37,9 @@ class Watcher:
             if stop > len(before):
                 start, end = words[first].start, words[stop - 1].end
                 around = " ".join(word.text for word in words[max(0, first - _CONTEXT_WORDS) : stop + _CONTEXT_WORDS])
-                hits.append({"phrase": phrase, "start": start, "end": end, "exact": exact, "text": around})
+                sure = min(word.confidence for word in words[first:stop])
+                hit = {"phrase": phrase, "start": start, "end": end, "exact": exact, "text": around}
+                hits.append(hit | {"confidence": None if sure == UNKNOWN else round(sure, 2)})
                 self._card.pin(run, max(0, start - _CLIP_MARGIN), end + _CLIP_MARGIN, by_owner=False)
         self._run, self._before = run, words[-_CONTEXT_WORDS:]
         return hits

@@ -1,11 +1,12 @@
 """Feeds the card's queue to the pipeline as one signal, and goes on after any stop from where the card says."""
 
 import logging
+import time
 from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from airgist.box import nightly
+from airgist.box import nightly, refining
 from airgist.box.live import Live
 from airgist.box.pace import Pace
 from airgist.box.recollection import recollect, samples_of
@@ -35,7 +36,7 @@ class Worker:
         card: Card,
         live: Live,
         clock: Clock,
-        open_engine: Callable[[str], Engine],
+        open_engine: Callable[[str, str | None], Engine],
         pace: Pace,
         model: str | None = None,
     ) -> None:
@@ -49,8 +50,8 @@ class Worker:
         self._fed = self._steps.done
         self._day: date | None = self._fed and nightly.day_of(card, self._fed, self._settings)  # whose digest is owed
         self._backlog_s = self._noise_s = 0.0
-        self._model = model or self._settings.model
-        self._engine: Engine | None = open_engine(self._model)
+        self._model, self._language = self._settings.recogniser(model)
+        self._engine: Engine | None = open_engine(self._model, self._language)
         self._pipeline: Pipeline | None = None
         # If the last worker died at work, this one goes a segment at a time to there, to find which was to blame.
         self._crash = live.read("attempt")
@@ -83,6 +84,23 @@ class Worker:
             self.close_day()
         self.report()
 
+    def refine(self, available_mb: float) -> None:
+        """For idle time. A worker that dies at it tries no more until the next boot."""
+        if not (self._settings.refine and self._stories.has_written) or self._live.read("refining"):
+            return
+        model, is_idle = self._model, not any(isinstance(e, queue.Audio) for e in queue.events(self._card, self._fed))
+        if is_idle and (larger := refining.larger_model(model, self._pace.load, available_mb)):
+            stories = refining.unrefined(self._card)
+            self._stories.has_written = bool(stories)
+            for reel, record in stories:
+                self._live.write("refining", {"model": larger})
+                self._change_model(larger, self._language)
+                assert self._engine
+                refining.refine(self._card, reel, record, self._settings, model, self._engine)
+                self._live.write("refining", {})
+            self._change_model(model, self._language)
+            self.report()
+
     def close_day(self) -> None:
         if self._day and self._steps.done:
             nightly.write_digest(self._card, self._day, self._steps.done, self._settings)
@@ -109,7 +127,9 @@ class Worker:
             self._skip(queue.Gap(audio.run, start, audio.end, SET_ASIDE))
             self._live.write("attempt", {})
             return
-        self._change_model(self._pace.choose(self._wanted_model or self._settings.model, self._backlog_s))
+        wanted, language = self._settings.recogniser(self._wanted_model)
+        self._change_model(self._pace.choose(wanted, self._backlog_s), language)
+        began_s = time.perf_counter()
         pipeline = self._pipeline_at(Place(audio.run, start))
         self._live.write("attempt", {"place": place, "careful": careful})
         samples = samples_of(audio)[start - audio.start :]
@@ -118,6 +138,7 @@ class Worker:
         ]
         records += pipeline.flush() if careful else pipeline.hurry() if self._backlog_s < 1 else []
         self._live.write("attempt", {})
+        self._pace.note(time.perf_counter() - began_s, to_seconds(len(samples)))
         self._fed = Place(audio.run, start + len(samples))
         self._write(audio.run, records)
         if self._fed.position < audio.end:
@@ -165,13 +186,13 @@ class Worker:
                 self.close_day()
                 self._day = day
 
-    def _change_model(self, model: str) -> None:
+    def _change_model(self, model: str, language: str | None) -> None:
         """The old one is let go first, since the board may not hold two."""
-        if model != self._model:
+        if (model, language) != (self._model, self._language):
             _log.info("changing to %s, with %.0f s waiting", model, self._backlog_s)
             self._engine = None
             if self._pipeline:
-                self._engine = self._pipeline.change_engine(lambda: self._open_engine(model))
+                self._engine = self._pipeline.change_engine(lambda: self._open_engine(model, language))
             else:
-                self._engine = self._open_engine(model)
-            self._model = model
+                self._engine = self._open_engine(model, language)
+            self._model, self._language = model, language

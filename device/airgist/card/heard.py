@@ -7,12 +7,15 @@ from typing import Any
 
 from airgist.card.layout import Card, Place, Reel
 from airgist.card.logs import Record, read_records
-from airgist.core.segments import Segment, flag_adverts, tidy, with_adverts
-from airgist.core.words import UNKNOWN, UNTIMED, Transcript, Word
+from airgist.core.clock import to_samples
+from airgist.core.segments import TELEPHONE, Segment, flag_adverts, tidy, with_adverts
+from airgist.core.words import REFINED, UNKNOWN, UNTIMED, Transcript, Word
 
 GAP = "gap"
 TOTALS = ("speech", "music", "noise", GAP)
 TICK_SAMPLES = 160  # word times are kept to 10 ms
+REVISED_REELS = 2  # a second pass adds only to the last so many logs of words
+LONGEST_STEP = to_samples(700)  # a step is logged in the reel where it starts, and can reach this far into the next
 
 
 def pack_words(words: list[Word], origin: int, language: str) -> dict[str, Any]:
@@ -47,6 +50,22 @@ def unpack_words(chunk: dict[str, Any]) -> Iterator[Word]:
         yield word
 
 
+def heard_again(record: Record, flags: int = 0) -> list[Word]:
+    words = [word for chunk in record["chunks"] for word in unpack_words(chunk)]
+    for word in words:
+        word.flags |= flags
+    return words
+
+
+def replaced(transcript: Transcript, revisions: list[tuple[int, int, list[Word]]]) -> Transcript:
+    """Each revision's words stand for those that start within its span. The latest wins."""
+    words = [transcript[i] for i in range(len(transcript))]
+    for start, end, new in revisions:
+        first, stop = (bisect_left(words, position, key=lambda word: word.start) for position in (start, end))
+        words[first:stop] = new
+    return Transcript(words)
+
+
 def latest(card: Card) -> Record | None:
     """The last `heard` record, which says how far recognition has come."""
     for reel in reversed(card.reels()):
@@ -66,12 +85,27 @@ class RunText:
         heard = [record for record in records if record["type"] == "heard"]
         self.run = run
         self.hits = [hit for record in heard for hit in record.get("hits", ())]
-        self.stories = [record for record in records if record["type"] == "story"]
-        self.transcript = Transcript(
-            word for record in heard for chunk in record["chunks"] for word in unpack_words(chunk)
-        )
+        latest_stories = {record["start"]: record for record in records if record["type"] == "story"}
+        self.stories = [latest_stories[start] for start in sorted(latest_stories)]
+        self._chunks = [chunk for record in heard for chunk in record["chunks"]]
+        self.transcript = Transcript(word for chunk in self._chunks for word in unpack_words(chunk))
+        if revisions := [record for record in records if record["type"] == "again"]:
+            self.transcript = replaced(
+                self.transcript, [(r["start"], r["end"], heard_again(r, REFINED)) for r in revisions]
+            )
         self.segments = tidy(with_adverts([Segment(*row) for record in heard for row in record["segments"]], adverts))
         flag_adverts(self.transcript, self.segments)
+
+    @property
+    def calls(self) -> list[tuple[int, int]]:
+        return [(segment.start, segment.end) for segment in self.segments if segment.kind == TELEPHONE]
+
+    def language_at(self, position: int) -> str:
+        return next((c.get("language", "en") for c in reversed(self._chunks) if c["start"] <= position), "en")
+
+    def words_between(self, start: int, end: int) -> Transcript:
+        words = self.transcript
+        return Transcript(words[i] for i in range(bisect_left(words.starts, start), bisect_left(words.starts, end)))
 
     def summary(self, story: Record) -> list[tuple[int, int]]:
         """Where each of its passages starts and ends, the best first."""

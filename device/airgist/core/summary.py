@@ -6,7 +6,7 @@ from airgist.core.methods.gist import gist
 from airgist.core.methods.settings import Length, Settings
 from airgist.core.selection import best_first, by_length, by_quota
 from airgist.core.story import Story
-from airgist.core.words import ADVERT, PATTER, Transcript
+from airgist.core.words import ADVERT, PATTER, REFINED, Transcript
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,6 +47,12 @@ def summarise(stories: list[Story], length: Length, settings: Settings, rank: "R
     spans = [span for some, _ in candidates for span in some]
     scores = [score for _, some in candidates for score in some]
     ranked = [spans[i] for i in best_first(scores) if length.min_score is None or scores[i] >= length.min_score]
+    # After a second pass, what it has heard comes first: the rest has had no such test.
+    unheard = [span for span in ranked if not transcript.flags[span[0]] & transcript.flags[span[1] - 1] & REFINED]
+    if len(unheard) < len(ranked):
+        ranked = [
+            span for span in ranked if transcript.flags[span[0]] & transcript.flags[span[1] - 1] & REFINED
+        ] + unheard
     if length.ratio is None:
         return by_quota(transcript, [story.spans for story in stories], ranked, length.per_minute)
     return by_length(transcript, ranked, length.ratio * len(transcript))

@@ -13,3 +13,7 @@ def temperature_c(root: Path = Path("/")) -> float | None:
 def low_voltage(root: Path = Path("/")) -> bool:
     """From the Pi's `rpi_volt` sensor."""
     return any(path.read_text().strip() == "1" for path in root.glob("sys/class/hwmon/*/in0_lcrit_alarm"))
+
+
+def available_mb() -> float:
+    return int(Path("/proc/meminfo").read_text().partition("MemAvailable:")[2].split()[0]) / 1000

@@ -10,7 +10,7 @@ from jellyfish import jaro_winkler_similarity, metaphone
 from airgist.core.words import UNKNOWN, Word
 from airgist.lexicon import fold, make_word
 
-_PARTS = re.compile(r"[^\s/\-–—]+")
+PARTS = re.compile(r"[^\s/\-–—]+")
 _UNCOMMON = log(1e-5)
 _DOUBTFUL = 0.5
 _FEWEST_LETTERS, _FEWEST_SOUNDS = 5, 3  # shorter words sound like too many others
@@ -49,14 +49,18 @@ def find_hits(phrases: list[str], words: list[Word]) -> list[Hit]:
     return sorted(hits, key=lambda hit: hit.first)
 
 
+def is_uncommon(word: Word) -> bool:
+    return word.background < _UNCOMMON
+
+
 def _parts(words: list[Word]) -> Iterator[_Part]:
     for i, word in enumerate(words):
-        for text in _PARTS.findall(word.text):
+        for text in PARTS.findall(word.text):
             part = make_word(text.lower())
             if part.stem:
                 letters = "".join(filter(str.isalnum, fold(text).removesuffix("'s")))
                 doubtful = word.confidence != UNKNOWN and word.confidence < _DOUBTFUL
-                yield _Part(i, letters, part.stem, part.background < _UNCOMMON, doubtful)
+                yield _Part(i, letters, part.stem, is_uncommon(part), doubtful)
 
 
 def _sounds_like(wanted: list[_Part], heard: list[_Part]) -> int:

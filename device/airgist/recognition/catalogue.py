@@ -55,6 +55,11 @@ def smaller_models(model: str) -> list[str]:
     return [smaller, *smaller_models(smaller)] if smaller else []
 
 
+def second_pass_share(model: str) -> float:
+    """Of the talk, that the next larger model can hear in less time than `model` took over all of it."""
+    return 0.75 * MODELS[model].cost / MODELS[MODELS[model].larger or model].cost
+
+
 def model_folder(model: str) -> Path:
     """Where a model is once built. `model` is a name, a folder that an engine runs, or one with a checkpoint."""
     store = Path(os.environ.get("AIRGIST_MODELS") or user_data_path("airgist", appauthor=False) / "models")

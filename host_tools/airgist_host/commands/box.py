@@ -131,6 +131,10 @@ def _change(text: str, settings: dict[str, Any]) -> tuple[str, Any]:
         raise AirgistError(f"{text!r} should read NAME=VALUE, with one of: {', '.join(settings)}.")
     if isinstance(settings[name], list):
         return name, [item.strip() for item in value.split(",") if item.strip()]
+    if isinstance(settings[name], bool):
+        if value.lower() not in ("true", "false"):
+            raise AirgistError(f"{name} must be true or false.")
+        return name, value.lower() == "true"
     try:
         return name, value if isinstance(settings[name], str) else int(value) if value.isdigit() else float(value)
     except ValueError:

@@ -40,7 +40,9 @@ def words(
     from airgist_host.evaluation.words import count_errors
 
     exact = exact or all(file.suffix.lower() in (".ctm", *UTTERANCE_SUFFIXES) for file in files)
-    counts = count_errors(pairs(reference, files, lambda file: summarise_recording(reader.read(file), choices)), exact)
+    counts = count_errors(
+        pairs(reference, files, lambda file: summarise_recording(reader.read(file, choices), choices)), exact
+    )
     if not counts:
         raise AirgistError(f"{reference}: holds no words.")
     rows = [
@@ -80,7 +82,7 @@ def summaries(
 
     ratio, scores = choices.length.ratio or 0.1, []
     for document in read_documents(documents, "summary"):
-        recording = document.recording(reader)
+        recording = document.recording(reader, choices)
         budget = n_words or max(1, int(ratio * len(recording.transcript)))
         choices.length.ratio = max(ratio, budget / max(1, len(recording.transcript)))
         scores.append(rouge(document.summary, within_budget(summarise_recording(recording, choices), budget)))
@@ -96,7 +98,7 @@ def keywords(reader: "Reader", choices: "Choices", documents: Documents, as_json
     from airgist_host.evaluation.summaries import keyword_scores
 
     scores = [
-        keyword_scores(document.keywords, summarise_recording(document.recording(reader), choices).keywords)
+        keyword_scores(document.keywords, summarise_recording(document.recording(reader, choices), choices).keywords)
         for document in read_documents(documents, "keywords")
     ]
     _print([_means(("precision", "recall", "f1"), scores)], as_json)
@@ -113,7 +115,7 @@ def retrieval(reader: "Reader", choices: "Choices", documents: Documents, as_jso
     titled = read_documents(documents, "title")
     texts: dict[str, list[str]] = {"transcript": [], "summary": [], "summary and key words": []}
     for document in titled:
-        result = summarise_recording(document.recording(reader), choices)
+        result = summarise_recording(document.recording(reader, choices), choices)
         summary = [passage.text for passage in result.passages]
         for side, parts in zip(
             texts.values(), (result.recording.transcript.texts, summary, summary + result.keywords), strict=True

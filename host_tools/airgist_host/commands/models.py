@@ -25,4 +25,4 @@ def models(
     for name in dict.fromkeys([*MODELS, *wanted]):
         folder = model_folder(name)
         state = f"ready in {folder}" if folder.exists() else f"not fetched ({MODELS[name].download_mb} MB)"
-        print(f"{name:<10} {MODELS[name].purpose if name in MODELS else '':<14} {state}")
+        print(f"{name:<19} {MODELS[name].purpose if name in MODELS else '':<14} {state}")

@@ -46,10 +46,13 @@ def _number(least: float, most: float, help_text: str) -> Any:
 def _reader(
     model: Annotated[str, Option(metavar="NAME_OR_FOLDER", help="See `airgist models`.")] = DEFAULT_MODEL,
     threads: Annotated[int | None, Option(min=1, max=256, metavar="N", help="[default: all cores]")] = None,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="Such as de, or auto to detect it. [default: the model's own, or auto]")
+    ] = None,
 ) -> "Reader":
     from airgist_host.reading import Reader
 
-    return Reader(model, threads)
+    return Reader(model, threads, language)
 
 
 def _choices(
@@ -73,6 +76,10 @@ def _choices(
     combine: Annotated[str, _one_of(COMBINATIONS, "How svm uses rm")] = _DEFAULTS.combine,
     prosody: Annotated[bool, Option(help="Whether svm uses the sound.")] = _DEFAULTS.prosody,
     svm: Annotated[Path | None, Option(metavar="FILE", help="Weights from `airgist train`.")] = None,
+    refine: Annotated[bool, Option("--refine", help="Have the next larger model hear the summary again.")] = False,
+    names: Annotated[
+        list[str] | None, Option("--name", metavar="NAME", help="One that --refine should expect.")
+    ] = None,
 ) -> "Choices":
     from airgist_host.analysis import Choices
     from airgist_host.archive import read_archive
@@ -81,6 +88,9 @@ def _choices(
         raise typer.BadParameter(f"only {' and '.join(ABSOLUTE)} give scores on one scale", param_hint="--min-score")
     settings = Settings(method, frequency_weight, confidence_weight, clarity, index, combine, prosody, topics, window)
     choices = Choices(Length(per_minute, ratio, ngram, min_score), settings, svm_weights=svm, n_keywords=n_keywords)
+    if names and not refine:
+        raise typer.BadParameter("it needs --refine", param_hint="--name")
+    choices.refine, choices.names = refine, names or []
     if collection:
         choices.archive = read_archive(collection)
     return choices

@@ -38,7 +38,7 @@ def summarize(
 
     faults: list[object] = []
     with reader.remembering(repeats, across_files=digest):
-        recordings = _read(reader, files, faults)
+        recordings = _read(reader, choices, files, faults)
         if digest:
             items = digest_of(list(recordings), minutes, choices.settings)
             json_output.write_digest(items, sys.stdout) if as_json else terminal.show_digest(items)
@@ -49,9 +49,9 @@ def summarize(
     raise typer.Exit(1 if faults else 0)
 
 
-def _read(reader: "Reader", files: list[Path], faults: list[object]) -> Iterator["Recording"]:
+def _read(reader: "Reader", choices: "Choices", files: list[Path], faults: list[object]) -> Iterator["Recording"]:
     """One bad file does not stop the others."""
-    for recording in reader.read_all(files):
+    for recording in reader.read_all(files, choices):
         if isinstance(recording, Exception):
             faults.append(recording)
             complain(recording)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from airgist.core.words import Transcript
 from airgist.errors import AirgistError
 from airgist_host import transcripts
+from airgist_host.analysis import Choices
 from airgist_host.reading import Reader
 from airgist_host.recording import Recording
 from airgist_host.transcripts import plain
@@ -24,9 +25,9 @@ class Document(NamedTuple):
     title: str
     keywords: list[str]
 
-    def recording(self, reader: Reader) -> Recording:
+    def recording(self, reader: Reader, choices: Choices | None = None) -> Recording:
         if isinstance(self.source, Path):
-            return reader.read(self.source)
+            return reader.read(self.source, choices)
         return Recording(Path(self.name), Transcript(plain.parse(self.source)))
 
 

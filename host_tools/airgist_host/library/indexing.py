@@ -1,9 +1,7 @@
 """Brings the index up to date with the library's files."""
 
-import re
 import sqlite3
 from functools import lru_cache
-from math import log
 
 from jellyfish import metaphone
 
@@ -13,27 +11,26 @@ from airgist.core.sentences import sentences
 from airgist.core.words import ADVERT
 from airgist.errors import AirgistError
 from airgist.lexicon import make_word
+from airgist.lexicon.watch import PARTS, is_uncommon
 from airgist_host.library import Library
 from airgist_host.library.calendar import day_of
 from airgist_host.library.passages import Timing, revised
 
 IDS_PER_MS = 16
-_PIECES = re.compile(r"[^\s/\-–—]+")
-_UNCOMMON = log(1e-5)
 _MALFORMED = (KeyError, TypeError, ValueError, IndexError, OverflowError, AttributeError, sqlite3.ProgrammingError)
 
 
 @lru_cache(maxsize=200_000)
 def terms_of(text: str) -> tuple[str, ...]:
     """The stems of a word's parts, in letters and digits alone, so that nothing in them is query syntax."""
-    stems = (make_word(piece.lower()).stem for piece in _PIECES.findall(text))
+    stems = (make_word(piece.lower()).stem for piece in PARTS.findall(text))
     return tuple(filter(None, ("".join(filter(str.isalnum, stem)) for stem in stems)))
 
 
 @lru_cache(maxsize=200_000)
 def sound_of(term: str) -> str:
     """Empty for a common or short word: only names are misspelt by ear."""
-    return metaphone(term) if len(term) > 3 and term.isalpha() and make_word(term).background < _UNCOMMON else ""
+    return metaphone(term) if len(term) > 3 and term.isalpha() and is_uncommon(make_word(term)) else ""
 
 
 def index_reels(library: Library) -> list[str]:
@@ -139,7 +136,7 @@ def _add_sentences(library: Library, reel: Reel, records: list[Record], timing: 
     steps = [record for record in records if record["type"] == "heard"]
     if not steps:
         return []
-    words = revised(library, reel.run, steps, steps[0]["start"], steps[-1]["end"]).transcript
+    words = revised(library, reel.run, records, steps[0]["start"], steps[-1]["end"]).transcript
     spans = sentences(words)
     times = [timing.utc(words.starts[first])[0] for first, _ in spans]
     span_of_ids = min(times, default=0) * IDS_PER_MS, (max(times, default=0) + 1000) * IDS_PER_MS

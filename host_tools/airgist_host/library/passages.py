@@ -1,18 +1,15 @@
 """Reads any span of a run from the library's files, with its revisions applied and its times worked out."""
 
-from bisect import bisect_left
 from typing import Any
 
-from airgist.card.heard import RunText, unpack_words
+from airgist.card.heard import LONGEST_STEP, RunText, heard_again, replaced
 from airgist.card.layout import REEL_SAMPLES, Place
 from airgist.card.logs import Record, read_records
-from airgist.core.clock import to_samples
+from airgist.core.segments import flag_adverts
 from airgist.core.timeline import Anchor, utc_at
-from airgist.core.words import ADVERT, Transcript, Word
+from airgist.core.words import Word
 from airgist.lexicon import make_word
 from airgist_host.library import Library
-
-_LONGEST_STEP = to_samples(700)  # a step is logged in the reel where it starts, and can reach this far into the next
 
 
 class Timing:
@@ -51,7 +48,7 @@ def moment(library: Library, run: str, position: int) -> dict[str, Any]:
 
 def read_span(library: Library, run: str, start: int, end: int) -> RunText:
     """Its words start within the span. Its segments and stories may reach beyond."""
-    first, last = max(0, start - _LONGEST_STEP) // REEL_SAMPLES, (end - 1) // REEL_SAMPLES
+    first, last = max(0, start - LONGEST_STEP) // REEL_SAMPLES, (end - 1) // REEL_SAMPLES
     logs = (library.card.reel_at(Place(run, number * REEL_SAMPLES)).words_log for number in range(first, last + 1))
     return revised(
         library,
@@ -69,29 +66,22 @@ def revised(library: Library, run: str, records: list[Record], start: int, end: 
     ]
     labels = [note for note in notes if note["type"] == "advert"]
     query = 'SELECT start, "end" FROM adverts WHERE run = ? AND start BETWEEN ? AND ?'
-    adverts = library.rows(query, run, start - _LONGEST_STEP, end)
+    adverts = library.rows(query, run, start - LONGEST_STEP, end)
     for label in labels:
         pieces = (piece for a, b in adverts for piece in ((a, min(b, label["start"])), (max(a, label["end"]), b)))
         adverts = [(a, b) for a, b in pieces if a < b] + [(label["start"], label["end"])] * label["advert"]
     text = RunText(run, records, adverts)
-    old = text.transcript
-    inside = range(bisect_left(old.starts, start), bisect_left(old.starts, end))
-    changes = [note for kind in ("again", "correction") for note in notes if note["type"] == kind]
-    if changes or len(inside) < len(old):
-        words = [old[i] for i in inside]
-        for note in changes:
-            words = [w for w in words if not note["start"] <= w.start < note["end"]] + [
-                w for w in _words_of(note) if start <= w.start < end
-            ]
-        for word in words if changes else ():
-            word.flags |= ADVERT * any(a <= word.start < b for a, b in adverts)
-        text.transcript = Transcript(sorted(words, key=lambda word: word.start))
+    if changes := [note for kind in ("again", "correction") for note in notes if note["type"] == kind]:
+        text.transcript = replaced(text.transcript, [(note["start"], note["end"], _words_of(note)) for note in changes])
+        flag_adverts(text.transcript, text.segments)
+    if len(text.transcript) and not start <= text.transcript.starts[0] <= text.transcript.starts[-1] < end:
+        text.transcript = text.words_between(start, end)
     return text
 
 
 def _words_of(note: Record) -> list[Word]:
     if note["type"] == "again":
-        return [word for chunk in note["chunks"] for word in unpack_words(chunk)]
+        return heard_again(note)
     texts, start, length = note["text"].split(), note["start"], note["end"] - note["start"]
     return [
         make_word(t, start + length * i // len(texts), start + length * (i + 1) // len(texts), 1.0)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from airgist.card import sharing
+from airgist.card.heard import REVISED_REELS
 from airgist.card.layout import Reel
 from airgist.card.logs import read_records
 from airgist.core.framing import payloads
@@ -73,7 +74,8 @@ class _Copier:
         settled = [reel for reel in reels[:-1] if last_heard and reel < last_heard]
         for reel in (reel for reel in again + settled if reel in whole):
             self._trying(reel.path.name, self._source.mark_pulled, reel.path.name)
-        if cursor := next((reel for reel in reels if reel not in settled or reel in self._unread), None):
+        closed = set(settled) - set([reel for reel in reels if reel.words_log.exists()][-REVISED_REELS:])
+        if cursor := next((reel for reel in reels if reel not in closed or reel in self._unread), None):
             self._disk.seal(self._own / "cursor", cursor.path.name.encode())
         heard = last_heard and read_records(last_heard.words_log, "heard")
         heard_ms = moment(self._library, heard[-1]["run"], heard[-1]["end"] - 1)["utc_ms"] if heard else None

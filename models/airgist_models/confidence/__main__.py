@@ -23,7 +23,7 @@ from airgist_models.confidence.material import clips
 from airgist_models.radio.programme import Clip
 
 _N_UNITS, _N_NETWORKS = 5, 3  # three small networks, averaged, are steadier than one of their size
-_WEIGHT_DECAY = 8.0  # chosen by cross-validation within the fitted material
+_WEIGHT_DECAY = 15.0  # chosen by cross-validation within the fitted material
 
 
 def examples(engine: Engine, clip: Clip) -> list[tuple[list[float], bool]]:

@@ -1,7 +1,7 @@
 """Which recognised words are right, and how well a confidence tells."""
 
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import jiwer
@@ -20,7 +20,7 @@ def verdicts(reference: str, texts: list[str]) -> list[bool | None]:
     heard = " ".join(token for some in tokens for token in some)
     runs = jiwer.process_words(_normalise(reference), heard).alignments[0] if heard else []
     right = iter(run.type == "equal" for run in runs for _ in range(run.hyp_start_idx, run.hyp_end_idx))
-    judged = [all([next(right) for _ in some]) if some else None for some in tokens]
+    judged = [sum(islice(right, len(some))) == len(some) if some else None for some in tokens]
     return [verdict for group, verdict in zip(groups, judged, strict=True) for _ in group]
 
 

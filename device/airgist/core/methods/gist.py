@@ -19,7 +19,7 @@ LEAD = 0.55  # coming early
 FACTS = 0.12  # figures, days and names
 LEANING = 0.15  # needing the sentence before
 SIZE = 0.1  # being in a long story
-DOUBT = 2.0
+DOUBT = 4.0  # the least that more than halves the errors of a summary of noisy news
 REDUNDANCY = 0.35
 # Scores are means over a sentence's words, but not over fewer than this. When sentences are counted
 # rather than words, a short one takes a whole place, and must be worth it.

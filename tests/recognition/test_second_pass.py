@@ -1,0 +1,116 @@
+import numpy as np
+import pytest
+
+from airgist.audio.encoding import write_audio
+from airgist.box.refining import larger_model
+from airgist.card.heard import read_text
+from airgist.core.words import REFINED
+from airgist.lexicon import make_word
+from airgist.pipeline.refining.candidates import Candidate
+from airgist.pipeline.refining.reconciling import reconciled
+from airgist_host.library import Library
+from airgist_host.library.search import Query, search
+from airgist_host.link.copying import pull_from
+from airgist_host.link.sources import Folder
+from airgist_models.confidence.judging import separation_and_error, verdicts
+from airgist_models.radio import channels
+from airgist_models.radio.effects import at_level
+from tests.box.rig import Rig
+from tests.inputs import DAY, airgist, error_rate, json_lines, run_pipeline, speak, words_of
+
+NAMED = "The bridge at Kilmorrach was closed on Monday after the river rose by two metres."
+UNNAMED = "Officers said that they would kill more rats in the old market before the spring."
+
+
+def noisy(text, snr_db):
+    return channels.am(snr_db)(at_level(speak(text), -23), -23, np.random.default_rng(0))
+
+
+def heard(path, *options):
+    return json_lines(airgist("summarize", "--json", "--model", "tiny.en", *options, path))[0]
+
+
+def test_confidence_is_the_chance_of_being_right(engine):
+    text = " ".join(story[1] for story in DAY[:12])
+    words = words_of(run_pipeline(engine, noisy(text, 3)))
+    judged = [(w.confidence, v) for w, v in zip(words, verdicts(text, [w.text for w in words]), strict=True)]
+    confidences, right = zip(*(pair for pair in judged if pair[1] is not None), strict=True)
+    area, error = separation_and_error(confidences, right)
+    assert 0.03 < 1 - np.mean(right) < 0.5
+    assert area > 0.85
+    assert error < 0.08
+
+
+def test_a_second_pass_has_fewer_errors_and_is_surer_of_what_it_confirms(tmp_path):
+    text = " ".join(story[0] for story in DAY[:3])
+    write_audio(tmp_path / "a.flac", noisy(text, 6), "flac")
+    first, second = heard(tmp_path / "a.flac", "--ratio", 0.2), heard(tmp_path / "a.flac", "--ratio", 0.2, "--refine")
+    rates = [error_rate(text, " ".join(word["text"] for word in result["words"])) for result in (first, second)]
+    assert rates[1] < rates[0]
+    before = {(word["text"], word["start"]): word["confidence"] for word in first["words"]}
+    refined = [word for word in second["words"] if word.get("refined")]
+    rises = [w["confidence"] >= before[w["text"], w["start"]] for w in refined if (w["text"], w["start"]) in before]
+    assert 10 < len(refined) < len(second["words"])
+    assert np.mean(rises) > 0.9
+    starts = {word["start"] for word in refined}
+    assert all(passage["start"] in starts for story in second["stories"] for passage in story["summary"])
+
+
+def test_a_listed_name_is_spelt_as_listed_where_it_was_said_and_nowhere_else(tmp_path):
+    write_audio(tmp_path / "a.flac", speak(f"{NAMED} {UNNAMED}"), "flac")
+    names = ("--name", "Kilmorrach", "--name", "Springer", "--name", "Tanaka")
+    plain, named = (
+        " ".join(word["text"] for word in heard(tmp_path / "a.flac", "--refine", "--ratio", 1, *some)["words"])
+        for some in ((), names)
+    )
+    assert [text.count("Kilmorrach") for text in (plain, named)] == [0, 1]
+    assert "Kilmorrach was closed" in named
+    assert "Springer" not in named
+    assert "Tanaka" not in named
+
+
+@pytest.mark.parametrize(
+    ("first", "confidence", "kept"),
+    [
+        ("near Mill brick today", 0.4, True),
+        ("near Holbrook today", 0.97, False),
+        ("near noon today", 0.4, False),
+        ("near today", 0.4, False),
+    ],
+)
+def test_a_suggested_name_replaces_only_doubtful_words_that_sound_like_it(first, confidence, kept):
+    def words(text):
+        return [make_word(word, 100 * i, 100 * i + 90, confidence) for i, word in enumerate(f"it fell {text}".split())]
+
+    candidate = Candidate((0, 0), words(first), (0, 900), (0, 900), ["Millbrook"], [])
+    result = " ".join(word.text for word in reconciled(candidate, words("near Millbrook today")))
+    assert result == f"it fell {'near Millbrook today' if kept else first}"
+
+
+@pytest.mark.parametrize(("load", "free_mb", "model"), [(0.2, 500, "base.en"), (0.6, 500, None), (0.2, 60, None)])
+def test_the_box_refines_only_where_time_and_memory_allow(load, free_mb, model):
+    assert larger_model("tiny.en", load, free_mb) == model
+
+
+def test_the_box_refines_when_idle_and_the_desktop_gets_the_better_words(tmp_path):
+    rig = Rig(tmp_path / "card", settings='watch = ["Kilmorrach"]\nper_minute = 10').start()
+    rig.play(speak(f"{NAMED} {DAY[0][0]}"))
+    rig.recorder.stop("the box was stopped")
+    worker, library = rig.worker(), Library(tmp_path / "library", create=True)
+    worker.work()
+    worker._pace.note(0, 1e6)  # whatever else this machine is doing
+    pull_from(Folder(rig.card.root), library)
+    assert "Kilmorrach" not in rig.text()
+
+    worker.refine(available_mb=1000)
+    (text,) = read_text(rig.card.reels())
+    assert "bridge at Kilmorrach was closed" in rig.text()
+    assert text.transcript.flags[0] & REFINED
+    assert all(story["refined"] and text.quote(*text.summary(story)[0]) for story in text.stories)
+    assert rig.live.read("worker")["model"] == "tiny.en"
+    pull_from(Folder(rig.card.root), library)
+    assert [hit["exact"] for hit in search(library, Query("Kilmorrach"))] == [True]
+
+    log = rig.card.reels()[0].words_log.read_bytes()
+    worker.refine(available_mb=1000)
+    assert rig.card.reels()[0].words_log.read_bytes() == log
