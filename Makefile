@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/.tools/micropython/bin
 
-.PHONY: demo test lint bench pins
+.PHONY: demo test lint soak bench pins
 
 demo: .venv/base
 	.venv/bin/airgist summarize docs/demo/bulletin.opus
@@ -16,6 +16,9 @@ lint: .venv/dev
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 	if command -v shellcheck >/dev/null; then shellcheck board/*.sh .ci/run; fi
+
+soak: .venv/dev
+	.venv/bin/python -m tests.soak
 
 bench: .venv/dev
 	.venv/bin/python -m tests.bench.recogniser

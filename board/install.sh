@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs or updates airgist on 64-bit Raspberry Pi OS Lite. Safe to run again. Needs a network, this once.
 #
-#   sudo board/install.sh [--battery-clock] [--data-partition /dev/mmcblk0p3] [--read-only-root]
+#   sudo board/install.sh [--battery-clock] [--data-partition /dev/mmcblk0p3] [--read-only-root] [--multilingual]
 #   sudo board/install.sh --uninstall          keeps the recordings
 #
 # Each release gets a folder of its own. If the new one does not record, the one before is put back.
@@ -12,7 +12,9 @@ root=${AIRGIST_ROOT:-} # for tests
 home=$root/opt/airgist
 card=$root/var/lib/airgist
 config=$root/boot/firmware/config.txt
-battery_clock='' partition='' read_only='' uninstall=''
+battery_clock='' partition='' read_only='' uninstall='' models=(tiny.en base.en small.en)
+# An update keeps the languages that the box has.
+if compgen -G "$home/models/base-v*" >/dev/null; then models+=(tiny base small); fi
 
 fail() {
     echo "install.sh: $*" >&2
@@ -63,7 +65,7 @@ build_release() {
     python3 -m venv "$release"
     "$release/bin/pip" install --quiet --constraint "$source/constraints.txt" "${source}[box]"
     cp -r "$source/board" "$release/"
-    AIRGIST_MODELS=$home/models HF_HOME=$release/downloads "$release/bin/airgist" models tiny.en base.en small.en
+    AIRGIST_MODELS=$home/models HF_HOME=$release/downloads "$release/bin/airgist" models "${models[@]}"
     rm -rf "$release/downloads"
 }
 
@@ -92,6 +94,7 @@ while [ $# -gt 0 ]; do
     --battery-clock) battery_clock=yes ;;
     --data-partition) partition=${2:?name the partition} && shift ;;
     --read-only-root) read_only=yes ;;
+    --multilingual) models+=(tiny base small) ;;
     --uninstall) uninstall=yes ;;
     *) fail "$1 is not an option. The top of this file lists them." ;;
     esac

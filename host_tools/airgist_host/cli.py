@@ -7,7 +7,7 @@ import sys
 import typer
 
 from airgist.errors import AirgistError
-from airgist_host.commands import box, complain, evaluate, export, library, models, summarize, train
+from airgist_host.commands import box, complain, demo, evaluate, export, library, models, summarize, train
 
 app = typer.Typer(
     help="Offline radio summaries: the sentences that matter and were heard right.",
@@ -31,6 +31,7 @@ for command in (
 app.command()(models.models)
 app.add_typer(evaluate.app, name="evaluate")
 app.command()(train.train)
+app.command()(demo.demo)
 
 
 def main() -> None:

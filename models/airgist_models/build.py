@@ -11,7 +11,6 @@ from rich.progress import Progress
 
 from airgist.errors import AirgistError
 from airgist.recognition.catalogue import MODELS
-from airgist.recognition.whisper.manifest import GRAPHS_VERSION
 from airgist_models import wav2vec2
 from airgist_models.checkpoint import read_settings
 from airgist_models.whisper import convert as whisper
@@ -43,8 +42,6 @@ def build(name: str, source: str, folder: Path, rebuild: bool = False) -> None:
                     os.fsync(file.fileno())
             shutil.rmtree(folder, ignore_errors=True)
             unfinished.rename(folder)
-            for version in range(1, GRAPHS_VERSION):
-                shutil.rmtree(folder.with_name(f"{folder.name.rpartition('-')[0]}-v{version}"), ignore_errors=True)
         finally:
             shutil.rmtree(unfinished, ignore_errors=True)
 

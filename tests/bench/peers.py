@@ -29,6 +29,9 @@ def run_peer(peer, files, model, n_threads=1):
     if not (folder := MODELS / peer / model).exists():
         PEERS[peer](folder.with_name("unfinished"), model)
         folder.with_name("unfinished").rename(folder)
+    # Built from source, whisper.cpp's libraries land beside its module, where the loader does not look.
+    libraries = f"LD_LIBRARY_PATH={next(ENVIRONMENT.glob('lib/*/site-packages'))}"
     return measure(
-        [ENVIRONMENT / "bin/python", ROOT / "tests/bench/peer.py", peer, folder, n_threads, *files], n_threads
+        ["env", libraries, ENVIRONMENT / "bin/python", ROOT / "tests/bench/peer.py", peer, folder, n_threads, *files],
+        n_threads,
     )

@@ -17,7 +17,6 @@ from airgist.errors import AirgistError
 
 _PR_SET_PDEATHSIG = 1
 _IDLE_S = 1.0
-_BATCH_ROWS = 2  # live radio brings one window at a time, and each row costs memory
 
 
 def _recorder(card: Card, live: Live, options: dict[str, Any], stopping: threading.Event) -> int:
@@ -27,7 +26,7 @@ def _recorder(card: Card, live: Live, options: dict[str, Any], stopping: threadi
 
 
 def _worker(card: Card, live: Live, options: dict[str, Any], stopping: threading.Event) -> int:
-    from airgist.box.pace import Pace
+    from airgist.box.pace import BATCH_ROWS, Pace
     from airgist.box.worker import Worker
     from airgist.recognition.catalogue import open_engine
 
@@ -38,7 +37,7 @@ def _worker(card: Card, live: Live, options: dict[str, Any], stopping: threading
         card,
         live,
         live.clock(),
-        lambda model, language: open_engine(model, n_threads, _BATCH_ROWS, language),
+        lambda model, language: open_engine(model, n_threads, BATCH_ROWS, language),
         pace,
         options["model"],
     )

@@ -14,7 +14,7 @@ import typer
 from typer import Option
 
 from airgist.box.live import Live
-from airgist.box.settings import Settings, load_settings
+from airgist.box.settings import Settings, change_settings, load_settings
 from airgist.card.account import describe
 from airgist.card.layout import Card
 from airgist.drivers.source import FILE, kind_of
@@ -95,17 +95,24 @@ def doctor(
     model: Model = None,
     display: Display = None,
     threads: Threads = None,
+    choose: Annotated[bool, Option("--choose", help="Set the largest model that keeps up.")] = False,
     as_json: Annotated[bool, Option("--json")] = False,
 ) -> None:
     """Check the input, the card, the clock, the display and whether this board keeps up."""
     from airgist.box.doctor import examine
+    from airgist.box.status import is_running
 
     card, fine = Card(folder), True
+    if choose and is_running(Live(folder), Live(folder).clock()):
+        raise AirgistError("the models cannot be timed beside the firmware. First: sudo systemctl stop airgist")
     settings = _settings(card, input=source, model=model, display=display)
     for finding in examine(card, Live(folder).clock(), settings, threads or max(1, len(os.sched_getaffinity(0)) - 1)):
         line = f"{'ok ' if finding.fine else 'FIX'}  {finding.subject:<9} {finding.text}"
         print(json.dumps(finding._asdict()) if as_json else line, flush=True)
-        fine = fine and finding.fine
+        if choose and finding.model:
+            change_settings(card, {"model": finding.model})
+            print(f"The model is now {finding.model}.", file=sys.stderr)
+        fine = fine and (finding.fine or bool(choose and finding.model))
     raise typer.Exit(0 if fine else 1)
 
 

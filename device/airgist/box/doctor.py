@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import islice
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import numpy as np
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.files import AudioFile
 from airgist.box.live import Live
+from airgist.box.pace import BATCH_ROWS
 from airgist.box.settings import Settings, load_settings
 from airgist.box.status import is_running, present_faults
 from airgist.card.capture import BIT_RATE
@@ -21,7 +23,7 @@ from airgist.drivers import sensors, sound
 from airgist.drivers.clock import Clock
 from airgist.errors import AirgistError
 from airgist.pipeline import Pipeline
-from airgist.recognition.catalogue import MODELS, open_engine
+from airgist.recognition.catalogue import MODELS, model_folder, open_engine, smaller_models
 
 _SPEECH = Path(__file__).with_name("speech.opus")  # the demonstration bulletin's opening
 _LISTEN_BLOCKS = 8
@@ -34,6 +36,7 @@ class Finding(NamedTuple):
     subject: str
     fine: bool
     text: str
+    model: str | None = None  # the one that this board should use
 
 
 def examine(card: Card, clock: Clock, settings: Settings, n_threads: int) -> Iterator[Finding]:
@@ -47,7 +50,7 @@ def examine(card: Card, clock: Clock, settings: Settings, n_threads: int) -> Ite
     yield Finding("clock", clock.read().trusted, "set" if clock.read().trusted else fix)
     yield _display_in_use(live) if running else _display(settings.display)
     yield _board()
-    yield _backlog(live) if running else _speed(*settings.recogniser(), n_threads)
+    yield _backlog(live) if running else _speed(settings, n_threads)
 
 
 def _input_in_use(live: Live, clock: Clock) -> Finding:
@@ -124,18 +127,34 @@ def _board() -> Finding:
     return Finding("board", not faults, f"{faults[0]}. {health.advice(faults[0])}" if faults else fine)
 
 
-def _speed(model: str, language: str | None, n_threads: int) -> Finding:
+def _speed(settings: Settings, n_threads: int) -> Finding:
+    """Times each size that is installed, from the smallest up, until one is too slow or too large."""
+    model, language = settings.recogniser()
+    loads: dict[str, float] = {}
     try:
-        pipeline = Pipeline(open_engine(model, n_threads, language=language))
+        for name in _sizes(model):
+            if name == model or (model_folder(name).exists() and MODELS[name].memory_mb < sensors.available_mb()):
+                loads[name] = _load(name, language, n_threads) if max(loads.values(), default=0) <= _MOST_LOAD else inf
     except AirgistError as error:
         return Finding("speed", False, f"{error} Run `airgist models {model}` with a network.")
+    best = next((name for name in reversed(loads) if loads[name] <= _MOST_LOAD), None)
+    text = ", ".join(f"{name} takes {load:.0%}" for name, load in loads.items() if load < inf) + " of real time"
+    advice = "Use a faster board." if not best else f"The largest that keeps up is {best}; `doctor --choose` sets it."
+    return Finding("speed", loads[model] <= _MOST_LOAD, text + f". {advice}" * (best != model), best)
+
+
+def _sizes(model: str) -> list[str]:
+    sizes = [*reversed(smaller_models(model)), model]
+    while sizes[-1] in MODELS and (larger := MODELS[sizes[-1]].larger):
+        sizes.append(larger)
+    return sizes
+
+
+def _load(model: str, language: str | None, n_threads: int) -> float:
+    pipeline = Pipeline(open_engine(model, n_threads, BATCH_ROWS, language))
     start = time.perf_counter()
     with AudioFile(_SPEECH) as audio:
         for block in audio.blocks():
             pipeline.feed(block)
     pipeline.flush()
-    load = (time.perf_counter() - start) / (pipeline.checkpoint / SAMPLE_RATE)
-    fix = "Use a faster board." if model == next(iter(MODELS)) else "Choose a smaller model in the settings."
-    return Finding(
-        "speed", load <= _MOST_LOAD, f"{model} takes {load:.0%} of real time" + f". {fix}" * (load > _MOST_LOAD)
-    )
+    return (time.perf_counter() - start) / (pipeline.checkpoint / SAMPLE_RATE)

@@ -3,6 +3,7 @@
 from airgist.core.health import BEHIND_S
 from airgist.recognition.catalogue import MODELS, model_folder, smaller_models
 
+BATCH_ROWS = 2  # live radio brings one window at a time, and each row costs memory
 _CAUGHT_UP_S = 60
 _MEMORY = 0.95  # from one segment to the next
 

@@ -14,7 +14,7 @@ from airgist.drivers.source import SOUND_CARD, STREAM, kind_of
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import DETECT, LANGUAGES, language_code
 from airgist.ranking import METHODS
-from airgist.recognition.catalogue import MODELS, for_language
+from airgist.recognition.catalogue import MODELS, for_language, model_folder
 
 TEMPLATE = Path(__file__).with_name("settings.toml")  # which also holds the defaults
 _MOST_BYTES = 100_000
@@ -172,5 +172,7 @@ def change_settings(card: Card, changes: dict[str, Any]) -> None:
     spellings = {key.lower().replace("-", "_"): key for key in document}
     document.update({spellings.get(name, name): value for name, value in changes.items()})
     data = tomlkit.dumps(document).encode()
-    parse_settings(data)
+    model = parse_settings(data).recogniser()[0]
+    if changes.keys() & {"model", "language"} and not model_folder(model).exists():
+        raise AirgistError(f"that needs the model {model}, which is not installed on the box.")
     card.disk.seal(card.settings, data)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,7 +77,7 @@ class Card:
     def next_run(self) -> str:
         """The counter orders the runs. The random part tells them from those of a cloned or reflashed card."""
         reels = self.reels()
-        return f"{int(reels[-1].run.partition('-')[0]) + 1 if reels else 1:06}-{secrets.token_hex(4)}"
+        return f"{int(reels[-1].run.partition('-')[0]) + 1 if reels else 1:06}-{os.urandom(4).hex()}"
 
     def append(self, path: Path, record: Record) -> None:
         append_record(self.disk, path, record)

@@ -1,12 +1,12 @@
 """Draws the marks of `core.screen`, on an OLED panel, in a terminal or to a PNG file."""
 
 import sys
-import unicodedata
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont
 
 from airgist.core.screen import BOX, DARK_TEXT, FILL, HEIGHT, WIDTH
@@ -24,7 +24,7 @@ def draw(marks: Marks) -> Image.Image:
         if kind in (BOX, FILL):
             pen.rectangle((x, y, x + what[0] - 1, y + what[1] - 1), 1 if kind == FILL else None, 1)
         else:
-            plain = unicodedata.normalize("NFKD", what).encode("ascii", "ignore").decode()
+            plain = anyascii(what)  # the font has no other letters
             # The leading space is for glyphs that reach left, which the font cuts off at the start of a line.
             pen.text((x - 6, y), f" {plain}", 0 if kind == DARK_TEXT else 1, _font())
     return image

@@ -58,7 +58,7 @@ class Pipeline:
         """No window waits for its batch to fill while more than `deadline_s` of input goes by."""
         self.checkpoint = self._position = self._music_since = start
         self._deadline = to_samples(deadline_s)
-        self._memory = memory or Memory()
+        self._memory, self._shares_memory = memory or Memory(), memory is not None
         self._partitioner, self._calibrate = partitioner, calibrate
         self._language = ENGLISH  # of the latest words, which those of a repeat are taken to share
         self._cutter = WindowCutter(start, partitioner())
@@ -91,6 +91,8 @@ class Pipeline:
         for stretch in self._cutter.flush():
             self._submit(stretch)
         self._cutter = WindowCutter(self._position, self._partitioner())
+        if not self._shares_memory:
+            self._memory.index.forget_landmarks()
 
     @property
     def is_waiting(self) -> bool:

@@ -89,7 +89,7 @@ def obtain(model: str, checkpoint: Path | None = None, rebuild: bool = False) ->
     return folder
 
 
-def open_engine(model: str, n_threads: int, n_rows: int = 8, language: str | None = None) -> "Engine":
+def open_engine(model: str, n_threads: int, n_rows: int | None = None, language: str | None = None) -> "Engine":
     """`n_rows` windows are decoded together. With no `language`, a model that can detect it does."""
     folder = obtain(model)
     match _engine_of(folder):  # each is imported only here, since the runtimes are slow to load

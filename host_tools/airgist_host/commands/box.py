@@ -40,7 +40,7 @@ def pull(
         library.note({"type": "keep", "days": keep_days})
     if not watch:
         names: list[str | None] = [source] if source else [*ports()] or [None]
-        n_failed = sum(not _pull_one(library, name) for name in names)
+        n_failed = sum(not pull_one(library, name) for name in names)
         raise typer.Exit(1 if n_failed else 0)
     pulled_at: dict[str, float] = {}
     complaint = ""
@@ -50,7 +50,7 @@ def pull(
         pulled_at = {name: at for name, at in pulled_at.items() if name in present and 0 <= time.time() - at < _AGAIN_S}
         for name in (name for name in present if name not in pulled_at):
             try:
-                _pull_one(library, name)
+                pull_one(library, name)
                 pulled_at[name], complaint = time.time(), ""
             except (AirgistError, OSError) as error:
                 if str(error) != complaint:
@@ -58,7 +58,7 @@ def pull(
         time.sleep(_LOOK_S)
 
 
-def _pull_one(library: "Library", name: str | None) -> bool:
+def pull_one(library: "Library", name: str | None) -> bool:
     from filelock import FileLock
 
     from airgist_host.link.copying import pull_from

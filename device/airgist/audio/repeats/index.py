@@ -54,6 +54,10 @@ class RepeatIndex:
         own = {"cells": self._cells, "airings": self._n_airings, "recognised": self._recognised, "added": self._n_added}
         return own | vars(self._table)
 
+    def forget_landmarks(self) -> None:
+        """Gives back their memory, once no more repeats will be sought."""
+        self._table = LandmarkTable()
+
     def hear(self, frames: Frames, recognised: bool, n_ignored: int = 0) -> list[Match]:
         """Find the repeats in the next window, in order of time, and remember it.
 

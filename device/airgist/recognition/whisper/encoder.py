@@ -58,9 +58,10 @@ class Encoder:
         """Frames with their positions added, and their sizes, which sum to a whole window."""
         n_plain = min(WINDOW_FRAMES, ceil(len(samples) / FRAME_SAMPLES) + _PLAIN_PADDING_FRAMES)
         padded = np.pad(np.pad(samples, (0, n_plain * FRAME_SAMPLES - len(samples))), FFT_SAMPLES // 2, "reflect")
-        overlapping = stretches(padded, FFT_SAMPLES, MEL_HOP_SAMPLES)[:-1]
-        # The window is symmetric, so the spectrum's real part needs only these sums, and the rest the differences.
-        rising, falling = overlapping[:, 1 : FFT_SAMPLES // 2 + 1], overlapping[:, : FFT_SAMPLES // 2 - 1 : -1]
+        # The window is symmetric, so the spectrum's real part needs only sums of its halves, and the rest differences.
+        half = FFT_SAMPLES // 2
+        rising = stretches(padded[1:], half, MEL_HOP_SAMPLES)[: 2 * n_plain]
+        falling = stretches(padded[::-1].copy(), half, MEL_HOP_SAMPLES)[2 * n_plain : 0 : -1]
         (plain,) = self._front.run(None, {"sums": rising + falling, "differences": rising - falling})
         firsts = _unsqueezed(padded, n_plain) if self._squeezes_pauses else np.arange(n_plain)
         firsts = np.append(firsts, np.arange(n_plain, WINDOW_FRAMES, _PADDING_FRAME_SIZE))

@@ -21,11 +21,12 @@ _MOST_CONTEXT_TOKENS = 24  # each costs a step
 class WhisperEngine:
     """Threads gain more by taking a window each than by sharing one, where there are windows enough."""
 
-    def __init__(self, path: Path, n_threads: int, n_rows: int, language: str | None = None) -> None:
-        self._n_rows = n_rows
+    def __init__(self, path: Path, n_threads: int, n_rows: int | None, language: str | None = None) -> None:
+        folder = ModelFolder(path)
+        # More rows share the reading of the weights. Only beside large weights is their own memory no matter.
+        self._n_rows = n_rows = n_rows or (12 if folder.manifest.width > 512 else 8)
         self._n_workers = max(1, min(n_threads, n_rows // _ROWS_PER_WORKER))
         self._pool = ThreadPoolExecutor(self._n_workers) if self._n_workers > 1 else None
-        folder = ModelFolder(path)
         self.name = folder.manifest.name
         self._vocabulary = folder.vocabulary
         self._detector = LanguageDetector(folder.manifest, language)
