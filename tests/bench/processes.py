@@ -15,7 +15,7 @@ class Run(NamedTuple):
     results: list  # its lines of JSON
 
 
-def measure(command, n_cores=1):
+def measure(command, n_cores=1, as_json=True):
     """The process is confined to `n_cores`, so no library's hidden threads can help it."""
     cores = sorted(os.sched_getaffinity(0))[:n_cores]
     with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile("r") as peak:
@@ -24,7 +24,7 @@ def measure(command, n_cores=1):
         subprocess.run(timed, stdout=output, check=True, preexec_fn=lambda: os.sched_setaffinity(0, cores))
         seconds = time.perf_counter() - start
         output.seek(0)
-        return Run(seconds, int(peak.read()) * 1024 / 1e6, [json.loads(line) for line in output])
+        return Run(seconds, int(peak.read()) * 1024 / 1e6, [json.loads(line) for line in output if as_json])
 
 
 def summarize(files, *options, n_threads=1):

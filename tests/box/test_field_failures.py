@@ -114,7 +114,7 @@ def test_a_segment_that_crashes_the_worker_is_set_aside_and_the_rest_goes_on(tmp
     n_crashes = 0
     while rig.seconds()["pending"]:
         try:
-            rig.worker(lambda _: Crashing()).work()
+            rig.worker(lambda *_: Crashing()).work()
         except MemoryError:
             n_crashes += 1
             assert n_crashes <= 2
@@ -187,7 +187,7 @@ def test_pulled_audio_goes_first_and_old_audio_expires_but_the_owners_pin_stays(
     def kept():
         return [any(reel.path.glob("*.opus")) for reel in reels]
 
-    reels[3].pulled_mark.touch()
+    (reels[3].path / "pulled").touch()
     rig.card.disk.space = lambda _: (1000 - 200 * sum(kept()), 750)
     Purger(rig.card).make_room(keep_days=42)
     assert kept() == [True, True, True, False]

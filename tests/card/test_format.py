@@ -65,7 +65,7 @@ def test_words_come_back_as_they_were_packed(rows):
     words, now = [], 2**33
     for text, pause, length, percent in rows:
         words.append(make_word(text, now + 160 * pause, now := now + 160 * (pause + length), percent / 100))
-    back = unpack_words({"start": 2**33} | pack_words(words, 2**33))
+    back = unpack_words(pack_words(words, 2**33, "en"))
     assert [(w.text, w.start, w.end, w.confidence) for w in back] == [
         (w.text, w.start, w.end, w.confidence) for w in words
     ]

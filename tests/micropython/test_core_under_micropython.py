@@ -54,7 +54,7 @@ def test_ten_minutes_of_posteriors_give_the_same_summary_in_512_kb(engine, tmp_p
         for at, _, hypothesis, _ in [
             r for each in windows for r in recogniser.submit(each.window)
         ] + recogniser.drain():
-            for text, start, end, log_posteriors in hypothesis.words:
+            for text, start, end, log_posteriors, _ in hypothesis.words:
                 w = make_word(text, at + start, at + end)
                 print(
                     json.dumps([w.text, w.stem, w.background, w.flags, w.start, w.end, log_posteriors]),

@@ -94,7 +94,7 @@ def test_times_are_on_the_original_recording(engine):
         (words[len(words) // 2 :], 135 * SAMPLE_RATE + len(sentence)),
     ):
         assert said[0].start == pytest.approx(start, abs=0.3 * SAMPLE_RATE)
-        assert said[-1].end == pytest.approx(start + len(sentence), abs=0.3 * SAMPLE_RATE)
+        assert said[-1].end == pytest.approx(start + np.flatnonzero(np.abs(sentence) > 0.01)[-1], abs=0.3 * SAMPLE_RATE)
     assert [kind for kind, _ in groupby(segment.kind for segment in gather(records).segments)] == [
         "noise",
         "speech",

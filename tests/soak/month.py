@@ -11,6 +11,8 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE
+from airgist.box.recorder import CARD_FULL, OUTSIDE_HOURS
+from airgist.box.worker import DAMAGED
 from airgist.card.account import account
 from airgist.card.layout import Card
 from airgist_host.library import Library
@@ -22,6 +24,7 @@ from tests.soak.station import on_air
 
 FIRST_DAY = datetime(2027, 3, 10, tzinfo=ZoneInfo("Europe/London"))  # the clocks go forward on the nineteenth day
 SETTINGS = 'model = "base.en"\ntime_zone = "Europe/London"\nhours = ["07:00-12:00"]\nwatch = ["government"]\n'
+CAUSES = {"power cut", "the sound card stopped", CARD_FULL, DAMAGED, OUTSIDE_HOURS}
 N_TRIALS = 7
 LOST_S = 4  # at most, by each power cut
 
@@ -96,7 +99,7 @@ class Month:
             case 18:
                 self.card.settings.write_text(SETTINGS + 'station = "Coast AM"\nkeep_days = 5\n')
             case 23:  # the programme runs on past the recording hours
-                self.until(FIRST_DAY + timedelta(day - 1, hours=11, minutes=57))
+                self.until(FIRST_DAY + timedelta(day - 1, hours=11, minutes=59))
 
     def live(self, day, port):
         midnight = FIRST_DAY + timedelta(day - 1)
@@ -128,7 +131,7 @@ class Month:
             [sys.executable, "-m", "airgist_host", "pull", card, "--library", library], capture_output=True, check=True
         )
         pulled = time.perf_counter()
-        process = self.start(card, "/dev/null/none", watched=False)
+        process = self.start(card, "/dev/null/none", replay=False, watched=False)
         started = time.perf_counter()
         process.communicate()
         return {"pull, s": pulled - began, "start-up, s": started - pulled}
@@ -158,7 +161,8 @@ def month(folder, minutes, until_quiet):
         f"{missing_s:.1f} s are in neither those nor the {n_unknown} gap of unknown length",
         (n_unknown == 1 and -1 < missing_s < LOST_S),
     )
-    yield f"causes of gaps: {', '.join(sorted({gap['cause'] for gap in report['gaps']}))}", True
+    causes = {gap["cause"] for gap in report["gaps"]}
+    yield f"causes of gaps: {', '.join(sorted(causes))}", causes >= CAUSES
     held = checks.records_in(library.root)
     for name, records in (("on the card", checks.records_in(soak.card.root)), ("ever sealed", soak.sealed)):
         yield f"{len(records - held)} of {len(records)} records {name} are not in the library", records <= held

@@ -11,6 +11,7 @@ from airgist.core.clock import to_samples
 from airgist.core.timeline import Anchor
 
 REEL_SAMPLES = to_samples(3600)
+PULLED = "pulled"  # a file of this name marks a reel whose audio a desktop has
 _REEL_NAME = re.compile(r"(\d{6,}-[0-9a-f]{8})-(\d{5,})")
 
 
@@ -24,7 +25,16 @@ class Place(NamedTuple):
 class Reel(NamedTuple):
     run: str
     number: int
-    path: Path
+    parent: Path
+
+    @property
+    def name(self) -> str:
+        return f"{self.run}-{self.number:05}"
+
+    @property
+    def path(self) -> Path:
+        """Made only when wanted: a year has thousands of reels, and paths are slow to make."""
+        return self.parent / self.name
 
     @property
     def capture_log(self) -> Path:
@@ -33,10 +43,6 @@ class Reel(NamedTuple):
     @property
     def words_log(self) -> Path:
         return self.path / "words.log"
-
-    @property
-    def pulled_mark(self) -> Path:
-        return self.path / "pulled"
 
     def audio(self, start: int) -> Path:
         return self.path / f"{start:014}.opus"
@@ -53,6 +59,10 @@ def anchor_of(run: str, record: Record) -> Anchor:
     return Anchor(run, record["at"], record["utc_ms"], record["trusted"], record["boot"], record["uptime_ms"])
 
 
+def origin_of(reel_name: str) -> int:
+    return int(reel_name.rpartition("-")[2]) * REEL_SAMPLES
+
+
 class Card:
     def __init__(self, root: Path, disk: Disk | None = None) -> None:
         self.root = root
@@ -62,17 +72,16 @@ class Card:
         self.pins_log = root / "pins.log"
         self.gaps_log = root / "gaps.log"
         self.digests = root / "digests"
+        self._reels = root / "reels"
 
     def reels(self, since: Place | None = None) -> list[Reel]:
         """In order of time. With `since`, from the one that holds that place."""
-        names = sorted(os.listdir(self.root / "reels")) if (self.root / "reels").is_dir() else []
-        first = self.reel_at(since).path.name if since else ""
-        found = (_REEL_NAME.fullmatch(name) for name in names if name >= first)
-        return [Reel(parts[1], int(parts[2]), self.root / "reels" / parts[0]) for parts in found if parts]
+        first = self.reel_at(since).name if since else ""
+        names = sorted(name for name in os.listdir(self._reels) if name >= first) if self._reels.is_dir() else []
+        return [Reel(parts[1], int(parts[2]), self._reels) for parts in map(_REEL_NAME.fullmatch, names) if parts]
 
     def reel_at(self, place: Place) -> Reel:
-        number = place.position // REEL_SAMPLES
-        return Reel(place.run, number, self.root / "reels" / f"{place.run}-{number:05}")
+        return Reel(place.run, place.position // REEL_SAMPLES, self._reels)
 
     def next_run(self) -> str:
         """The counter orders the runs. The random part tells them from those of a cloned or reflashed card."""

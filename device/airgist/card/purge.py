@@ -1,10 +1,11 @@
 """Deletes audio by the rules of `core.retention`. Deleting writes nothing, so it works on a full card."""
 
+import os
 from pathlib import Path
 
 from airgist.card import heard
 from airgist.card.capture import SEGMENT_SAMPLES
-from airgist.card.layout import REEL_SAMPLES, Card, Place
+from airgist.card.layout import PULLED, REEL_SAMPLES, Card, Place
 from airgist.card.logs import read_records
 from airgist.core import retention
 from airgist.core.clock import to_samples
@@ -42,8 +43,9 @@ class Purger:
             pins.setdefault(run, []).append((start, end))
         candidates, age, following = [], 0, None
         for reel in reversed(self._card.reels()):
-            if reel.path.name not in self._bare:
-                pulled, paths = reel.pulled_mark.exists(), list(reel.path.glob("*.opus"))
+            if reel.name not in self._bare:
+                names = os.listdir(folder := reel.path)
+                pulled, paths = PULLED in names, [folder / name for name in names if name.endswith(".opus")]
                 for path in paths:
                     start = int(path.stem)
                     if not any(a < start + SEGMENT_SAMPLES and start < b for a, b in pins.get(reel.run, ())):
@@ -52,8 +54,8 @@ class Purger:
                             (retention.standing(age / to_samples(86400), keep_days, pulled, recognised), path)
                         )
                 if not paths and following:
-                    self._bare.add(reel.path.name)
-            if reel.run == following or reel.path.name in self._bare:
+                    self._bare.add(reel.name)
+            if reel.run == following or reel.name in self._bare:
                 age += REEL_SAMPLES
             else:  # the last of its run, and so less than an hour
                 ends = [record["end"] for record in read_records(reel.capture_log) if "end" in record]

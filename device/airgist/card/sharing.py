@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from airgist.card.layout import Card
+from airgist.card.layout import PULLED, Card
 from airgist.core.link import MOST_READ_BYTES
 from airgist.errors import AirgistError
 
@@ -16,7 +16,7 @@ PAGE_REELS = 500
 
 def listing(card: Card, since: str, since_day: str) -> dict[str, Any]:
     """The sizes of the logs and digests from a reel and a day on. The audio's hashes are in the capture logs."""
-    reels = [reel for reel in card.reels() if reel.path.name >= since]
+    reels = [reel for reel in card.reels() if reel.name >= since]
     digests = sorted(path for path in card.digests.glob("*.json") if path.name >= since_day)[:PAGE_REELS]
     logs = (path for reel in reels[:PAGE_REELS] for path in (reel.capture_log, reel.words_log))
     sizes = {
@@ -24,7 +24,7 @@ def listing(card: Card, since: str, since_day: str) -> dict[str, Any]:
         for p in (*digests, card.gaps_log, card.pins_log, *logs)
         if p.exists()
     }
-    return {"files": sizes, "next": reels[PAGE_REELS].path.name if len(reels) > PAGE_REELS else None}
+    return {"files": sizes, "next": reels[PAGE_REELS].name if len(reels) > PAGE_REELS else None}
 
 
 def identity(card: Card) -> str:
@@ -44,8 +44,8 @@ def read(card: Card, name: str, offset: int, n_bytes: int) -> bytes | None:
 
 def mark_pulled(card: Card, reel: str) -> None:
     log = _path(card, f"reels/{reel}/capture.log")
-    if log.exists() and not log.with_name("pulled").exists():
-        card.disk.append(log.with_name("pulled"), b"")
+    if log.exists() and not log.with_name(PULLED).exists():
+        card.disk.append(log.with_name(PULLED), b"")
 
 
 def _path(card: Card, name: str) -> Path:

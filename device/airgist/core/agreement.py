@@ -5,7 +5,7 @@ from math import exp
 from airgist.core.calibration import squashed
 from airgist.core.words import UNKNOWN
 
-# In log odds; fitted on the material that the calibration is.
+# In log odds, set by judgement. `tests.bench.confidence` checks that the words heard twice stay calibrated.
 _AGREED_GAIN, _DISPUTED_LOSS = 0.8, 1.0
 
 

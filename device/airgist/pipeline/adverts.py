@@ -24,7 +24,7 @@ _FADE, _SAME_BREATH = to_samples(3), to_samples(0.6)
 _SPOT_S = 65  # the longest slot that stations sell
 _ENOUGH = 3.0
 _ENOUGH_UNREPEATED = 5.7  # music, and four selling phrases more than news ones
-_FEWEST_WORDS = 15
+_FEWEST_WORDS, _STRAY_WORDS = 15, 2
 
 
 def advert_score(text: str, seconds: float, n_airings: int, music_share: float) -> float:
@@ -114,12 +114,19 @@ def _advert_spans(airing: _Airing, words: list[Word]) -> list[tuple[int, int]]:
 def _selling_runs(
     words: list[Word], musical: list[tuple[int, int]], n_airings: int, enough: float
 ) -> list[tuple[int, int]]:
-    runs = [list(run) for _, run in groupby(words, lambda word: _has_music(word, musical))]
+    runs = [_trimmed(list(run)) for _, run in groupby(words, lambda word: _has_music(word, musical))]
     return [
         (run[0].start, run[-1].end)
         for run in runs
         if len(run) >= _FEWEST_WORDS and _score(run, musical, n_airings) >= enough
     ]
+
+
+def _trimmed(run: list[Word]) -> list[Word]:
+    """Without the stray words of the items on each side, which the music's edge may take in."""
+    ends = [i + 1 for i, word in enumerate(run) if ending(word.text)]
+    first = next((i for i in ends if i <= _STRAY_WORDS and run[0].text[:1].islower()), 0)
+    return run[first : next((i for i in reversed(ends) if i >= len(run) - _STRAY_WORDS), len(run))]
 
 
 def _score(words: list[Word], musical: list[tuple[int, int]], n_airings: int) -> float:

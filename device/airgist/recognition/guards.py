@@ -31,8 +31,11 @@ def is_invented(hypothesis: Hypothesis) -> bool:
     return hypothesis.no_speech - hypothesis.mean_log_posterior / 2 > 1
 
 
-def second_try(window: Window, hypothesis: Hypothesis) -> int | None:
-    """Where to cut the window and decode its parts again; None if nothing is wrong, or it is too short."""
+def second_try(window: Window, hypothesis: Hypothesis, is_part: bool = False) -> int | None:
+    """Where to cut the window and decode its parts again; None if nothing is wrong, or it is too short.
+
+    A part of a window that has failed once is held to more.
+    """
     n_samples = len(window.samples)
     words = hypothesis.words
     if not hypothesis.complete or _timeless_runs(words):
@@ -40,8 +43,9 @@ def second_try(window: Window, hypothesis: Hypothesis) -> int | None:
     elif repeated := _repeated_stretch(words):
         third = (repeated[1] - repeated[0]) // 3
         earliest, latest = repeated[0] + third, repeated[1] - third
-    elif hole := _unexplained(window, words):
-        edge = hole[0] if hole[0] > _SHORTEST_PART else hole[1] if words else n_samples // 2
+    elif hole := _unexplained(window, words, _MOST_UNEXPLAINED // (1 + is_part)):
+        edge = (hole[0] if hole[0] else hole[1]) if words else n_samples // 2
+        edge = min(max(edge, _SHORTEST_PART), n_samples - _SHORTEST_PART)
         earliest, latest = edge - _SHORTEST_PART // 2, edge + _SHORTEST_PART // 2
     else:
         return None
@@ -96,11 +100,11 @@ def _repeated_stretch(words: list[HeardWord]) -> tuple[int, int] | None:
     return None
 
 
-def _unexplained(window: Window, words: list[HeardWord]) -> tuple[int, int] | None:
+def _unexplained(window: Window, words: list[HeardWord], most: int) -> tuple[int, int] | None:
     """The first stretch with much sound and no word."""
     sound = np.concatenate([[0], np.cumsum(window.activity.active)]) * STEP_SAMPLES
     starts = [0, *(word.start for word in words), len(window.samples)]
     for (start, end), needed in zip(pairwise(starts), [0, *map(_longest_saying, words)], strict=True):
-        if sound[end // STEP_SAMPLES] - sound[start // STEP_SAMPLES] - needed > _MOST_UNEXPLAINED:
-            return start, end
+        if sound[end // STEP_SAMPLES] - sound[start // STEP_SAMPLES] - needed > most:
+            return min(start + needed // 2, end), end
     return None

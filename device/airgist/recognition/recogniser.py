@@ -88,7 +88,7 @@ class Recogniser:
                 job.hypothesis = hypothesis._replace(words=[])
             elif not hypothesis.timed:
                 job.hypothesis = hypothesis
-            elif job.n_splits < _MOST_SPLITS and (cut := guards.second_try(window, hypothesis)):
+            elif job.n_splits < _MOST_SPLITS and (cut := guards.second_try(window, hypothesis, job.n_splits > 0)):
                 window = window._replace(samples=window.samples * _STEP)
                 job.parts = [
                     replace(job, window=window.part(*span), n_splits=job.n_splits + 1, parts=[])

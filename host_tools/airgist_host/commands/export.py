@@ -92,14 +92,14 @@ def _sentences(library: "Library", start_ms: int, end_ms: int, station: str) -> 
 
 
 def _place(library: "Library", start_ms: int, end_ms: int, station: str) -> tuple[str, int, int]:
-    from airgist.card.layout import REEL_SAMPLES
+    from airgist.card.layout import origin_of
     from airgist_host.library.passages import moment
 
     places = {}
     for name, run in library.rows(
         "SELECT name, run FROM reels WHERE start_ms < ? AND end_ms > ? ORDER BY name DESC", end_ms, start_ms
     ):
-        origin = int(name.rpartition("-")[2]) * REEL_SAMPLES
+        origin = origin_of(name)
         when = moment(library, run, origin)
         if station.casefold() in when["station"].casefold():
             first, last = (max(0, origin + (ms - when["utc_ms"]) * SAMPLE_RATE // 1000) for ms in (start_ms, end_ms))

@@ -57,8 +57,8 @@ def add(
         write(pipeline.flush())
         for reel in reversed(card.reels()):
             (reel.path / ADDED).touch()
-            shutil.rmtree(library.root / "reels" / reel.path.name, ignore_errors=True)
-            library.card.disk.rename(reel.path, library.root / "reels" / reel.path.name)
+            shutil.rmtree(library.root / "reels" / reel.name, ignore_errors=True)
+            library.card.disk.rename(reel.path, library.root / "reels" / reel.name)
     finally:
         shutil.rmtree(card.root, ignore_errors=True)
 

@@ -3,10 +3,12 @@
 import json
 import time
 from datetime import date
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from airgist.card.heard import RunText
-from airgist.card.layout import REEL_SAMPLES, Place
+from airgist.card.layout import REEL_SAMPLES, Place, origin_of
 from airgist.card.logs import read_records
 from airgist.core.clock import SAMPLE_RATE, to_seconds
 from airgist.core.segments import SPOKEN_KINDS
@@ -28,15 +30,19 @@ def all_days(library: Library) -> list[date]:
     )
 
 
-def day_view(library: Library, day: date) -> dict[str, Any]:
-    """Kept in the index until something of that day changes."""
+def prepared(library: Library, day: date) -> str:
+    """What is slow to work out of a day, as JSON. It is kept in the index until something of that day changes."""
     span = day_span(day)
     if rows := library.rows("SELECT view FROM days WHERE start_ms = ? AND end_ms = ?", *span):
-        view = json.loads(rows[0][0])
-    else:
-        view = _view(library, *span)
-        with library.db:
-            library.db.execute("INSERT OR REPLACE INTO days VALUES (?, ?, ?)", (*span, json.dumps(view)))
+        return str(rows[0][0])
+    view = json.dumps(_view(library, *span))
+    with library.db:
+        library.db.execute("INSERT OR REPLACE INTO days VALUES (?, ?, ?)", (*span, view))
+    return view
+
+
+def day_view(library: Library, day: date) -> dict[str, Any]:
+    span, view = day_span(day), json.loads(prepared(library, day))
     gaps = gaps_between(library, *span)
     return {
         "day": day.isoformat(),
@@ -76,11 +82,7 @@ def notices(library: Library, gaps: list[dict[str, Any]]) -> list[str]:
 def gaps_between(library: Library, start_ms: int, end_ms: int) -> list[dict[str, Any]]:
     query = "SELECT name, run FROM reels WHERE start_ms BETWEEN ? AND ? OR name LIKE '%-00000'"
     near = {name for name, _ in library.rows(query, start_ms - 2 * 3600_000, end_ms)}
-    logged = {
-        (r["run"], r["start"], r["samples"], r["cause"])
-        for log in library.root.glob("cards/*/gaps.log")
-        for r in read_records(log, "gap")
-    }
+    logged = {gap for log in library.root.glob("cards/*/gaps.log") for gap in _gaps_in(log, log.stat().st_size)}
     gaps: list[dict[str, Any]] = []
     for run, start, n_samples, cause in sorted(logged, key=lambda gap: (gap[0], -1 if gap[1] is None else gap[1])):
         if f"{run}-{(start or 0) // REEL_SAMPLES:05}" in near:
@@ -97,6 +99,11 @@ def gaps_between(library: Library, start_ms: int, end_ms: int) -> list[dict[str,
                 span = {"start_ms": first_ms, "end_ms": first_ms + length_ms, "time_known": when["time_known"]}
                 gaps.append(span | {"seconds": None if n_samples is None else length_ms / 1000, "cause": str(cause)})
     return gaps
+
+
+@lru_cache(maxsize=8)
+def _gaps_in(log: Path, _n_bytes: int) -> list[tuple[str, int | None, int | None, str]]:
+    return [(r["run"], r["start"], r["samples"], r["cause"]) for r in read_records(log, "gap")]
 
 
 class _Clock:
@@ -118,12 +125,7 @@ def texts_of(library: Library, start_ms: int, end_ms: int) -> list[RunText]:
     query = "SELECT run, min(name), max(name) FROM reels WHERE start_ms BETWEEN ? AND ? AND end_ms >= ?"
     query += " GROUP BY run ORDER BY min(start_ms)"
     return [
-        read_span(
-            library,
-            run,
-            int(first.rpartition("-")[2]) * REEL_SAMPLES,
-            (int(last.rpartition("-")[2]) + 1) * REEL_SAMPLES,
-        )
+        read_span(library, run, origin_of(first), origin_of(last) + REEL_SAMPLES)
         for run, first, last in library.rows(query, start_ms - 86_400_000, end_ms - 1, start_ms)
     ]
 

@@ -33,10 +33,14 @@ def sound_of(term: str) -> str:
     return metaphone(term) if len(term) > 3 and term.isalpha() and is_uncommon(make_word(term)) else ""
 
 
-def index_reels(library: Library) -> list[str]:
-    """Of those that have grown, and those that they revise. Returns what could not be read."""
+def index_reels(library: Library, among: set[str] | None = None) -> list[str]:
+    """Of those that have grown, and those that they revise. Returns what could not be read.
+
+    With `among`, only the reels of those names can have grown since they were indexed.
+    """
     known = dict(library.rows("SELECT name, n_bytes FROM reels"))
-    grown = [reel for reel in library.card.reels() if known.get(reel.path.name) != _size(reel)]
+    doubtful = (r for r in library.card.reels() if among is None or r.name in among or known.get(r.name, -1) < 0)
+    grown = [reel for reel in doubtful if known.get(reel.name) != _size(reel)]
     faults, stale = [], set[Reel]()
     for steps, reels in ((_index_revisions, grown), (index_words, stale)):
         for reel in sorted(reels):
@@ -63,7 +67,7 @@ def _size(reel: Reel) -> int:
 
 def _index_revisions(library: Library, reel: Reel) -> set[Reel]:
     """Its clock readings and advert labels. Returns the reels whose times or labels they change, itself included."""
-    db, name, stale = library.db, reel.path.name, {reel}
+    db, name, stale = library.db, reel.name, {reel}
     db.execute("DELETE FROM anchors WHERE reel = ?", (name,))
     db.execute("DELETE FROM adverts WHERE reel = ?", (name,))
     for r in read_records(reel.capture_log, "audio"):
@@ -94,16 +98,16 @@ def _index_revisions(library: Library, reel: Reel) -> set[Reel]:
         for run, start, end in step.get("adverts", ()):
             db.execute("INSERT INTO adverts VALUES (?, ?, ?, ?)", (name, run, start, end))
             if library.rows(
-                "SELECT 1 FROM anchors WHERE reel = ?", (earlier := library.card.reel_at(Place(run, start))).path.name
+                "SELECT 1 FROM anchors WHERE reel = ?", (earlier := library.card.reel_at(Place(run, start))).name
             ):
                 stale.add(earlier)
     # Marked as not yet indexed, so that a stop before their turn does not leave them stale for good.
-    db.executemany("UPDATE reels SET n_bytes = -1 WHERE name = ?", [(other.path.name,) for other in stale])
+    db.executemany("UPDATE reels SET n_bytes = -1 WHERE name = ?", [(other.name,) for other in stale])
     return stale
 
 
 def index_words(library: Library, reel: Reel) -> None:
-    db, name, origin = library.db, reel.path.name, reel.number * REEL_SAMPLES
+    db, name, origin = library.db, reel.name, reel.number * REEL_SAMPLES
     timing = Timing(library, Place(reel.run, origin))
     if not timing:
         return
@@ -154,7 +158,7 @@ def _add_sentences(library: Library, reel: Reel, records: list[Record], timing: 
         rows.append(
             (
                 number,
-                reel.path.name,
+                reel.name,
                 start,
                 words.ends[stop - 1],
                 " ".join(texts),

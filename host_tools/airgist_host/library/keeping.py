@@ -25,13 +25,11 @@ class Keeper:
         }
 
     def keeps(self, reel: Reel, start: int, end: int) -> bool:
-        return reel.path.name not in self._old or any(
-            run == reel.run and a < end and start < b for run, a, b in self._pins
-        )
+        return reel.name not in self._old or any(run == reel.run and a < end and start < b for run, a, b in self._pins)
 
     def expire(self) -> None:
         for reel in self._library.card.reels():
-            if reel.path.name in self._old and not (reel.path / ADDED).exists():
+            if reel.name in self._old and not (reel.path / ADDED).exists():
                 for path in reel.path.glob("*.opus"):
                     if not self.keeps(reel, int(path.stem), int(path.stem) + SEGMENT_SAMPLES):
                         path.unlink()

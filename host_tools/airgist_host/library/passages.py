@@ -18,7 +18,7 @@ class Timing:
     def __init__(self, library: Library, place: Place) -> None:
         columns = "run, at, utc_ms, trusted, boot, uptime_ms"
         own = library.rows(
-            f"SELECT {columns}, station FROM anchors WHERE reel = ? ORDER BY at", library.card.reel_at(place).path.name
+            f"SELECT {columns}, station FROM anchors WHERE reel = ? ORDER BY at", library.card.reel_at(place).name
         )
         self._run, self._stations = place.run, [(row[1], row[6]) for row in own]
         self._anchors = [Anchor(*row[:6]) for row in own]

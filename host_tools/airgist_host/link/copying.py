@@ -16,7 +16,7 @@ from airgist.core.framing import payloads
 from airgist.core.link import MOST_READ_BYTES
 from airgist.errors import AirgistError
 from airgist_host.library import Library
-from airgist_host.library.days import all_days, day_view
+from airgist_host.library.days import all_days, prepared
 from airgist_host.library.indexing import index_reels
 from airgist_host.library.keeping import Keeper
 from airgist_host.library.passages import moment
@@ -41,7 +41,7 @@ def pull_from(source: Source, library: Library, on_progress: Callable[[int, int]
     Keeper(library).expire()
     pulled = _Copier(source, library, on_progress).pull()
     for day in all_days(library)[-_PREPARED_DAYS:]:
-        day_view(library, day)
+        prepared(library, day)
     return pulled
 
 
@@ -62,21 +62,21 @@ class _Copier:
         for name, n_bytes in sizes.items():
             self._trying(name, self._copy_log, name, n_bytes)
         names = {name.split("/")[1] for name in sizes if name.startswith("reels/")}
-        self._pulled.faults += index_reels(self._library)
+        self._pulled.faults += index_reels(self._library, names)
         # Only a reel whose records made sense to the index is acted on.
         sound = {name for (name,) in self._library.rows("SELECT name FROM reels WHERE n_bytes >= 0")}
-        known = [reel for reel in self._library.card.reels() if reel.path.name in sound]
-        reels, missed = [reel for reel in known if reel.path.name in names], set(self._noted("missed"))
-        again = [reel for reel in known if reel.path.name in {name.split("/")[1] for name in missed} - names]
+        known = [reel for reel in self._library.card.reels() if reel.name in sound]
+        reels, missed = [reel for reel in known if reel.name in names], set(self._noted("missed"))
+        again = [reel for reel in known if reel.name in {name.split("/")[1] for name in missed} - names]
         whole = self._copy_audio(again + reels, missed)
         # The worker is past a reel once a later one has words. Until then, it is looked at again.
         last_heard = max((reel for reel in reels if reel.words_log.exists()), default=None)
         settled = [reel for reel in reels[:-1] if last_heard and reel < last_heard]
         for reel in (reel for reel in again + settled if reel in whole):
-            self._trying(reel.path.name, self._source.mark_pulled, reel.path.name)
+            self._trying(reel.name, self._source.mark_pulled, reel.name)
         closed = set(settled) - set([reel for reel in reels if reel.words_log.exists()][-REVISED_REELS:])
         if cursor := next((reel for reel in reels if reel not in closed or reel in self._unread), None):
-            self._disk.seal(self._own / "cursor", cursor.path.name.encode())
+            self._disk.seal(self._own / "cursor", cursor.name.encode())
         heard = last_heard and read_records(last_heard.words_log, "heard")
         heard_ms = moment(self._library, heard[-1]["run"], heard[-1]["end"] - 1)["utc_ms"] if heard else None
         record = {"type": "pull", "card": self._own.name, "utc_ms": time.time_ns() // 10**6, "heard_ms": heard_ms}
@@ -120,7 +120,7 @@ class _Copier:
         start = max(0, min(len(had), n_bytes) - _OVERLAP_BYTES)
         tail = self._fetch(name, start, n_bytes) or b""
         if tail.startswith(had[start:]):
-            self._disk.seal(path, had[:start] + tail)
+            self._disk.append(path, tail[len(had) - start :]) if had else self._disk.seal(path, tail)
         elif not had[start:].startswith(tail):
             # Two clones of a card went their own ways in this reel, or a power cut undid a write. The fuller stands.
             whole = self._fetch(name, 0, n_bytes) or b""
@@ -186,7 +186,7 @@ class _Copier:
         except AirgistError as error:
             self._pulled.faults.append(f"{name}: failed: {error}.")
             if name.endswith(".log"):
-                self._unread.update(reel for reel in self._library.card.reels() if reel.path.name in name)
+                self._unread.update(reel for reel in self._library.card.reels() if reel.name in name)
             return False
         return True
 

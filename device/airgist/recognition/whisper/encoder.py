@@ -1,5 +1,6 @@
 """Runs the encoder's graphs on one window, merging frames between them."""
 
+from itertools import pairwise
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -64,12 +65,12 @@ class Encoder:
         falling = stretches(padded[::-1].copy(), half, MEL_HOP_SAMPLES)[2 * n_plain : 0 : -1]
         (plain,) = self._front.run(None, {"sums": rising + falling, "differences": rising - falling})
         firsts = _unsqueezed(padded, n_plain) if self._squeezes_pauses else np.arange(n_plain)
-        firsts = np.append(firsts, np.arange(n_plain, WINDOW_FRAMES, _PADDING_FRAME_SIZE))
-        sizes = np.diff(firsts, append=WINDOW_FRAMES)
-        middles = firsts + sizes // 2  # a mean of positions would be like none that the model has seen
-        # The padding is like the last frame but one: the last also sees the convolutions' own padding.
-        frames = plain[np.where(middles < n_plain, middles, n_plain - 2)] + self._positions[middles]
-        return frames, sizes.astype(np.float32)
+        edges = np.concatenate([firsts, np.arange(n_plain, WINDOW_FRAMES, _PADDING_FRAME_SIZE), [WINDOW_FRAMES]])
+        sizes = np.diff(edges)
+        middles = firsts + sizes[: len(firsts)] // 2
+        silence = plain[-2]  # the last frame also sees the convolutions' own padding
+        padding = [silence + self._positions[a:b].mean(axis=0) for a, b in pairwise(edges[len(firsts) :].tolist())]
+        return np.vstack([plain[middles] + self._positions[middles], *padding]), sizes.astype(np.float32)
 
 
 def _unsqueezed(padded: Floats, n_frames: int) -> Any:

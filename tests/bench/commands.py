@@ -1,0 +1,78 @@
+"""Every command from a cold process, on a small input and on ten times the usual one."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from airgist.audio import SAMPLE_RATE
+from airgist.audio.encoding import write_audio
+from airgist.card.capture import SEGMENT_SAMPLES, SegmentWriter
+from airgist.card.layout import Card, Place
+from tests.bench import corpus
+from tests.bench.library import RUN, Unsynced, write_hours
+from tests.bench.processes import measure, table
+from tests.bench.ranking_time import words_of
+from tests.bench.texts import documents
+from tests.inputs import BULLETIN, read_samples
+
+COMMANDS = [
+    "--help",
+    "summarize {audio}",
+    "summarize {text}",
+    "summarize --digest {text}",
+    "add {audio} --library {added}",
+    "evaluate words {text} {text}",
+    "evaluate summaries {documents}",
+    "train {documents} --out {weights}",
+    "pull {card} --library {library}",
+    "search flood --library {library}",
+    "digest --library {library}",
+    "export {out}.html --library {library}",
+    "export {out}.csv --library {library}",
+    "export {out}.mp3 --library {library}",
+    "models --list",
+]
+SIZES = {
+    "10 s, 500 words, 3 documents, an hour's card": (10, 500, 3, 1),
+    "50 min, 50,000 words, 300 documents, ten days' card": (3000, 50_000, 300, 240),
+}
+
+
+def inputs(folder, seconds, n_words, n_documents, n_hours):
+    paths = {name: folder / name for name in ("added", "weights", "card", "library", "out")}
+    paths |= {"audio": folder / "a.flac", "text": folder / "a.txt", "documents": folder / "a.jsonl"}
+    talk = np.concatenate([corpus.samples_of(path) for path in corpus.recordings("news/*.opus")[:12]])
+    write_audio(paths["audio"], talk[: seconds * SAMPLE_RATE], "flac")
+    paths["text"].write_text(words_of("cnn-background", n_words))
+    paths["documents"].write_text("\n".join(map(json.dumps, documents("cnn-dev", n_documents))))
+    writer = SegmentWriter(Card(folder / "sample"), Place(RUN, 0))
+    writer.add(read_samples(BULLETIN)[:SEGMENT_SAMPLES])
+    writer.seal()
+    segment, words = next((folder / "sample").rglob("*.opus")).read_bytes(), words_of("cnn-background", 6000 * n_hours)
+    card, last_day = Card(paths["card"], Unsynced()), max(0, n_hours - 24)
+    write_hours(card, range(last_day), n_hours, (words.split() * 2))
+    write_hours(card, range(last_day, n_hours), n_hours, (words.split() * 2), segment)
+    return paths
+
+
+def main():
+    with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
+        given = [inputs(Path(folder), *size) for folder, size in zip((small, large), SIZES.values(), strict=True)]
+
+        def cell(command, paths):
+            run = measure([sys.executable, "-m", "airgist_host", *command.format(**paths).split()], 2, as_json=False)
+            return f"{run.seconds:.2f} s, {run.peak_mb:.0f} MB"
+
+        def name(command):
+            return " ".join(
+                word.replace("{", "").replace("}", "") for word in command.partition(" --library")[0].split()
+            )
+
+        table(["`airgist`", *SIZES], ([f"`{name(c)}`", *(cell(c, paths) for paths in given)] for c in COMMANDS))
+
+
+if __name__ == "__main__":
+    main()
