@@ -51,3 +51,11 @@ def test_after_a_mistake_recording_goes_on_with_the_last_good_settings(tmp_path)
     rig.card.settings.write_text('station = "Coast FM"\n')
     rig.play(silence(15))
     assert (rig.recorder.settings.station, rig.recorder.state()["notice"]) == ("Coast FM", "")
+
+
+def test_a_file_from_any_editor_reads_as_a_plain_one():
+    plain = 'station = "Valley FM"\nlanguage = "de"\nmodel = "tiny.en"\n'
+    typed = 'station =\u00a0"Valley\u00a0FM"\rlanguage = "DE"\rmodel = "Tiny.en "\r'
+    assert parse_settings(typed.encode()) == parse_settings(plain.encode())
+    with pytest.raises(AirgistError, match=r"line 2: .* straight quotes"):
+        parse_settings("keep_days = 3\nstation = “Valley FM”\n".encode())

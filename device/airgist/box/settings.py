@@ -1,8 +1,10 @@
 """Reads the settings file, and falls back on the last good one after a mistake."""
 
 import difflib
+import io
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
@@ -19,6 +21,7 @@ from airgist.recognition.catalogue import MODELS, for_language, model_folder
 TEMPLATE = Path(__file__).with_name("settings.toml")  # which also holds the defaults
 _MOST_BYTES = 100_000
 _MOST_WATCHED = 500
+_CHOICES = ("model", "language", "method", "display")
 _HOURS = re.compile(r"\s*([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*[-–]\s*([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*")
 
 
@@ -93,21 +96,32 @@ def parse_settings(data: bytes) -> Settings:
     if len(data) > _MOST_BYTES:
         raise AirgistError(f"line 1: the file is over the limit of {_MOST_BYTES // 1000} KB.")
     try:
-        text = data.decode("utf-8-sig")
+        text = _text_of(data)
         given = tomllib.loads(text)
     except UnicodeDecodeError as error:
         raise AirgistError(f"line {len(data[: error.start + 1].splitlines())}: save the file as UTF-8.") from error
+    except RecursionError as error:
+        raise AirgistError("line 1: the file has lists within lists.") from error
     except tomllib.TOMLDecodeError as error:
         problem, _, where = str(error).partition(" (at ")
         line = re.search(r"\d+", where)
-        raise AirgistError(f"line {line[0] if line else len(text.splitlines())}: {problem}.") from error
+        number = int(line[0]) if line else len(text.splitlines())
+        hint = ' Use straight quotes: "like this".' * any(c in "“”‘’" for c in "".join(text.splitlines()[number - 1 : number]))
+        raise AirgistError(f"line {number}: {problem}.{hint}") from error
     for key, value in given.items():
         name = key.lower().replace("-", "_")
+        if name in _CHOICES and isinstance(value, str) and not Path(value).is_absolute():
+            value = value.strip().lower()
         if wrong := _mistake(name, value, values):
             lines = (n for n, line in enumerate(text.splitlines(), 1) if line.lstrip(" \t[\"'").startswith(key))
             raise AirgistError(f"line {next(lines, 1)}: {key} {wrong}.")
         values[name] = value
     return Settings(**values)
+
+
+def _text_of(data: bytes) -> str:
+    """With plain spaces, letters and line ends, whatever editor saved it."""
+    return unicodedata.normalize("NFKC", io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read())
 
 
 def _mistake(name: str, value: Any, defaults: dict[str, Any]) -> str | None:
@@ -123,7 +137,7 @@ def _mistake(name: str, value: Any, defaults: dict[str, Any]) -> str | None:
         if not isinstance(value, bool):
             return "must be true or false, without quotes"
     elif type(value) not in (int, float):
-        return "must be a number"
+        return "must be a number, without quotes"
     check, wanted = _CHECKS.get(name, (lambda _: True, ""))
     return None if check(value) else f"must be {wanted}"
 
@@ -168,7 +182,7 @@ def change_settings(card: Card, changes: dict[str, Any]) -> None:
             raise AirgistError(f"{name} can be set to that only on the box itself, in {card.settings}.")
     if mistake := load_settings(card)[1]:
         raise AirgistError(f"{mistake} Correct that on the box first.")
-    document = tomlkit.parse((card.settings if card.settings.exists() else TEMPLATE).read_text("utf-8-sig"))
+    document = tomlkit.parse(_text_of((card.settings if card.settings.exists() else TEMPLATE).read_bytes()))
     spellings = {key.lower().replace("-", "_"): key for key in document}
     document.update({spellings.get(name, name): value for name, value in changes.items()})
     data = tomlkit.dumps(document).encode()

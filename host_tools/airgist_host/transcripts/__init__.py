@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from unicodedata import normalize
 
 from airgist.core.segments import segments_from_words
 from airgist.errors import AirgistError
@@ -17,6 +18,7 @@ MOST_BYTES = 50_000_000  # as plain text, two months of talk
 
 def read_text(path: Path) -> str:
     from ftfy import guess_bytes  # slow to import
+    from ftfy.fixes import remove_terminal_escapes
 
     if path.stat().st_size > MOST_BYTES:
         raise AirgistError(f"{path}: is over the limit of {MOST_BYTES // 10**6} MB for text. Split it.")
@@ -26,7 +28,7 @@ def read_text(path: Path) -> str:
         raise AirgistError(f"{path}: is cut short in the middle of a character.") from error
     if "\0" in text:
         raise AirgistError(f"{path}: is not text. Save it as UTF-8.")
-    return text.removeprefix("\ufeff")
+    return remove_terminal_escapes(normalize("NFC", text.removeprefix("\ufeff")))
 
 
 @contextmanager
