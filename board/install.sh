@@ -55,7 +55,8 @@ set_up_board() {
     [ -z "$battery_clock" ] || lines+=('dtoverlay=i2c-rtc,ds3231')
     grep -qsxF '# airgist' "$config" || printf '\n# airgist\n[all]\n' >>"$config"
     for line in "${lines[@]}"; do ensure_line "$line" "$config"; done
-    for module in i2c-dev libcomposite; do ensure_line "$module" "$root/etc/modules-load.d/airgist.conf"; done
+    # systemd grants a kind of device only if its driver is loaded when the service starts.
+    for module in i2c-dev libcomposite snd; do ensure_line "$module" "$root/etc/modules-load.d/airgist.conf"; done
     ensure_line 'KERNEL=="event*", KERNELS=="button@11", SYMLINK+="input/airgist-button"' "$root/etc/udev/rules.d/70-airgist.rules"
     # The board's own watchdog, for when the kernel itself hangs. 15 s is its longest.
     for line in '[Manager]' RuntimeWatchdogSec=15; do ensure_line "$line" "$root/etc/systemd/system.conf.d/airgist.conf"; done

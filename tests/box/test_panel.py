@@ -1,7 +1,9 @@
+import gc
 import os
 import runpy
 import struct
 import time
+import weakref
 
 import numpy as np
 import pytest
@@ -80,3 +82,17 @@ def test_a_long_press_pins_the_last_five_minutes(tmp_path):
 )
 def test_watched_phrases_match_whole_words_inflections_and_near_sounds(phrase, text, n_hits):
     assert len(find_hits([phrase], list(map(make_word, text.split())))) == n_hits
+
+
+def test_looking_for_a_panel_that_is_not_there_keeps_nothing():
+    class Empty:
+        def command(self, *_):
+            raise OSError("no device")
+
+    bus = Empty()
+    with pytest.raises(OSError):
+        open_display("ssd1306", bus)
+    kept = weakref.ref(bus)
+    del bus
+    gc.collect()
+    assert kept() is None

@@ -106,7 +106,9 @@ def parse_settings(data: bytes) -> Settings:
         problem, _, where = str(error).partition(" (at ")
         line = re.search(r"\d+", where)
         number = int(line[0]) if line else len(text.splitlines())
-        hint = ' Use straight quotes: "like this".' * any(c in "“”‘’" for c in "".join(text.splitlines()[number - 1 : number]))
+        hint = ' Use straight quotes: "like this".' * any(
+            c in "“”‘’" for c in "".join(text.splitlines()[number - 1 : number])
+        )
         raise AirgistError(f"line {number}: {problem}.{hint}") from error
     for key, value in given.items():
         name = key.lower().replace("-", "_")

@@ -15,6 +15,7 @@ from airgist.errors import AirgistError
 Marks = list[tuple[int, int, int, Any]]
 Show = Callable[[Image.Image, bool], None]  # takes a frame, and whether to dim it
 PANELS = ("ssd1306", "sh1106")
+_NO_OPERATION = 0xE3
 
 
 def draw(marks: Marks) -> Image.Image:
@@ -47,16 +48,24 @@ def open_display(name: str, bus: Any = None) -> Show:
 
 
 def _panel(name: str, bus: Any) -> Show:
-    from luma.core.interface.serial import i2c
     from luma.oled import device
 
-    panel = getattr(device, name)(bus or i2c(port=1, address=0x3C))
+    bus = bus or _bus()
+    bus.command(_NO_OPERATION)  # fails if there is no panel. luma keeps every device until exit, even one that failed
+    panel = getattr(device, name)(bus)
 
     def show(image: Image.Image, dim: bool) -> None:
         panel.contrast(1 if dim else 160)
         panel.display(image)
 
     return show
+
+
+@cache
+def _bus() -> Any:
+    from luma.core.interface.serial import i2c
+
+    return i2c(port=1, address=0x3C)
 
 
 def _in_terminal(image: Image.Image, _: bool) -> None:

@@ -7,6 +7,7 @@ import shlex
 import subprocess
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -94,10 +95,10 @@ def _from_stream(address: str) -> Generator[av.AudioFrame, None, None]:
 def _from_card(name: str) -> Generator[av.AudioFrame, None, None]:
     """An unplugged card just stops calling back, and comes back under a new number only to a new PyAudio."""
     pyaudio = _pyaudio()
-    buffers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    buffers: queue.SimpleQueue[tuple[bytes, int]] = queue.SimpleQueue()
 
-    def callback(data: bytes, *_: object) -> tuple[None, int]:
-        buffers.put(data)
+    def callback(data: bytes, _n_frames: int, _times: object, flags: int) -> tuple[None, int]:
+        buffers.put((data, flags))
         return None, pyaudio.paContinue
 
     audio = pyaudio.PyAudio()
@@ -112,8 +113,11 @@ def _from_card(name: str) -> Generator[av.AudioFrame, None, None]:
             "frames_per_buffer": int(BLOCK_S * rate),
         }
         audio.open(**form, input=True, input_device_index=device["index"], stream_callback=callback)
-        while True:
-            yield _frame(buffers.get(timeout=STALL_S / 2), rate, n_channels)
+        for n_buffers in count():
+            data, flags = buffers.get(timeout=STALL_S / 2)
+            if n_buffers and flags & pyaudio.paInputOverflow:  # samples were dropped, and must count as a gap
+                raise InputLost("the sound card overran")
+            yield _frame(data, rate, n_channels)
     except queue.Empty:
         raise InputLost("the sound card stopped") from None
     except OSError as error:
