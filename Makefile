@@ -23,8 +23,10 @@ soak: .venv/dev
 bench: .venv/dev
 	.venv/bin/python -m tests.bench.recogniser
 
+# uv would pin a backports-strenum that pip refuses on Python 3.12 and later.
 pins:
-	uv pip compile -q --universal --python-version 3.11 --all-extras --no-header --no-annotate pyproject.toml -o constraints.txt
+	uv pip compile -q --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+		--no-emit-package backports-strenum pyproject.toml -o constraints.txt
 
 .venv/bin/pip:
 	$(PYTHON) -m venv .venv
