@@ -46,7 +46,7 @@ def best_cut(stretch: Activity, earliest: int, latest: int) -> int:
 
 def _threshold_db(power_db: Floats) -> float:
     """The power, between the two means, at which the loud Gaussian becomes the likelier."""
-    counts, edges = np.histogram(power_db, 60, (0, power_db.max()))
+    counts, edges = np.histogram(power_db, 60, (0.0, float(power_db.max())))
     levels = (edges[:-1] + edges[1:]) / 2
     means = np.percentile(power_db, [5, 75])[:, None]
     variances, weights = np.full((2, 1), 25.0), np.ones((2, 1))

@@ -1,5 +1,7 @@
 """Windows and filter banks for short-time spectra."""
 
+from typing import Any
+
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE, Floats
@@ -15,7 +17,7 @@ def stretches(samples: Floats, n_samples: int, hop: int) -> Floats:
     return np.lib.stride_tricks.sliding_window_view(samples, n_samples)[::hop]
 
 
-def triangular_filters(edges_hz: Floats, n_fft: int) -> Floats:
+def triangular_filters(edges_hz: Any, n_fft: int) -> Floats:
     """Bins × filters. Filter i rises from edge i to edge i+1 and falls to edge i+2; all have one area."""
     bins_hz = np.fft.rfftfreq(n_fft, 1 / SAMPLE_RATE)
     triangles = [

@@ -97,7 +97,7 @@ class WindowCutter:
         labels = labels.cut(0, n_frames)
         telephone = 2 * np.count_nonzero(labels.kinds == KINDS.index(TELEPHONE)) > np.count_nonzero(labels.spoken)
         spoken = bool(heard[0] and labels.spoken.any())
-        return Stretch(window.part(0, end), frames.cut(0, n_frames), labels, spoken, telephone)
+        return Stretch(window.part(0, end), frames.cut(0, n_frames), labels, spoken, bool(telephone))
 
 
 def _heard(labels: Labels) -> np.typing.NDArray[np.bool_]:

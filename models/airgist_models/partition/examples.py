@@ -78,7 +78,7 @@ def _reception(rng: Generator) -> channels.Reception:
     snr_db = rng.choice([rng.uniform(0, 15), rng.uniform(15, 35), rng.uniform(35, 100)], p=[0.18, 0.3, 0.52])
     if rng.random() < 0.45:
         return channels.Reception(
-            rng.uniform(50, 180), rng.uniform(4000, 5500), snr_db, rng.choice([0, 3]), rng.random() < 0.5
+            rng.uniform(50, 180), rng.uniform(4000, 5500), snr_db, int(rng.choice([0, 3])), rng.random() < 0.5
         )
     return channels.Reception(rng.uniform(20, 120), rng.uniform(5500, 12000), snr_db)
 

@@ -1,6 +1,7 @@
 """What studios, rooms and lines do to sound."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -35,7 +36,7 @@ def wander(n_samples: int, period_s: float, rng: Generator) -> Floats:
     return (knots[:-1, None] + np.diff(knots)[:, None] * ramp).ravel()[:n_samples]
 
 
-def filtered(samples: Floats, gain: Callable[[Floats], Floats]) -> Floats:
+def filtered(samples: Floats, gain: Callable[[Floats], Any]) -> Floats:
     """`gain` maps frequencies in Hz to amplitudes."""
     n = fft.next_fast_len(len(samples) + 512, real=True)
     coarse = gain(np.arange(1, n // 2 + 17, 16, dtype=np.float32) * (SAMPLE_RATE / n))

@@ -46,7 +46,7 @@ def excerpts(tracks: Sequence[Floats]) -> Callable[[float, Generator], Floats]:
     """A source of music that draws from these tracks, looping any that is too short."""
 
     def draw(seconds: float, rng: Generator) -> Floats:
-        track, n_samples = tracks[rng.integers(len(tracks))], to_samples(seconds)
+        track, n_samples = tracks[int(rng.integers(len(tracks)))], to_samples(seconds)
         start = rng.integers(max(1, len(track) - n_samples))
         return np.resize(track[start : start + n_samples], n_samples)
 
@@ -87,7 +87,7 @@ def schedule(
     played = set()
     while True:
         if recurring and rng.random() < recurring_share:
-            i = rng.integers(len(recurring))
+            i = int(rng.integers(len(recurring)))
             gain = np.float32(10 ** (rng.uniform(-6, 3) / 20))
             yield recurring[i]._replace(samples=recurring[i].samples * gain, repeat=i in played)
             played.add(i)
@@ -100,7 +100,7 @@ def broadcast(items: Iterable[Item], seconds: float, reception: channels.Recepti
     """The items as received, end to end, until `seconds` have passed. Music fades out under what follows."""
     position, tail = 0, np.zeros(0, np.float32)
     for item in items:
-        samples = np.pad(item.samples, (0, rng.integers(to_samples(0.3))))  # so that repeats are never aligned
+        samples = np.pad(item.samples, (0, int(rng.integers(to_samples(0.3)))))  # so that repeats are never aligned
         samples[: len(tail)] += tail[: len(samples)]
         n_faded = to_samples(0.5) * (item.kind == MUSIC and len(samples) > to_samples(2))
         samples, tail = np.split(samples, [len(samples) - n_faded])
