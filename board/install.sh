@@ -6,6 +6,7 @@
 #
 # Each release gets a folder of its own. If the new one does not record, the one before is put back.
 set -euo pipefail
+umask 022
 
 source=$(cd "$(dirname "$0")/.." && pwd)
 root=${AIRGIST_ROOT:-} # for tests
@@ -80,11 +81,14 @@ switch_to() {
     systemctl restart airgist.service
 }
 
-# Records and recognises a short bulletin on a scratch card.
+# Records and recognises a short bulletin on a scratch card, as the service's user.
 works() {
     local trial ok=0
     trial=$(mktemp -d)
-    AIRGIST_MODELS=$home/models "$1/bin/airgist-box" run --card "$trial" --input "$source/docs/demo/bulletin.opus" --display none &&
+    cp "$source/docs/demo/bulletin.opus" "$trial"
+    chown -R airgist: "$trial"
+    runuser -u airgist -- env AIRGIST_MODELS="$home/models" RUNTIME_DIRECTORY="$trial" \
+        "$1/bin/airgist-box" run --card "$trial" --input "$trial/bulletin.opus" --display none &&
         grep -qs flood "$trial"/digests/*.json && "$1/bin/airgist-box" status --card "$card" >/dev/null || ok=1
     rm -rf "$trial"
     return $ok

@@ -38,6 +38,7 @@ def build(name: str, source: str, folder: Path, rebuild: bool = False) -> None:
                     lambda done, total: progress.update(task, completed=done, total=total),
                 )
             for path in unfinished.iterdir():
+                path.chmod(unfinished.stat().st_mode & 0o666)  # onnx lets only their owner read the weights
                 with path.open("rb+") as file:
                     os.fsync(file.fileno())
             shutil.rmtree(folder, ignore_errors=True)

@@ -17,6 +17,7 @@ STAND_INS = {
     "systemctl": '[ "$1" != is-active ] || [ ! -e "$AIRGIST_ROOT/will-not-start" ]',
     "python3": 'mkdir -p "$3/bin"; for name in pip airgist airgist-box; do cp "$(dirname "$0")/$name" "$3/bin/"; done',
     "pip": "",
+    "runuser": 'shift 3; exec "$@"',
     "airgist": 'echo "$@" >> "$AIRGIST_ROOT/airgist-calls"',
     "airgist-box": '[ "$1" != run ] || { [ ! -e "$AIRGIST_ROOT/will-not-hear" ] && '
     'mkdir "$3/digests" && echo flood > "$3/digests/a.json"; }',

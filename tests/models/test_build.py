@@ -42,6 +42,7 @@ def test_a_killed_build_leaves_no_model_and_the_next_one_succeeds(checkpoint, tm
     assert done.returncode == 0
     assert len(built(store)) == 1
     assert not list(store.glob(".*.unfinished"))
+    assert len({path.stat().st_mode for path in store.glob("tiny*/*")}) == 1  # the box's user is not the builder
 
 
 def test_first_use_builds_a_checkpoint_folder(checkpoint, tmp_path):

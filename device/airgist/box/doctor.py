@@ -136,7 +136,7 @@ def _speed(settings: Settings, n_threads: int) -> Finding:
             if name == model or (model_folder(name).exists() and MODELS[name].memory_mb < sensors.available_mb()):
                 loads[name] = _load(name, language, n_threads) if max(loads.values(), default=0) <= _MOST_LOAD else inf
     except AirgistError as error:
-        return Finding("speed", False, f"{error} Run `airgist models {model}` with a network.")
+        return Finding("speed", False, f"{error} Run `airgist models {model}`, or the installer, with a network.")
     best = next((name for name in reversed(loads) if loads[name] <= _MOST_LOAD), None)
     text = ", ".join(f"{name} takes {load:.0%}" for name, load in loads.items() if load < inf) + " of real time"
     advice = "Use a faster board." if not best else f"The largest that keeps up is {best}; `doctor --choose` sets it."

@@ -86,14 +86,15 @@ class Worker:
 
     def refine(self, available_mb: float) -> None:
         """For idle time. A worker that dies at it tries no more until the next boot."""
-        if not (self._settings.refine and self._stories.has_written) or self._live.read("refining"):
+        attempt = {"boot": self._clock.read().boot}
+        if not (self._settings.refine and self._stories.has_written) or self._live.read("refining") == attempt:
             return
         model, is_idle = self._model, not any(isinstance(e, queue.Audio) for e in queue.events(self._card, self._fed))
         if is_idle and (larger := refining.larger_model(model, self._pace.load, available_mb)):
             stories = refining.unrefined(self._card)
             self._stories.has_written = bool(stories)
             for reel, record in stories:
-                self._live.write("refining", {"model": larger})
+                self._live.write("refining", attempt)
                 self._change_model(larger, self._language)
                 assert self._engine
                 refining.refine(self._card, reel, record, self._settings, model, self._engine)

@@ -18,6 +18,7 @@ from airgist.audio.decoding import mono_blocks
 from airgist.audio.files import AudioFile
 from airgist.drivers.source import COMMAND, FILE, STREAM, kind_of
 from airgist.errors import AirgistError
+from airgist.quiet import silenced
 
 BLOCK_S = 0.5
 STALL_S = 10  # an input that gives nothing for this long is opened again
@@ -101,7 +102,7 @@ def _from_card(name: str) -> Generator[av.AudioFrame, None, None]:
         buffers.put((data, flags))
         return None, pyaudio.paContinue
 
-    audio = pyaudio.PyAudio()
+    audio = _started()
     try:
         device = choose_card(name, list(_inputs(audio)))
         n_channels = min(2, device["maxInputChannels"])
@@ -139,11 +140,16 @@ def choose_card(name: str, devices: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def card_names() -> list[str]:
-    audio = _pyaudio().PyAudio()
+    audio = _started()
     try:
         return [device["name"] for device in _inputs(audio)]
     finally:
         audio.terminate()
+
+
+def _started() -> Any:
+    with silenced(2):  # ALSA and JACK complain of every device that they might have had
+        return _pyaudio().PyAudio()
 
 
 def _pyaudio() -> Any:

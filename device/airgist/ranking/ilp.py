@@ -1,9 +1,6 @@
 """The set of sentences that covers the most weighted concepts within the budget, by integer programming."""
 
-import os
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
@@ -12,6 +9,7 @@ from scipy import optimize, sparse
 
 from airgist.core.methods.settings import Settings
 from airgist.core.story import Story
+from airgist.quiet import silenced
 from airgist.ranking import Context
 
 _TIME_LIMIT_S = 2.0  # for each story; past it, the best set found so far stands
@@ -38,7 +36,7 @@ def ilp(story: Story, _: Settings, context: Context) -> Any:
     holds = sparse.csr_array([[float(concept in held[i]) for i in candidates] for concept in concepts])
     covering = sparse.hstack([-holds, sparse.identity(len(concepts))])
     budget = max(context.share * story.n_words, lengths[candidates[0]])
-    with _without_output():
+    with silenced(1):  # HiGHS prints stray debugging lines, which would land among the results
         solution = optimize.milp(
             np.concatenate([-1e-3 * scores[candidates], [1 - weights[concept] for concept in concepts]]),
             integrality=np.arange(covering.shape[1]) < len(candidates),
@@ -52,14 +50,3 @@ def ilp(story: Story, _: Settings, context: Context) -> Any:
     if solution.x is not None:
         scores[candidates] += solution.x[: len(candidates)].round()
     return scores
-
-
-@contextmanager
-def _without_output() -> Iterator[None]:
-    """HiGHS prints stray debugging lines whatever its options, and they would land among the results."""
-    with open(os.dup(1), "wb") as saved, open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), 1)
-        try:
-            yield
-        finally:
-            os.dup2(saved.fileno(), 1)
