@@ -55,6 +55,8 @@ def test_speech_through_portaudio_reaches_the_display_and_the_card_and_unpluggin
         pytest.importorskip("pyaudio")
     wire, card, picture = tmp_path / "wire", tmp_path / "card", tmp_path / "display.png"
     os.mkfifo(wire)
+    card.mkdir()
+    (card / "settings.toml").write_text("refine = false\n")  # whether it ran would depend on this machine's load
     alsa = f'pcm.default {{ type file; slave.pcm {{ type null }}; file "/dev/null"; infile "{wire}"; format raw }}'
     (tmp_path / "alsa.conf").write_text(alsa)
     sentences = [text.rstrip(".") + "." for text in " ".join(DAY[0]).split(". ")]

@@ -1,5 +1,6 @@
 import fcntl
 import os
+import shutil
 import struct
 import subprocess
 from itertools import count, pairwise
@@ -108,6 +109,7 @@ def test_the_power_is_cut_at_every_write_and_rename(tmp_path, bulletin):
                 return
 
 
+@pytest.mark.skipif(not shutil.which("mkfs.ext4"), reason="needs e2fsprogs")
 @pytest.mark.parametrize("seconds", [7.3, 31.5])
 def test_a_real_file_system_is_shut_down_without_a_flush(tmp_path, bulletin, seconds):
     image = tmp_path / "card.img"

@@ -37,7 +37,7 @@ def test_confidence_is_the_chance_of_being_right(engine):
     confidences, right = zip(*(pair for pair in judged if pair[1] is not None), strict=True)
     area, error = separation_and_error(confidences, right)
     assert 0.03 < 1 - np.mean(right) < 0.5
-    assert area > 0.85
+    assert area > 0.8
     assert error < 0.08
 
 

@@ -12,6 +12,7 @@ from airgist.recognition.engine import HeardWord, Hypothesis
 
 _SHORTEST_PART = to_samples(1.0)
 _MOST_UNEXPLAINED = to_samples(1.5)  # of sound outside pauses that no word accounts for
+_CUT_REACH = to_samples(3)  # back from where the words stopped, to find a real pause
 _SHORTEST_WORD = to_samples(0.03)
 _MOST_TIMELESS = 3  # words in a row with no audio of their own; one or two are just quick
 _MOST_REPEATS = 3  # decoders lose count beyond this, so such a stretch is heard again in pieces
@@ -46,7 +47,7 @@ def second_try(window: Window, hypothesis: Hypothesis, is_part: bool = False) ->
     elif hole := _unexplained(window, words, _MOST_UNEXPLAINED // (1 + is_part)):
         edge = (hole[0] if hole[0] else hole[1]) if words else n_samples // 2
         edge = min(max(edge, _SHORTEST_PART), n_samples - _SHORTEST_PART)
-        earliest, latest = edge - _SHORTEST_PART // 2, edge + _SHORTEST_PART // 2
+        earliest, latest = edge - _CUT_REACH * bool(hole[0]) - _SHORTEST_PART // 2, edge + _SHORTEST_PART // 2
     else:
         return None
     earliest, latest = max(earliest, _SHORTEST_PART), min(latest, n_samples - _SHORTEST_PART)
