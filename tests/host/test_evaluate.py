@@ -131,3 +131,8 @@ def test_a_document_file_with_a_bad_line_is_refused(tmp_path):
     (tmp_path / "documents.jsonl").write_text('{"text": "no sentences"}\n')
     done = airgist("evaluate", "summaries", tmp_path / "documents.jsonl")
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+
+
+def test_a_long_transcript_with_no_errors_is_aligned():
+    words = [f"w{i % 997}" for i in range(20_000)]
+    assert [step.verdict for step in align(plain(words), words)] == ["C"] * len(words)

@@ -16,7 +16,7 @@ from airgist.errors import AirgistError
 CORRECT, SUBSTITUTED, DELETED, INSERTED = "CSDI"
 _SUBSTITUTION, _GAP = 4, 3
 _CUT_ABOVE, _MOST_CELLS = 4_000_000, 200_000_000
-_ANCHOR_WORDS = 6
+_ANCHOR_WORDS, _ANCHOR_SPACING = 6, 200
 
 # One place in a reference: the ways it may be said, each a run of words, perhaps an empty one.
 Slot = tuple[tuple[str, ...], ...]
@@ -44,8 +44,9 @@ def _anchors(reference: list[Slot], heard: list[str]) -> Iterator[tuple[int, int
     if len(reference) * len(heard) > _CUT_ABOVE:
         firsts = " ".join(slot[0][0] if slot[0] else "@" for slot in reference)
         for run in jiwer.process_words(firsts, " ".join(heard)).alignments[0]:
-            if run.type == "equal" and run.ref_end_idx - run.ref_start_idx >= _ANCHOR_WORDS:
-                yield run.ref_start_idx + _ANCHOR_WORDS // 2, run.hyp_start_idx + _ANCHOR_WORDS // 2
+            n_equal = (run.ref_end_idx - run.ref_start_idx) * (run.type == "equal")
+            for offset in range(_ANCHOR_WORDS // 2, n_equal - _ANCHOR_WORDS // 2 + 1, _ANCHOR_SPACING):
+                yield run.ref_start_idx + offset, run.hyp_start_idx + offset
 
 
 def _align(reference: list[Slot], heard: list[str]) -> list[Step]:
