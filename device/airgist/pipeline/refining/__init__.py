@@ -13,7 +13,7 @@ from airgist.audio.windows import LONGEST_WINDOW, Window
 from airgist.core.clock import to_samples
 from airgist.core.words import Word
 from airgist.pipeline.refining.candidates import Candidate
-from airgist.pipeline.refining.reconciling import reconciled
+from airgist.pipeline.refining.reconciling import is_within, reconciled
 from airgist.pipeline.wording import words_of
 from airgist.recognition.engine import Engine
 from airgist.recognition.recogniser import Recognised, Recogniser
@@ -43,7 +43,7 @@ def hear_again(
         words: list[Word] = []
         while recognised and recognised[0].start < starts[-1]:
             words += words_of(recognised.popleft(), condition)
-        parts = [[w for w in words if 2 * a <= w.start + w.end < 2 * b] for a, b in pairwise(starts)]
+        parts = [[w for w in words if is_within(w, a, b)] for a, b in pairwise(starts)]
         for candidate, start, own in zip(candidates, starts, parts, strict=False):
             for word in own:
                 word.start, word.end = (at + candidate.excerpt[0] - start for at in (word.start, word.end))

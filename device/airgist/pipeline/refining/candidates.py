@@ -13,14 +13,13 @@ from airgist.core.story import Story
 from airgist.core.summary import summarise
 from airgist.core.words import CAPITAL, FACT, FUNCTION, UNTIMED, Word, bare
 from airgist.lexicon.watch import find_hits, is_uncommon
-from airgist.pipeline.refining.reconciling import likeness
+from airgist.pipeline.refining.reconciling import SURE, likeness
 
 if TYPE_CHECKING:
     from airgist.core.summary import Rank
 
 _MORE = 2  # times the summary's length that is offered
 _MARGIN, _LEAST_MARGIN = to_samples(0.4), to_samples(0.1)
-_SURE = 0.9
 _HINTED, _MOST_NAMES = 0.45, 3
 
 
@@ -75,7 +74,7 @@ def _sure_names(story: Story) -> list[str]:
         words = (transcript[i] for i in range(first + 1, stop))
         for is_name, run in groupby(words, lambda word: word.flags & (CAPITAL | FUNCTION | FACT) == CAPITAL):
             name = list(run)
-            if is_name and all(word.confidence > _SURE for word in name) and any(map(is_uncommon, name)):
+            if is_name and all(word.confidence > SURE for word in name) and any(map(is_uncommon, name)):
                 counts[" ".join(bare(word.text).removesuffix("'s") for word in name)] += 1
     return [name for name, _ in counts.most_common()]
 
@@ -83,6 +82,6 @@ def _sure_names(story: Story) -> list[str]:
 def _hinted(names: Sequence[str], words: list[Word]) -> list[str]:
     """Those that are most like some doubtful words."""
     runs = [words[i : i + n] for i in range(len(words)) for n in (1, 2, 3)]
-    runs = [run for run in runs if any(word.confidence < _SURE for word in run)]
+    runs = [run for run in runs if any(word.confidence < SURE for word in run)]
     scores = {name: max((likeness(name, run) for run in runs), default=0) for name in names}
     return sorted((name for name in scores if scores[name] >= _HINTED), key=lambda name: -scores[name])[:_MOST_NAMES]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from airgist.pipeline.refining.candidates import Candidate
 
 _LEAST_LIKENESS = 0.5
-_SURE = 0.9
+SURE = 0.9
 _LEAST_SHARED = 0.4  # of the words; with fewer, the second pass has lost its way
 
 
@@ -38,7 +38,7 @@ def reconciled(candidate: "Candidate", second: list[Word]) -> list[Word]:
     for verdict, a, b, c, d in matcher.get_opcodes():
         old, new = first[a:b], second[c:d]
         if a == 0 or b == len(first):  # the margins may hold a neighbour's word
-            new = new if verdict == "equal" else [w for w in new if _is_within(w, *candidate.room)]
+            new = new if verdict == "equal" else [w for w in new if is_within(w, *candidate.room)]
         if verdict == "equal":
             for before, word in zip(old, new, strict=True):
                 word.confidence = agreement.agreed(before.confidence, word.confidence)
@@ -59,7 +59,7 @@ def _may_be_led(old: list[Word], new: list[Word], names: list[str]) -> bool:
     if not any(_letters(word.text.replace("'s", "")) in suggested for word in new):
         return False
     return likeness(" ".join(word.text for word in new), old) < _LEAST_LIKENESS or all(
-        word.confidence > _SURE for word in old
+        word.confidence > SURE for word in old
     )
 
 
@@ -77,7 +77,7 @@ def _fitted(words: list[Word], first: list[Word]) -> list[Word]:
     return words
 
 
-def _is_within(word: Word, start: int, end: int) -> bool:
+def is_within(word: Word, start: int, end: int) -> bool:
     return 2 * start <= word.start + word.end < 2 * end
 
 
