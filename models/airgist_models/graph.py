@@ -67,13 +67,15 @@ class Graph:
         self._graph.input.append(helper.make_tensor_value_info(name, _element_type(dtype), shape))
         return Tensor(self, name)
 
-    def output(self, name: str, tensor: Tensor, dtype: DTypeLike = np.float32) -> None:
+    def output(
+        self, name: str, tensor: Tensor, dtype: DTypeLike = np.float32, shape: Sequence[int | str] | None = None
+    ) -> None:
         # Renamed in place: an Identity node would copy a cache that must be updated where it lies.
         for node in self._graph.node:
             for names in (node.input, node.output):
                 names[:] = [name if old == tensor.name else old for old in names]
         tensor.name = name
-        self._graph.output.append(helper.make_tensor_value_info(name, _element_type(dtype), None))
+        self._graph.output.append(helper.make_tensor_value_info(name, _element_type(dtype), shape))
 
     def save(self, path: Path, metadata: Mapping[str, object] | None = None, whole: bool = False) -> None:
         """Unless it is saved `whole`, weights go beside the graph, so that loading does not hold two copies of them."""

@@ -1,5 +1,6 @@
 """The checkpoint's weights, and the quantised pieces that graphs are made of."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,15 +48,20 @@ class Weights:
         return x.graph.LayerNormalization(x, self[f"{name}.weight"], self[f"{name}.bias"])
 
 
+def quantise(x: Tensor) -> Sequence[Tensor]:
+    """One window's frames as uint8 codes, with their scale and zero."""
+    return x.graph.node("DynamicQuantizeLinear", [x], 3)
+
+
+def apply(quantised: Sequence[Tensor], layer: Linear) -> Tensor:
+    (codes, x_scale, x_zero), (weight, scale) = quantised, layer.quantised()
+    return codes.graph.MatMulIntegerToFloat(codes, weight, x_scale, scale, x_zero, None, layer.bias)
+
+
 def project(x: Tensor, *layers: Linear) -> list[Tensor]:
-    """Quantise one window's frames once, and apply each layer to them."""
-    g = x.graph
-    codes, x_scale, x_zero = g.node("DynamicQuantizeLinear", [x], 3)
-    outputs = []
-    for layer in layers:
-        weight, scale = layer.quantised()
-        outputs.append(g.MatMulIntegerToFloat(codes, weight, x_scale, scale, x_zero, None, layer.bias))
-    return outputs
+    """Quantise once, and apply each layer."""
+    quantised = quantise(x)
+    return [apply(quantised, layer) for layer in layers]
 
 
 def project_activated(x: Tensor, layer: Linear) -> Tensor:
@@ -76,7 +82,7 @@ def side_by_side(x: Tensor, width: int, stride: int) -> Tensor:
 
 
 def centre(x: Tensor, peak: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """Subtract each channel's mean over time and scale its largest value to `peak`.
+    """Subtract each channel's mean over time and scale it to stay within `peak`.
 
     Returns int8 codes, scale and mean, with x ≈ codes · scale + mean. Keys and values have large
     constant offsets, which would otherwise use up most of the eight bits.
@@ -84,5 +90,7 @@ def centre(x: Tensor, peak: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     g = x.graph
     mean = g.ReduceMean(x, [0], keepdims=0)
     deviation = x - mean
-    scale = (g.ReduceMax(g.Abs(deviation), [0], keepdims=0) + 1e-12) / peak
+    # The fourth-power norm is never below the largest value, seldom twice it, and far quicker to find.
+    squares = deviation * deviation
+    scale = (g.Sqrt(g.Sqrt(g.ReduceSum(squares * squares, [0], keepdims=0))) + 1e-9) / peak
     return g.QuantizeLinear(deviation * g.Reciprocal(scale), 1.0, np.int8(0)), scale, mean

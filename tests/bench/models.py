@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from airgist.recognition.catalogue import MODELS, obtain
-from airgist.recognition.whisper.encoder import KEPT_SHARES
+from airgist.recognition.whisper.encoder import kept_shares
 from airgist.recognition.whisper.manifest import WINDOW_FRAMES, Manifest
 from airgist_models.confidence.judging import separation_and_error, verdicts
 from airgist_models.confidence.material import recordings
@@ -37,7 +37,7 @@ def area(run):
 def token_mb(model, n_rows):
     """The decoder's weights, shared among the rows, and a window's keys and values."""
     manifest = Manifest.load(obtain(model))
-    frames = 2 * manifest.n_decoder_layers * manifest.width * WINDOW_FRAMES * KEPT_SHARES[-1]
+    frames = 2 * manifest.n_decoder_layers * manifest.width * WINDOW_FRAMES * kept_shares(manifest.n_encoder_layers)[-1]
     return (manifest.file_sizes["step.weights"] / n_rows + frames) / 1e6
 
 

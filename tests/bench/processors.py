@@ -36,7 +36,21 @@ def arm_python(cpu):
 
 
 def heard(python, model, files):
-    command = [*python, "-m", "airgist_host", "summarize", "--json", "--threads", "1", "--model", model, *files]
+    # With no tunables the command would start itself again, outside the emulator.
+    command = [
+        "env",
+        "GLIBC_TUNABLES=",
+        *python,
+        "-m",
+        "airgist_host",
+        "summarize",
+        "--json",
+        "--threads",
+        "1",
+        "--model",
+        model,
+        *files,
+    ]
     return Run(
         0, 0, list(map(json.loads, subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()))
     )

@@ -11,18 +11,18 @@ import numpy as np
 from airgist.audio.files import AudioFile
 from airgist.recognition.catalogue import obtain
 from airgist.recognition.whisper.decoder import Decoder
-from airgist.recognition.whisper.encoder import KEPT_SHARES, Encoder
+from airgist.recognition.whisper.encoder import Encoder
 from airgist.recognition.whisper.folder import ModelFolder
 
 HERE = Path(__file__).parent
 
 
-def compare(name, kept_shares=KEPT_SHARES, seconds=30):
+def compare(name, merging=True, seconds=30):
     reference = json.loads((HERE / "reference.json").read_text())[f"{name} {seconds}"]
     with AudioFile(HERE / "../../docs/demo/bulletin.opus") as audio:
         samples = np.concatenate(list(audio.blocks()))[: seconds * 16000]
     folder = ModelFolder(obtain(name))
-    encoder = Encoder(folder, 1, kept_shares)
+    encoder = Encoder(folder, 1, merging)
     decoder = Decoder(folder, 1, 1, encoder.most_frames)
     decoder.load(0, encoder.encode(samples))
     ours = np.array([decoder.step([token], [i])[0][0].copy() for i, token in enumerate(reference["tokens"])])
@@ -46,5 +46,7 @@ def one_layer(guarded):
 
 if __name__ == "__main__":
     print(
-        json.dumps(compare("tiny.en", (1.0,), seconds=6) | {"guarded": one_layer(True), "unguarded": one_layer(False)})
+        json.dumps(
+            compare("tiny.en", merging=False, seconds=6) | {"guarded": one_layer(True), "unguarded": one_layer(False)}
+        )
     )

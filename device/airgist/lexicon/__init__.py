@@ -1,13 +1,17 @@
 """Attaches to each word what the core cannot work out: its stem, background frequency and flags."""
 
+import gzip
 import re
 import sys
 import unicodedata
 from collections import defaultdict
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from math import log
+from pathlib import Path
 from typing import Any
 
+import msgpack
 import Stemmer
 
 from airgist.core.words import (
@@ -134,9 +138,11 @@ def _commonest(language: str) -> frozenset[str]:
 
 
 def _word_frequencies(language: str) -> list[tuple[float, list[str]]]:
-    import wordfreq  # slow to import, and not needed until there are words
-
-    bands = wordfreq.read_cBpack(wordfreq.available_languages("small")[LANGUAGES[language].frequencies or language])
+    """wordfreq's own file: importing its tokenisers would take a tenth of a second and 10 MB."""
+    package = find_spec("wordfreq")
+    assert package and package.origin
+    name = f"small_{LANGUAGES[language].frequencies or language}.msgpack.gz"
+    _, *bands = msgpack.unpackb(gzip.decompress((Path(package.origin).parent / "data" / name).read_bytes()))
     return [(10 ** (-centibels / 100), words) for centibels, words in enumerate(bands)]
 
 

@@ -29,8 +29,10 @@ def step(weights: Weights, manifest: Manifest) -> Graph:
 
     embeddings = weights["decoder.embed_tokens.weight"]
     vocabulary = Linear(embeddings.T, np.zeros(len(embeddings), np.float32))
-    g.output("posteriors", g.Softmax(_project(weights.normalise(x, "decoder.layer_norm"), vocabulary)))
-    g.output("alignment", g.Squeeze(g.Concat(*alignment, axis=1), [2]))
+    posteriors = g.Softmax(_project(weights.normalise(x, "decoder.layer_norm"), vocabulary))
+    g.output("posteriors", posteriors, shape=["rows", len(embeddings)])
+    attention = g.Squeeze(g.Concat(*alignment, axis=1), [2])
+    g.output("alignment", attention, shape=["rows", len(manifest.alignment_heads), "frames"])
     return g
 
 

@@ -3,24 +3,38 @@
 Each takes one window. A frame's *size* is the number of original 20 ms frames that it stands for.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.spectrum import hann, mel_filters
 from airgist.recognition.whisper.manifest import FFT_SAMPLES, Manifest
 from airgist_models.graph import Graph, Tensor
-from airgist_models.layers import HEAD_WIDTH, Weights, centre, project, project_activated, side_by_side
+from airgist_models.layers import (
+    HEAD_WIDTH,
+    Linear,
+    Weights,
+    apply,
+    centre,
+    project,
+    project_activated,
+    quantise,
+    side_by_side,
+)
+
+_QUERY_BLOCKS = 3  # taken one after another, so that a third of the scores is held at a time
 
 
 def front(weights: Weights) -> Graph:
-    """Overlapping stretches of samples, one every 10 ms and folded in two, to frames, one every 20 ms."""
+    """Overlapping stretches of samples, one every 10 ms and folded in two, to those wanted of the 20 ms frames."""
     g = Graph()
     sums, differences = (g.input(name, ["n", FFT_SAMPLES // 2]) for name in ("sums", "differences"))
     mel = _log_mel(sums, differences, weights["encoder.conv1.weight"].shape[1])
     first, second = (weights.convolution(f"encoder.conv{i}") for i in (1, 2))
-    x = g.Gelu(project(_with_neighbours(mel, stride=1), first)[0])
-    (x,) = project(_with_neighbours(x, stride=2), second)
-    g.output("frames", g.Gelu(x))
+    x = _convolve(mel, first, lambda codes: side_by_side(codes, 3, 1))
+    neighbours = g.input("wanted", ["frames"], np.int64).reshape(-1, 1) * 2 + np.arange(3)
+    g.output("frames", _convolve(x, second, lambda codes: g.Gather(codes, neighbours).reshape(0, -1)))
     return g
 
 
@@ -33,17 +47,12 @@ def attention(weights: Weights, manifest: Manifest, layer: int) -> Graph:
     k, k_scale, _ = centre(k, peak)  # the keys' mean adds the same to every score, so it drops out
     v, v_scale, v_mean = centre(v, peak)
     q = q * (k_scale * HEAD_WIDTH**-0.5)
-
-    heads = []
-    for q_head, k_head, v_head in zip(
-        q.split(n_heads, 1), k.transpose(1, 0).split(n_heads, 0), v.split(n_heads, 1), strict=True
-    ):
-        # With log size added to its score, a merged frame draws the attention of all that it replaced.
-        shares = g.Softmax(g.DynamicQuantizeMatMul(q_head, k_head, 1.0, None, log_sizes))
-        step = g.ReduceMax(shares, [1], keepdims=0) / 255.0
-        codes = g.QuantizeLinear(shares, step, axis=0)
-        heads.append(g.MatMulIntegerToFloat(codes, v_head, 1.0, 1.0) * step.reshape(-1, 1))
-
+    heads = [
+        g.Concat(*(_attend(queries, keys, values, log_sizes) for queries in q_head.split(_QUERY_BLOCKS, 0)), axis=0)
+        for q_head, keys, values in zip(
+            q.split(n_heads, 1), k.transpose(1, 0).split(n_heads, 0), v.split(n_heads, 1), strict=True
+        )
+    ]
     (update,) = project(g.Concat(*heads, axis=1) * v_scale + v_mean, weights.linear(f"{name}.out_proj"))
     g.output("updated", x + update)
     return g
@@ -91,5 +100,15 @@ def _log_mel(sums: Tensor, differences: Tensor, n_mels: int) -> Tensor:
     return (g.Max(bels, g.ReduceMax(bels) - 8.0) + 4.0) * 0.25
 
 
-def _with_neighbours(x: Tensor, stride: int) -> Tensor:
-    return side_by_side(x.graph.Pad(x, [1, 0, 1, 0]), 3, stride)
+def _convolve(x: Tensor, kernel: Linear, stack: Callable[[Tensor], Tensor]) -> Tensor:
+    """Then GELU. `stack` sets three rows side by side, once they are bytes and so a quarter of the copying."""
+    codes, scale, zero = quantise(x)
+    return x.graph.Gelu(apply((stack(x.graph.Pad(codes, [1, 0, 1, 0], zero)), scale, zero), kernel))
+
+
+def _attend(queries: Tensor, keys: Tensor, values: Tensor, log_sizes: Tensor) -> Tensor:
+    """With log size added to its score, a merged frame draws the attention of all that it replaced."""
+    g = queries.graph
+    shares = g.Softmax(g.DynamicQuantizeMatMul(queries, keys, 1.0, None, log_sizes))
+    step = g.ReduceMax(shares, [1], keepdims=0) / 255.0
+    return g.MatMulIntegerToFloat(g.QuantizeLinear(shares, step, axis=0), values, 1.0, 1.0) * step.reshape(-1, 1)

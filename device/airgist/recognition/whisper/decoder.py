@@ -24,10 +24,10 @@ class Decoder:
         self._positions = folder.array("token_positions")[:MOST_TOKENS].copy()
         lengths = {"rows": n_rows, "frames": most_frames, "tokens": MOST_TOKENS}
         types = {"tensor(float)": np.float32, "tensor(int8)": np.int8, "tensor(int32)": np.int32}
-        self._buffers: dict[str, Any] = {
-            port.name: untouched(tuple(lengths.get(n, n) for n in port.shape), types[port.type])
-            for port in self._session.get_inputs()
-        }
+        self._buffers, self._outputs = (
+            {port.name: untouched(tuple(lengths.get(n, n) for n in port.shape), types[port.type]) for port in ports}
+            for ports in (self._session.get_inputs(), self._session.get_outputs()[-2:])
+        )
         self._bindings = {n: self._bind(n) for n in range(1, n_rows + 1)}
 
     def load(self, row: int, encoding: Encoding) -> None:
@@ -46,24 +46,21 @@ class Decoder:
                 buffer[row] = buffer[source]
 
     def step(self, tokens: list[int], positions: list[int]) -> tuple[Floats, Floats]:
-        """Give each row its token. Returns the next tokens' posteriors and the alignment heads' attention."""
+        """Give each row its token. Returns the posteriors and the alignment, until the next step overwrites them."""
         n_rows = len(tokens)
         self._buffers["embeddings"][:n_rows] = self._folder.embeddings(tokens) + self._positions[positions]
         self._buffers["positions"][:n_rows] = positions
         self._buffers["longest"][...] = max(positions) + 1
-        binding = self._bindings[n_rows]
-        self._session.run_with_iobinding(binding)
-        posteriors, alignment = binding.get_outputs()[:2]
-        return posteriors.numpy(), alignment.numpy()
+        self._session.run_with_iobinding(self._bindings[n_rows])
+        return self._outputs["posteriors"][:n_rows], self._outputs["alignment"][:n_rows]
 
     def _bind(self, n_rows: int) -> Any:
         binding = self._session.io_binding()
-        binding.bind_output("posteriors")
-        binding.bind_output("alignment")
-        for name, buffer in self._buffers.items():
+        for name, buffer in (self._buffers | self._outputs).items():
             rows = buffer[:n_rows] if buffer.ndim else buffer
             place = ("cpu", 0, rows.dtype, rows.shape, rows.ctypes.data)
-            binding.bind_input(name, *place)
-            if name.startswith("past_"):
+            if name in self._buffers:
+                binding.bind_input(name, *place)
+            if name in self._outputs or name.startswith("past_"):
                 binding.bind_output(name.replace("past_", "present_"), *place)
         return binding

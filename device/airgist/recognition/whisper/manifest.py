@@ -10,7 +10,7 @@ MEL_HOP_SAMPLES = 160
 FRAME_SAMPLES = 320  # one encoder frame, before merging
 WINDOW_FRAMES = 1500
 
-GRAPHS_VERSION = 2  # raised when the graphs' inputs or outputs change, so that old folders are rebuilt
+GRAPHS_VERSION = 3  # raised when the graphs' inputs or outputs change, so that old folders are rebuilt
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import numpy as np
 from airgist.audio import Floats
 
 # More in one round would force dear pairs in before the cheap ones they create are seen.
-_MOST_PER_ROUND = 0.2
+_MOST_PER_ROUND = 0.25
 
 
 def merge(frames: Floats, sizes: Floats, n_kept: int) -> tuple[Floats, Floats]:
