@@ -34,6 +34,16 @@ class _Open:
         self.counts: dict[str, int] = {}
         self.n_terms = 0
 
+    def add(self, terms: list[tuple[str, float]], prior_words: float) -> None:
+        """Each stem comes with the count at which the story's own use of it weighs as much as the language's."""
+        counts, score, n_terms = self.counts, self.score, self.n_terms
+        for stem, expected in terms:
+            count = counts.get(stem, 0)
+            score += log((1 + count / expected) / (1 + n_terms / prior_words))
+            counts[stem] = count + 1
+            n_terms += 1
+        self.score, self.n_terms = score, n_terms
+
 
 class StoryCutter:
     def __init__(self, first: int = 0, eager: bool = False) -> None:
@@ -64,14 +74,11 @@ class StoryCutter:
             beam = [way for way in beam if stop - way.cuts[-1] <= MOST_WORDS]
             beam.append(_Open(long_enough[0].cuts + [first], long_enough[0].score + gain))
         self._usual_pause += (min(pause, _LONG_PAUSE) - self._usual_pause) * (0.2 if self._usual_pause else 1)
-        for i in range(first, stop):
-            if transcript.is_content(i):
-                stem, expected = transcript.stems[i], self._prior_words * exp(transcript.backgrounds[i])
-                for way in beam:
-                    count = way.counts.get(stem, 0)
-                    way.score += log((1 + count / (2 * expected)) / (1 + way.n_terms / self._prior_words))
-                    way.counts[stem] = count + 1
-                    way.n_terms += 1
+        prior, terms = self._prior_words, []
+        for i in transcript.content(first, stop):
+            terms.append((transcript.stems[i], 2 * prior * exp(transcript.backgrounds[i])))
+        for way in beam:
+            way.add(terms, prior)
         beam.sort(key=lambda way: (-way.score, way.cuts[-1]))
         # A story that has just opened has had no time to pay for its cut, so it is judged apart.
         young = [way for way in beam[_BEAM:] if stop - way.cuts[-1] < LOOK_AHEAD_WORDS // 2][:_BEAM]

@@ -23,23 +23,19 @@ class Story:
         self.counts: dict[str, int] = {}
         self.background: dict[str, float] = {}  # P(w|B)
         for span in spans:
-            for term in self.terms(span):
-                self.counts[term] = self.counts.get(term, 0) + 1
+            for i in transcript.content(*span):
+                stem = transcript.stems[i]
+                for term, probability in subwords(stem) if subwords else [(stem, exp(transcript.backgrounds[i]))]:
+                    self.counts[term] = self.counts.get(term, 0) + 1
+                    self.background[term] = probability
         self.n_terms = sum(self.counts.values())
         self.n_words = sum(stop - first for first, stop in spans)
 
     def terms(self, span: tuple[int, int]) -> list[str]:
         """In order. They are looked up afresh each time, since a microcontroller has no room to keep them."""
-        transcript, terms = self.transcript, []
-        for i in range(*span):
-            if transcript.is_content(i):
-                stem = transcript.stems[i]
-                for term, probability in (
-                    self.subwords(stem) if self.subwords else [(stem, exp(transcript.backgrounds[i]))]
-                ):
-                    self.background[term] = probability
-                    terms.append(term)
-        return terms
+        stems, subwords = self.transcript.stems, self.subwords
+        terms = [stems[i] for i in self.transcript.content(*span)]
+        return [piece for stem in terms for piece, _ in subwords(stem)] if subwords else terms
 
     def bag(self, span: tuple[int, int]) -> dict[str, int]:
         bag: dict[str, int] = {}
@@ -55,4 +51,4 @@ class Story:
 
 
 def dot(short: dict[str, float], long: dict[str, float]) -> float:
-    return sum(weight * long.get(term, 0.0) for term, weight in short.items())
+    return sum([short[term] * long[term] for term in short if term in long], 0.0)

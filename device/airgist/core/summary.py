@@ -48,11 +48,10 @@ def summarise(stories: list[Story], length: Length, settings: Settings, rank: "R
     scores = [score for _, some in candidates for score in some]
     ranked = [spans[i] for i in best_first(scores) if length.min_score is None or scores[i] >= length.min_score]
     # After a second pass, what it has heard comes first: the rest has had no such test.
-    unheard = [span for span in ranked if not transcript.flags[span[0]] & transcript.flags[span[1] - 1] & REFINED]
-    if len(unheard) < len(ranked):
-        ranked = [
-            span for span in ranked if transcript.flags[span[0]] & transcript.flags[span[1] - 1] & REFINED
-        ] + unheard
+    groups: tuple[list[tuple[int, int]], ...] = ([], [])
+    for span in ranked:
+        groups[not transcript.flags[span[0]] & transcript.flags[span[1] - 1] & REFINED].append(span)
+    ranked = groups[0] + groups[1]
     if length.ratio is None:
         return by_quota(transcript, [story.spans for story in stories], ranked, length.per_minute)
     return by_length(transcript, ranked, length.ratio * len(transcript))

@@ -30,30 +30,40 @@ def threads(stories: list[Story]) -> list[list[tuple[int, Story]]]:
             for i, piece in (pieces[k] for k in group):
                 for term in piece.counts:
                     echoes.setdefault(term, {}).setdefault(number, []).append(i)
-    group_of = {k: number for number, group in enumerate(groups) for k in group}
     homes = [{pieces[k][0] for k in group} for group in groups]
-    for k in range(
-        1, len(pieces)
-    ):  # two threads that are never heard apart are one, and so are a thread and its scraps
-        for own, other in ((group_of[k], group_of[k - 1]), (group_of[k - 1], group_of[k])):
-            is_scrap = max(pieces[j][1].n_words for j in groups[own]) < _SCRAP_WORDS and homes[own] < homes[other]
-            if pieces[k][0] == pieces[k - 1][0] and len(homes[own]) > 1 and (is_scrap or homes[own] == homes[other]):
-                group_of.update({j: other for j in range(len(pieces)) if group_of[j] == own} if own != other else {})
-                break
-    recurs = [len(some) > 1 for some in homes]
-    for k, (i, piece) in enumerate(pieces):
-        neighbours = [j for j in (k - 1, k + 1) if 0 <= j < len(pieces) and pieces[j][0] == i]
-        if neighbours and not recurs[group_of[k]]:
-            # The piece before is settled; the one after is joined only if it is a thread's, and more like.
-            neighbours = [j for j in neighbours if j < k or recurs[group_of[j]]] or [k]
-            vector = piece.vector(piece.counts)
-            group_of[k] = group_of[
-                max(neighbours, key=lambda j: (dot(vector, pieces[j][1].vector(pieces[j][1].counts)), -j))
-            ]
+    group_of = _inseparable_joined(pieces, groups, homes)
+    _rejoin_singles(pieces, group_of, [len(some) > 1 for some in homes])
     found: dict[int, list[tuple[int, Story]]] = {}
     for k, numbered in enumerate(pieces):
         found.setdefault(group_of[k], []).append(numbered)
     return [found[number] for number in sorted(found)]
+
+
+def _inseparable_joined(pieces: list[tuple[int, Story]], groups: list[list[int]], homes: list[set[int]]) -> list[int]:
+    """Each piece's group. Two threads that are never heard apart are one, and so are a thread and its scraps."""
+    group_of = [0] * len(pieces)
+    for number, group in enumerate(groups):
+        for k in group:
+            group_of[k] = number
+    for k in range(1, len(pieces)):
+        for own, other in ((group_of[k], group_of[k - 1]), (group_of[k - 1], group_of[k])):
+            if own != other and pieces[k][0] == pieces[k - 1][0] and len(homes[own]) > 1:
+                is_scrap = homes[own] < homes[other] and max(pieces[j][1].n_words for j in groups[own]) < _SCRAP_WORDS
+                if is_scrap or homes[own] == homes[other]:
+                    group_of = [other if number == own else number for number in group_of]
+                    break
+    return group_of
+
+
+def _rejoin_singles(pieces: list[tuple[int, Story]], group_of: list[int], recurs: list[bool]) -> None:
+    """The piece before is settled; the one after is joined only if it is a thread's, and more like."""
+    for k, (i, piece) in enumerate(pieces):
+        neighbours = [j for j in (k - 1, k + 1) if 0 <= j < len(pieces) and pieces[j][0] == i]
+        neighbours = [j for j in neighbours if j < k or recurs[group_of[j]]]
+        if neighbours and not recurs[group_of[k]]:
+            vector = piece.vector(piece.counts)
+            nearest = max(neighbours, key=lambda j: (dot(vector, pieces[j][1].vector(pieces[j][1].counts)), -j))
+            group_of[k] = group_of[nearest]
 
 
 def _echoed(story: Story, own: int, echoes: dict[str, dict[int, list[int]]]) -> list[int | None]:
@@ -95,20 +105,19 @@ def _alike(stories: list[Story]) -> list[list[int]]:
     weights = _weights(stories)
     members: dict[int, list[int]] = {}
     vectors: dict[int, dict[str, float]] = {}
-    holders: dict[str, list[int]] = {}
+    holders: dict[str, set[int]] = {}
     pairs: list[tuple[float, int, int]] = []
 
     def enter(number: int, indices: list[int]) -> None:
         vector = _vector([weights[i] for i in indices])
         shared: dict[int, int] = {}
         for term in vector:
-            holders[term] = [other for other in holders.get(term, ()) if other in members]
-            for other in holders[term]:
+            for other in holders.setdefault(term, set()):
                 shared[other] = shared.get(other, 0) + 1
-            holders[term].append(number)
-        for other in sorted(shared, key=lambda other: (-shared[other], other))[:_MOST_CANDIDATES]:
+            holders[term].add(number)
+        for _, other in sorted([(-n, other) for other, n in shared.items() if n > 1])[:_MOST_CANDIDATES]:
             likeness = dot(vector, vectors[other])
-            if likeness > SAME and shared[other] > 1:
+            if likeness > SAME:
                 heappush(pairs, (-likeness, other, number))
         members[number], vectors[number] = indices, vector
 
@@ -118,7 +127,9 @@ def _alike(stories: list[Story]) -> list[list[int]]:
     while pairs:
         _, a, b = heappop(pairs)
         if a in members and b in members:
-            del vectors[a], vectors[b]
+            for joined in (a, b):
+                for term in vectors.pop(joined):
+                    holders[term].remove(joined)
             enter(number, sorted(members.pop(a) + members.pop(b)))
             number += 1
     return sorted(members.values())

@@ -23,6 +23,8 @@ ADVERT = 32
 UNTIMED = 4096  # its engine gives no times: its own are a share of its window, good only for its order
 REFINED = 8192  # a second pass has heard it
 
+_NOT_CONTENT = FUNCTION | FILLER | ADVERT | PATTER
+
 UNKNOWN = -1  # a time or a confidence that the source does not give
 
 _MARKS = ".,;:!?\"'()[]{}<>*_-/…“”‘’«»„—–¿¡。、,!?\u060c\u061f\u0964\u037e"
@@ -77,7 +79,12 @@ class Transcript:
         return len(self) > 0 and self.starts[0] != UNKNOWN
 
     def is_content(self, i: int) -> bool:
-        return bool(self.stems[i]) and not self.flags[i] & (FUNCTION | FILLER | ADVERT | PATTER)
+        return bool(self.stems[i]) and not self.flags[i] & _NOT_CONTENT
+
+    def content(self, first: int, stop: int) -> list[int]:
+        """The places in a span for which `is_content` holds."""
+        stems, flags = self.stems, self.flags
+        return [i for i in range(first, stop) if not flags[i] & _NOT_CONTENT and stems[i]]
 
     def pause_before(self, i: int) -> int:
         """In samples; 0 for text without times."""

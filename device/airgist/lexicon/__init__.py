@@ -79,6 +79,11 @@ def fold(text: str) -> str:
     return "".join(c for c in decomposed if not unicodedata.combining(c))
 
 
+def letters(text: str) -> str:
+    """Folded, and without any marks within."""
+    return "".join(filter(str.isalnum, fold(text)))
+
+
 def mark_patter(transcript: Transcript, sentences: list[tuple[int, int]]) -> None:
     """Flag greetings, station names, hand-overs and sign-offs. A long sentence has more in it than that."""
     for first, stop in sentences:

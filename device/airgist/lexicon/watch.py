@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jellyfish import jaro_winkler_similarity, metaphone
 
 from airgist.core.words import UNKNOWN, Word
-from airgist.lexicon import fold, make_word
+from airgist.lexicon import fold, letters, make_word
 
 PARTS = re.compile(r"[^\s/\-–—]+")
 _UNCOMMON = log(1e-5)
@@ -58,9 +58,8 @@ def _parts(words: list[Word]) -> Iterator[_Part]:
         for text in PARTS.findall(word.text):
             part = make_word(text.lower())
             if part.stem:
-                letters = "".join(filter(str.isalnum, fold(text).removesuffix("'s")))
                 doubtful = word.confidence != UNKNOWN and word.confidence < _DOUBTFUL
-                yield _Part(i, letters, part.stem, is_uncommon(part), doubtful)
+                yield _Part(i, letters(fold(text).removesuffix("'s")), part.stem, is_uncommon(part), doubtful)
 
 
 def _sounds_like(wanted: list[_Part], heard: list[_Part]) -> int:

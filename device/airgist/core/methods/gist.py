@@ -135,13 +135,9 @@ def _phrase_weights(story: Story) -> list[float]:
     def pairs(span: tuple[int, int]) -> dict[int, float]:
         said = [i for i in range(*span) if not transcript.flags[i] & FILLER]
         ids = [numbers.setdefault(transcript.stems[i], len(numbers)) for i in said]
-        return {
-            ids[k] << 14 | ids[k + 1]: 1.0
-            if transcript.is_content(said[k]) and transcript.is_content(said[k + 1])
-            else 0.25
-            for k in range(len(said) - 1)
-            if ids[k] != ids[k + 1]
-        }
+        content = [transcript.is_content(i) for i in said]
+        places = [k for k in range(len(said) - 1) if ids[k] != ids[k + 1]]
+        return {ids[k] << 14 | ids[k + 1]: 1.0 if content[k] and content[k + 1] else 0.25 for k in places}
 
     spread: dict[int, int] = {}
     for span in story.spans:
@@ -157,12 +153,13 @@ def _order_matters(story: Story) -> float:
     if n < _FEWEST_SENTENCES:
         return 1.0
 
-    def likeness(step: int) -> float:
-        total = 0.0
-        for i in range(n):
-            a, b = story.bag(story.spans[i]), story.bag(story.spans[(i + step) % n])
-            total += sum(1 for term in a if term in b) / (1 + (len(a) * len(b)) ** 0.5)
-        return total / n + 0.01
-
-    near, far = (2 * likeness(1) + likeness(2)) / 3, (likeness(n // 2) + likeness(n // 3) + likeness(n // 4 + 1)) / 3
+    steps = (1, 2, n // 2, n // 3, n // 4 + 1)
+    totals = [0.0] * len(steps)
+    for i, span in enumerate(story.spans):
+        own = set(story.terms(span))
+        for k, step in enumerate(steps):
+            other = set(story.terms(story.spans[(i + step) % n]))
+            totals[k] += len(own & other) / (1 + (len(own) * len(other)) ** 0.5)
+    likeness = [total / n + 0.01 for total in totals]
+    near, far = (2 * likeness[0] + likeness[1]) / 3, sum(likeness[2:]) / 3
     return min(1.0, max(0.3, 2 * (near / far - 1)))
