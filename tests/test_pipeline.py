@@ -6,6 +6,8 @@ import numpy as np
 from airgist.audio import SAMPLE_RATE
 from airgist.core.segments import Segment
 from airgist.pipeline import Pipeline
+from airgist.recognition.catalogue import open_engine
+from airgist_models.radio.effects import at_speed
 from tests.inputs import BULLETIN_TEXT, error_rate, feed, run_pipeline, silence, text_of, words_of
 
 
@@ -59,3 +61,10 @@ def test_memory_does_not_grow_with_the_input(engine, bulletin):
         held.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert held[-1] - held[0] < 5_000_000  # each round's samples take 116 MB
+
+
+def test_the_number_of_threads_changes_nothing(bulletin):
+    samples = np.concatenate([bulletin, bulletin[::-1][: 20 * SAMPLE_RATE], at_speed(bulletin, 1.1)])
+    alone, together = (words_of(run_pipeline(open_engine("tiny.en", n), samples)) for n in (1, 3))
+    assert len(alone) > 400
+    assert [(w.text, w.start, w.confidence) for w in together] == [(w.text, w.start, w.confidence) for w in alone]

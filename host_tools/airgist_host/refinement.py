@@ -6,7 +6,7 @@ import numpy as np
 
 from airgist.audio import Floats
 from airgist.audio.files import AudioFile
-from airgist.core.words import Transcript
+from airgist.card.heard import replaced
 from airgist.pipeline.refining import hear_again
 from airgist.pipeline.refining.candidates import Candidate, candidates
 from airgist.ranking import Context
@@ -23,15 +23,9 @@ def refine(recording: Recording, engine: Engine, share: float, choices: Choices)
     if not chosen or sound is None:
         return
     calls = [(chunk.start, chunk.end) for chunk in recording.chunks if chunk.condition.band == "telephone"]
-    transcript, done = Transcript(), 0
     with AudioFile(recording.path) as audio:
-        for candidate, words in hear_again(engine, _excerpts(audio, chosen), calls):
-            for word in [*(old[i] for i in range(done, candidate.span[0])), *words]:
-                transcript.append(word)
-            done = candidate.span[1]
-    for i in range(done, len(old)):
-        transcript.append(old[i])
-    recording.transcript = transcript
+        revisions = [(*c.reach, words) for c, words in hear_again(engine, _excerpts(audio, chosen), calls)]
+    recording.transcript = transcript = replaced(old, revisions)
     recording.sound = sound[np.maximum(0, np.searchsorted(old.starts, transcript.starts, "right") - 1)]
 
 

@@ -18,7 +18,8 @@ def faster_whisper(folder, n_threads):
 
     def transcribe(file):
         segments, _ = pipeline.transcribe(file, language="en", batch_size=8, beam_size=1, word_timestamps=True)
-        return "".join(word.word for segment in segments for word in segment.words)
+        words = (word for segment in segments for word in segment.words)
+        return [{"text": word.word, "start": word.start, "end": word.end} for word in words]
 
     return transcribe
 
@@ -62,4 +63,6 @@ def samples_of(file):
 peer, model_folder, threads, *paths = sys.argv[1:]
 run = globals()[peer](Path(model_folder), int(threads))
 for path in paths:
-    print(json.dumps({"file": path, "text": run(path)}), flush=True)
+    heard = run(path)
+    fields = {"text": heard} if isinstance(heard, str) else {"text": "".join(w["text"] for w in heard), "words": heard}
+    print(json.dumps({"file": path} | fields), flush=True)

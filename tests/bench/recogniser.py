@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import jiwer
@@ -38,6 +39,17 @@ def percent(*counts):
     return f"{100 * sum(wrong for wrong, _ in counts) / sum(total for _, total in counts):.2f}"
 
 
+def end_differences(ours, theirs):
+    """In ms, the median and the 90th percentile, over the words that both heard. A peer's start takes in the pause."""
+    differences = []
+    for results in zip(ours.results, theirs.results, strict=True):
+        a, b = (result.get("words", []) for result in results)
+        matcher = SequenceMatcher(None, *([word["text"].strip() for word in words] for words in (a, b)), False)
+        blocks = matcher.get_matching_blocks()
+        differences += [abs(a[i + k]["end"] - b[j + k]["end"]) for i, j, n in blocks for k in range(n)]
+    return "{:.0f}, {:.0f}".format(*1000 * np.percentile(differences, [50, 90])) if differences else ""
+
+
 def station_hour():
     """A third of it is songs and adverts."""
     if not (path := corpus.CACHE / "station hour.flac").exists():
@@ -66,9 +78,10 @@ def rows(sets, model, peers, n_threads):
                 *(f"{run.seconds:.1f}" for run in runs),
                 *(f"{run.peak_mb:.0f}" for run in runs),
                 *(map(percent, counts) if counts else ["", ""]),
+                end_differences(*runs),
             ]
     for peer in (peer for peer in peers if pooled[peer][0]):
-        yield [model, "pooled", peer, *[""] * 5, *(percent(*counts) for counts in pooled[peer])]
+        yield [model, "pooled", peer, *[""] * 5, *(percent(*counts) for counts in pooled[peer]), ""]
 
 
 def main():
@@ -91,7 +104,7 @@ def main():
     obtain(arguments.model)
     header = ["model", "set", "peer", "speed", "seconds", "peer's", "peak MB", "peer's", "word errors, %", "peer's"]
     chosen = {name: sets[name]() for name in arguments.sets}
-    table(header, rows(chosen, arguments.model, arguments.peers, arguments.threads))
+    table([*header, "word ends apart, ms"], rows(chosen, arguments.model, arguments.peers, arguments.threads))
 
 
 if __name__ == "__main__":

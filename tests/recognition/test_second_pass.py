@@ -4,9 +4,12 @@ import pytest
 from airgist.audio.encoding import write_audio
 from airgist.box.refining import larger_model
 from airgist.card.heard import read_text
-from airgist.core.words import REFINED
+from airgist.core.methods.gist import gist
+from airgist.core.methods.settings import Length, Settings
+from airgist.core.story import Story
+from airgist.core.words import REFINED, Transcript
 from airgist.lexicon import make_word
-from airgist.pipeline.refining.candidates import Candidate
+from airgist.pipeline.refining.candidates import Candidate, candidates
 from airgist.pipeline.refining.reconciling import reconciled
 from airgist_host.library import Library
 from airgist_host.library.search import Query, search
@@ -114,3 +117,12 @@ def test_the_box_refines_when_idle_and_the_desktop_gets_the_better_words(tmp_pat
     log = rig.card.reels()[0].words_log.read_bytes()
     worker.refine(available_mb=1000)
     assert rig.card.reels()[0].words_log.read_bytes() == log
+
+
+@pytest.mark.parametrize(("last_word_samples", "offered"), [(4000, [(0, 3), (3, 6)]), (0, [])])
+def test_no_revision_can_take_a_neighbours_word_with_it(last_word_samples, offered):
+    starts = [0, 4000, 8000, *(8000 + last_word_samples + 4000 * i for i in range(3))]
+    texts = ["Rivers", "rose", "overnight.", "Bridges", "closed", "early."]
+    words = Transcript(map(make_word, texts, starts, [*starts[1:], starts[-1] + 4000]))
+    chosen = candidates([Story(words, [(0, 3), (3, 6)])], Length(ratio=1), Settings(), gist, [], 1)
+    assert [candidate.span for candidate in chosen] == offered

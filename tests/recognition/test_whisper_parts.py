@@ -5,7 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from airgist.recognition.catalogue import obtain
 from airgist.recognition.spelling import Token, spell_words
+from airgist.recognition.whisper.encoder import Encoder
+from airgist.recognition.whisper.folder import ModelFolder
+from airgist.recognition.whisper.manifest import WINDOW_FRAMES
 from airgist.recognition.whisper.merging import merge
 from airgist.recognition.whisper.timing import _best_path
 
@@ -49,3 +53,17 @@ def test_alignment_is_the_best_of_all_monotone_paths(seed):
 
     best = max(worth((0, *starts)) for starts in combinations_with_replacement(range(8), 3))
     assert worth(_best_path(affinity)) == pytest.approx(best)
+
+
+@pytest.fixture(scope="module")
+def encoder():
+    return Encoder(ModelFolder(obtain("tiny.en")))
+
+
+@pytest.mark.parametrize("n_samples", [1, 321, 16_000, 250_001, 476_000, 480_000])
+@pytest.mark.parametrize("paused_share", [0, 0.3, 0.8])
+def test_any_window_fits_the_decoder_and_stands_for_thirty_seconds(encoder, n_samples, paused_share):
+    sounding = np.arange(n_samples) % 16_000 >= paused_share * 16_000
+    sizes = encoder.encode(np.random.default_rng(0).normal(0, 0.05, n_samples).astype(np.float32) * sounding).sizes
+    assert sizes.sum() == WINDOW_FRAMES
+    assert len(sizes) <= encoder.most_frames

@@ -50,7 +50,11 @@ class Replay:
         with path.open("rb") as file:
             while file.peek(1):
                 recorded.append(pickle.load(file))
-        self._recorded = cycle(pair for pair in recorded if pair[0] > 15 * SAMPLE_RATE)
+        self._long = [pair for pair in recorded if pair[0] > 15 * SAMPLE_RATE]
+        self.rewind()
+
+    def rewind(self):
+        self._recorded = cycle(self._long)
 
     def submit(self, key, samples, names):
         length, hypothesis = next(self._recorded)
@@ -105,9 +109,8 @@ class Life:
         self.disk, self.clock = FieldDisk(), FieldClock(true_ms, error_ms, boot)
         self.disk.on_cut = self._die
         self.rig = Rig(Path(card), self.clock, self.disk).start()
-        self.worker = self.rig.worker(
-            lambda model, _: Replay(Path(posteriors)) if replay else Recording(open_engine(model, 1), Path(posteriors))
-        )
+        self.engine = Replay(Path(posteriors)) if replay else Recording(open_engine("base.en", 1), Path(posteriors))
+        self.worker = self.rig.worker(lambda *_: self.engine)
         server = LinkServer(self.rig.card, self.rig.live, self.clock)
         threading.Thread(target=serve, args=(Path(port), server, threading.Event()), daemon=True).start()
 
@@ -117,6 +120,9 @@ class Life:
             self.rig.play(samples[start : start + 30 * SAMPLE_RATE], block=SAMPLE_RATE)
             if working:
                 self.worker.work()
+
+    def rewind(self):
+        self.engine.rewind()
 
     def unplug(self, seconds):
         for step in np.diff(np.append(np.arange(0, seconds, 600), seconds)):

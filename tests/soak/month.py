@@ -25,7 +25,7 @@ from tests.soak.station import on_air
 FIRST_DAY = datetime(2027, 3, 10, tzinfo=ZoneInfo("Europe/London"))  # the clocks go forward on the nineteenth day
 SETTINGS = 'model = "base.en"\ntime_zone = "Europe/London"\nhours = ["07:00-12:00"]\nwatch = ["government"]\n'
 CAUSES = {"power cut", "the sound card stopped", CARD_FULL, DAMAGED, OUTSIDE_HOURS}
-N_TRIALS = 7
+COMPARED, N_TRIALS = (2, 30), 9
 LOST_S = 4  # at most, by each power cut
 
 
@@ -104,11 +104,14 @@ class Month:
     def live(self, day, port):
         midnight = FIRST_DAY + timedelta(day - 1)
         self.until(midnight + timedelta(hours=7, minutes=50))
+        if day in COMPARED:  # the same programme and words, so that only the card's age differs
+            self._station = on_air(10**9, 3)
+            self.ask("rewind")
         self.play(0.5)
         self.mishap(day)
         self.play(0.5)
         self.until(midnight + timedelta(1, minutes=30))
-        if day in (2, 30):
+        if day in COMPARED:
             for name in ("card", "library"):
                 shutil.copytree(self.folder / name, self.folder / f"{name} {day}")
         self.sealed |= checks.records_in(self.card.root)
@@ -169,8 +172,8 @@ def month(folder, minutes, until_quiet):
     yield f"{(n := checks.n_misjoined(library.card))} records overlap or leave a hole", not n
     yield f"{(n := checks.n_network_sockets(soak.calls))} network sockets were made", not n
     until_quiet()
-    trials = [{day: soak.timings(day) for day in (2, 30)} for _ in range(N_TRIALS)]
-    for day in (2, 30):
+    trials = [{day: soak.timings(day) for day in COMPARED} for _ in range(N_TRIALS)]
+    for day in COMPARED:
         nights[day] |= {name: min(trial[day][name] for trial in trials) for name in trials[0][day]}
     for name, early in nights[2].items():
         yield f"{name}: {early:.2f} on day 2, {nights[30][name]:.2f} on day 30", nights[30][name] <= 1.1 * early

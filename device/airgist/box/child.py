@@ -26,12 +26,12 @@ def _recorder(card: Card, live: Live, options: dict[str, Any], stopping: threadi
 
 
 def _worker(card: Card, live: Live, options: dict[str, Any], stopping: threading.Event) -> int:
-    from airgist.box.pace import BATCH_ROWS, Pace
+    from airgist.box.pace import BATCH_ROWS, Pace, spare_threads
     from airgist.box.worker import Worker
     from airgist.recognition.catalogue import open_engine
 
     os.nice(10)  # the recorder and the display come first
-    n_threads = options["threads"] or max(1, len(os.sched_getaffinity(0)) - 1)
+    n_threads = options["threads"] or spare_threads()
     pace = Pace(may_change=not options["is_file"])
     worker = Worker(
         card,

@@ -14,6 +14,7 @@ import typer
 from typer import Option
 
 from airgist.box.live import Live
+from airgist.box.pace import spare_threads
 from airgist.box.settings import Settings, change_settings, load_settings
 from airgist.card.account import describe
 from airgist.card.layout import Card
@@ -106,7 +107,7 @@ def doctor(
     if choose and is_running(Live(folder), Live(folder).clock()):
         raise AirgistError("the models cannot be timed beside the firmware. First: sudo systemctl stop airgist")
     settings = _settings(card, input=source, model=model, display=display)
-    for finding in examine(card, Live(folder).clock(), settings, threads or max(1, len(os.sched_getaffinity(0)) - 1)):
+    for finding in examine(card, Live(folder).clock(), settings, threads or spare_threads()):
         line = f"{'ok ' if finding.fine else 'FIX'}  {finding.subject:<9} {finding.text}"
         print(json.dumps(finding._asdict()) if as_json else line, flush=True)
         if choose and finding.model:

@@ -1,11 +1,18 @@
 """Chooses the model by the backlog: a faster one while it grows, and the owner's again once it is gone."""
 
+import os
+
 from airgist.core.health import BEHIND_S
 from airgist.recognition.catalogue import MODELS, model_folder, smaller_models
 
 BATCH_ROWS = 2  # live radio brings one window at a time, and each row costs memory
 _CAUGHT_UP_S = 60
 _MEMORY = 0.95  # from one segment to the next
+
+
+def spare_threads() -> int:
+    """One core is left to the recorder and the display."""
+    return max(1, len(os.sched_getaffinity(0)) - 1)
 
 
 class Pace:

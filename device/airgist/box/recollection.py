@@ -32,6 +32,8 @@ def samples_of(audio: Audio) -> Floats:
 def recollect(card: Card, done: Place | None, on_progress: Callable[[], None]) -> tuple[Memory, list[str]]:
     """The memory, and the runs that it has served."""
     memory, runs = Memory(), list[str]()
+    for array in memory.index.arrays().values():
+        array[...] = 0  # claims its pages now: a board with too little memory should fail at once, not after hours
     reels = [reel for reel in card.reels() if done and reel <= card.reel_at(done)][-3:]
     texts = {text.run: text for text in read_text(reels)}
     segments = [

@@ -58,7 +58,7 @@ def refine(card: Card, reel: Reel, record: Record, settings: Settings, model: st
         reaches = [(other, step["end"]) for other in reels for step in read_records(other.words_log, "heard")[-1:]]
         heard = ((candidate, _samples(card, reel.run, candidate)) for candidate in chosen)
         for candidate, words in hear_again(engine, heard, text.calls):
-            start, end = candidate.words[0].start, max(candidate.words[-1].end, candidate.words[-1].start + 1)
+            start, end = candidate.reach
             chunk = {"model": engine.name} | pack_words(words, start, text.language_at(start))
             revision = {"type": "again", "run": reel.run, "start": start, "end": end, "chunks": [chunk]}
             # With the step that holds its words, which is the first whose log reaches them.

@@ -1,14 +1,12 @@
 """Writes what the pipeline gives to the card, one whole step at a time."""
 
-from typing import Any
-
 from airgist.box.settings import Settings
 from airgist.box.watching import Watcher
 from airgist.card import heard
 from airgist.card.account import Lost
 from airgist.card.layout import Card, Place
 from airgist.core.segments import SPOKEN_KINDS, Segment
-from airgist.pipeline.records import Advert, Chunk, Record
+from airgist.pipeline.records import Advert, Chunk, Record, step_record
 
 
 class StepWriter:
@@ -35,11 +33,9 @@ class StepWriter:
         ]
         if end == start and not (adverts and start):
             return
-        chunks = [record for record in records if isinstance(record, Chunk)]
-        segments = [record for record in records if isinstance(record, Segment)]
-        segments += [Segment(gap.start or 0, end, heard.GAP)] if gap else []
+        records = records + ([Segment(gap.start or 0, end, heard.GAP)] if gap else [])
         totals = dict(self._totals)
-        for segment in segments:
+        for segment in (record for record in records if isinstance(record, Segment)):
             totals["speech" if segment.kind in SPOKEN_KINDS else segment.kind] += segment.end - segment.start
         totals[heard.GAP] += (self._before and self._before.n_samples) or 0
         for lost in filter(None, (self._before, gap)):
@@ -47,13 +43,8 @@ class StepWriter:
                 self._card.gaps_log,
                 {"type": "gap", "run": lost.run, "start": lost.start, "samples": lost.n_samples, "cause": lost.cause},
             )
-        hits = self._watcher.find(run, [word for chunk in chunks for word in chunk.words], settings)
-        step: dict[str, Any] = {"type": "heard", "run": run, "start": start, "end": end, "totals": totals}
-        step |= {
-            "segments": [[s.start, s.end, s.kind, s.repeat] for s in segments],
-            "chunks": [chunk.packed() for chunk in chunks],
-        }
-        step |= {name: some for name, some in (("adverts", adverts), ("hits", hits)) if some}
+        hits = self._watcher.find(run, [word for r in records if isinstance(r, Chunk) for word in r.words], settings)
+        step = step_record(run, start, end, records, adverts) | {"totals": totals} | ({"hits": hits} if hits else {})
         self._card.append(self._card.reel_at(Place(run, min(start, end - 1))).words_log, step)
         self.done, self._totals, self._before = Place(run, end), totals, None
         self._watcher.announce(run, hits, settings)

@@ -36,3 +36,11 @@ class Advert(NamedTuple):
 
 
 Record = Chunk | Segment | Advert
+
+
+def step_record(run: str, start: int, end: int, records: list[Record], adverts: list[list[Any]]) -> dict[str, Any]:
+    """A `heard` record of the card. `adverts` are rows of run, start and end."""
+    segments = [[r.start, r.end, r.kind, r.repeat] for r in records if isinstance(r, Segment)]
+    chunks = [r.packed() for r in records if isinstance(r, Chunk)]
+    step = {"type": "heard", "run": run, "start": start, "end": end, "segments": segments, "chunks": chunks}
+    return step | ({"adverts": adverts} if adverts else {})

@@ -116,14 +116,14 @@ def search(
         line = f"{when}  {hit['station']}  {tags}{hit['text']}"
         print(json.dumps(hit) if as_json else printable(line))
     if not hits:
-        from airgist_host.library import days
+        from airgist_host.library import gaps
 
         now_ms = time.time_ns() // 10**6
         span = (
-            calendar.day_span(first)[0] if first else now_ms - days.RECENT_MS,
+            calendar.day_span(first)[0] if first else now_ms - gaps.RECENT_MS,
             calendar.day_span(last)[1] if last else now_ms,
         )
-        told = [*days.notices(library, days.gaps_between(library, *span)), "Nothing was found."]
+        told = [*gaps.notices(library, gaps.gaps_between(library, *span)), "Nothing was found."]
         print("\n".join(map(printable, told)), file=sys.stderr if as_json else sys.stdout)
 
 

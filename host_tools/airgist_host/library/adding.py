@@ -10,9 +10,8 @@ from airgist.audio.files import AudioFile
 from airgist.audio.partition import AllSpeech
 from airgist.card.capture import SEGMENT_SAMPLES, SegmentWriter
 from airgist.card.layout import REEL_SAMPLES, Card, Place
-from airgist.core.segments import Segment
 from airgist.pipeline import Pipeline
-from airgist.pipeline.records import Advert, Chunk, Record
+from airgist.pipeline.records import Advert, Chunk, Record, step_record
 from airgist.recognition.engine import Engine
 from airgist_host.library import Library
 from airgist_host.library.indexing import index_span
@@ -43,10 +42,8 @@ def add(
 
     def write(records: list[Record]) -> int:
         if records:
-            step = {"type": "heard", "run": run, "start": done, "end": pipeline.checkpoint}
-            step |= {"segments": [[s.start, s.end, s.kind, s.repeat] for s in records if isinstance(s, Segment)]}
-            step |= {"chunks": [chunk.packed() for chunk in records if isinstance(chunk, Chunk)]}
-            step |= {"adverts": [[run, a.start, a.end] for a in records if isinstance(a, Advert)]}
+            adverts = [[run, r.start, r.end] for r in records if isinstance(r, Advert)]
+            step = step_record(run, done, pipeline.checkpoint, records, adverts)
             card.append(card.reel_at(Place(run, min(done, pipeline.checkpoint - 1))).words_log, step)
         on_progress(pipeline.checkpoint / SAMPLE_RATE)
         return pipeline.checkpoint

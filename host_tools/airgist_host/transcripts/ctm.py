@@ -7,7 +7,7 @@ from typing import NamedTuple
 from airgist.core.clock import to_samples
 from airgist.core.words import UNKNOWN, Word
 from airgist.lexicon import make_word
-from airgist_host.transcripts.faults import LATEST_S, BadLine, CutShort
+from airgist_host.transcripts.faults import LATEST_S, BadLine, CutShort, words_up_to_cut
 
 _NOT_A_WORD = re.compile(r"<.*>|\[.*\]|%\w+|@")  # <eps>, [noise], %hesitation
 _FORM = "should read: recording channel start duration word [confidence from 0 to 1]"
@@ -39,13 +39,7 @@ def marks(text: str) -> Iterator[Mark]:
 
 
 def parse(text: str) -> Iterator[Word]:
-    found: list[Mark] = []
-    try:
-        found.extend(marks(text))
-    except CutShort:
-        yield from _words(found)
-        raise
-    yield from _words(found)
+    return words_up_to_cut(marks(text), _words)
 
 
 def _mark(fields: list[str]) -> Mark:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from airgist.core.clock import to_samples
 from airgist.core.words import BREAK, Word
 from airgist.lexicon import make_word
-from airgist_host.transcripts.faults import LATEST_S, BadLine, CutShort
+from airgist_host.transcripts.faults import LATEST_S, BadLine, CutShort, words_up_to_cut
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,6}))?"
 _TIMING = re.compile(rf"\s*{_TIME}\s*[-\u2013\u2014]+\s*>\s*{_TIME}(?:\s.*)?")
@@ -28,13 +28,7 @@ class _Cue(NamedTuple):
 
 
 def parse(text: str) -> Iterator[Word]:
-    cues: list[_Cue] = []
-    try:
-        cues.extend(_cues(text))
-    except CutShort:
-        yield from _words(cues)
-        raise
-    yield from _words(cues)
+    return words_up_to_cut(_cues(text), _words)
 
 
 def _cues(text: str) -> Iterator[_Cue]:

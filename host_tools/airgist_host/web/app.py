@@ -19,7 +19,7 @@ from airgist.core.methods.settings import Length, Settings
 from airgist.errors import AirgistError
 from airgist.ranking import METHODS
 from airgist.recognition.engine import Engine
-from airgist_host.library import Library, days, search, stories
+from airgist_host.library import Library, days, gaps, search, stories
 from airgist_host.library.adding import recognise_again
 from airgist_host.library.calendar import parse_day
 from airgist_host.library.indexing import index_span
@@ -123,7 +123,7 @@ def find() -> Any:
     since, until = (parse_day(text) if (text := request.args.get(name)) else None for name in ("since", "until"))
     query = search.Query(request.args.get("q", ""), since, until, request.args.get("station", ""))
     hits, now_ms = search.search(g.library, query, 100), time.time_ns() // 10**6
-    notices = [] if hits else days.notices(g.library, days.gaps_between(g.library, now_ms - days.RECENT_MS, now_ms))
+    notices = [] if hits else gaps.notices(g.library, gaps.gaps_between(g.library, now_ms - gaps.RECENT_MS, now_ms))
     return {"hits": hits, "mentions": search.mentions(g.library, query), "notices": notices}
 
 

@@ -1,6 +1,6 @@
 """Chooses the sentences for a second pass, and the names that it should expect in each."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -31,6 +31,11 @@ class Candidate(NamedTuple):
     listed: list[str]  # by the user, and like something in it
     names: list[str]  # that the first pass was sure of elsewhere in its story, and that are like something in it
 
+    @property
+    def reach(self) -> tuple[int, int]:
+        """The samples within which all its words start."""
+        return self.words[0].start, max(self.words[-1].end, self.words[-1].start + 1)
+
 
 def candidates(
     stories: list[Story], length: Length, settings: Settings, rank: "Rank", listed: Sequence[str], share: float
@@ -60,10 +65,13 @@ def candidates(
         after = transcript.pause_before(stop) // 2 if stop < len(transcript) else 0
         room = words[0].start - min(before, _MARGIN), words[-1].end + min(after, _MARGIN)
         excerpt = max(0, min(room[0], words[0].start - _LEAST_MARGIN)), max(room[1], words[-1].end + _LEAST_MARGIN)
-        if excerpt[1] - excerpt[0] <= min(left, LONGEST_WINDOW) and not words[0].flags & UNTIMED:
+        hints = _hinted(listed, words), _hinted(names[id(story)], words)
+        candidate = Candidate((first, stop), words, room, excerpt, *hints)
+        # A revision is placed by time, so it would take with it a neighbour's word that has no time of its own.
+        is_apart = [bisect_left(transcript.starts, at) for at in candidate.reach] == [first, stop]
+        if is_apart and excerpt[1] - excerpt[0] <= min(left, LONGEST_WINDOW) and not words[0].flags & UNTIMED:
             left -= excerpt[1] - excerpt[0]
-            hints = _hinted(listed, words), _hinted(names[id(story)], words)
-            chosen.append(Candidate((first, stop), words, room, excerpt, *hints))
+            chosen.append(candidate)
     return sorted(chosen, key=lambda candidate: candidate.span)
 
 

@@ -9,7 +9,7 @@ from jellyfish import levenshtein_distance, metaphone
 from airgist.core import agreement
 from airgist.core.sentences import ending
 from airgist.core.words import BREAK, REFINED, Word
-from airgist.lexicon import fold
+from airgist.lexicon import letters
 
 if TYPE_CHECKING:
     from airgist.pipeline.refining.candidates import Candidate
@@ -21,7 +21,7 @@ _LEAST_SHARED = 0.4  # of the words; with fewer, the second pass has lost its wa
 
 def likeness(name: str, words: Sequence[Word]) -> float:
     """From 0 to 1, in spelling and in sound."""
-    spellings = _letters(name), "".join(_letters(word.text) for word in words)
+    spellings = letters(name), "".join(letters(word.text) for word in words)
     return (
         sum(1 - levenshtein_distance(a, b) / max(1, len(a), len(b)) for a, b in (spellings, map(metaphone, spellings)))
         / 2
@@ -31,7 +31,7 @@ def likeness(name: str, words: Sequence[Word]) -> float:
 def reconciled(candidate: "Candidate", second: list[Word]) -> list[Word]:
     """Empty if the second pass is of no use."""
     first = candidate.words
-    matcher = SequenceMatcher(None, [_letters(w.text) for w in first], [_letters(w.text) for w in second], False)
+    matcher = SequenceMatcher(None, [letters(w.text) for w in first], [letters(w.text) for w in second], False)
     if matcher.ratio() < _LEAST_SHARED:
         return []
     words: list[Word] = []
@@ -43,7 +43,7 @@ def reconciled(candidate: "Candidate", second: list[Word]) -> list[Word]:
             for before, word in zip(old, new, strict=True):
                 word.confidence = agreement.agreed(before.confidence, word.confidence)
                 word.start, word.end = before.start, before.end
-        elif "".join(_letters(w.text) for w in old) != "".join(_letters(w.text) for w in new):
+        elif "".join(letters(w.text) for w in old) != "".join(letters(w.text) for w in new):
             # An attention decoder drops a word at the edge of a clip more often than it makes one up.
             is_dropped = not new and (a == 0 or b == len(first))
             new = old if is_dropped or _may_be_led(old, new, candidate.listed + candidate.names) else new
@@ -55,8 +55,8 @@ def reconciled(candidate: "Candidate", second: list[Word]) -> list[Word]:
 
 def _may_be_led(old: list[Word], new: list[Word], names: list[str]) -> bool:
     """A name that was suggested stands only in place of doubtful words that sound like it."""
-    suggested = {_letters(part) for name in names for part in name.split()}
-    if not any(_letters(word.text.replace("'s", "")) in suggested for word in new):
+    suggested = {letters(part) for name in names for part in name.split()}
+    if not any(letters(word.text.replace("'s", "")) in suggested for word in new):
         return False
     return likeness(" ".join(word.text for word in new), old) < _LEAST_LIKENESS or all(
         word.confidence > SURE for word in old
@@ -79,7 +79,3 @@ def _fitted(words: list[Word], first: list[Word]) -> list[Word]:
 
 def is_within(word: Word, start: int, end: int) -> bool:
     return 2 * start <= word.start + word.end < 2 * end
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, fold(text)))
