@@ -158,6 +158,17 @@ def test_a_pipe_and_a_stream_that_stall_but_stay_open_are_opened_again(tmp_path,
                 assert any(word in gap["cause"] and gap["seconds"] > 9 for gap in status(tmp_path / name)["gaps"])
 
 
+def test_a_stalled_command_does_not_outlive_the_firmware(tmp_path):
+    """It might be holding the radio."""
+    with firmware(
+        tmp_path / "card", "--input", f"command:flock -F {tmp_path}/radio sleep 99", "--display", "none"
+    ) as box:
+        until((tmp_path / "radio").exists)
+        box.terminate()
+        box.wait()
+        assert subprocess.run(["flock", "-w", "5", tmp_path / "radio", "true"]).returncode == 0
+
+
 def test_the_supervisor_restarts_its_children_feeds_the_watchdog_and_keeps_the_card_to_itself(tmp_path):
     source = f"command:{sys.executable} -c 'import os, time\nwhile 1: os.write(1, bytes(6400)); time.sleep(0.1)'"
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:

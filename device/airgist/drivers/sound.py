@@ -1,5 +1,6 @@
 """The inputs: a sound card, a command's pipe, a stream or a file. Each yields blocks until it is lost."""
 
+import atexit
 import os
 import queue
 import select
@@ -65,6 +66,7 @@ def _from_command(source: str, rate: int) -> Generator[av.AudioFrame, None, None
     except (OSError, ValueError, IndexError) as error:
         raise InputLost("the command could not be started") from error
     assert process.stdout
+    atexit.register(process.kill)  # the thread that reads it may be left waiting when the recorder ends
     with process:
         try:
             held = b""
@@ -78,6 +80,7 @@ def _from_command(source: str, rate: int) -> Generator[av.AudioFrame, None, None
             raise InputLost("the command stalled")
         finally:
             process.kill()
+            atexit.unregister(process.kill)
 
 
 def _from_stream(address: str) -> Generator[av.AudioFrame, None, None]:
