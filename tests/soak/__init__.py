@@ -1,1 +1,1 @@
-"""A month in the field: `python -m tests.soak`. It takes about a quarter of an hour, and is not part of CI."""
+"""A month in the field: `python -m tests.soak`. It takes about twenty minutes, and is not part of CI."""
