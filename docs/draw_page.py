@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE
-from airgist_host.library import Library
+from airgist_host.library.library import Library
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import Folder
 from airgist_models.radio.effects import mix

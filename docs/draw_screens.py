@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from airgist.core.health import FAULTS
-from airgist.core.screen import Screen, View
+from airgist.core.device.health import FAULTS
+from airgist.core.device.screen import Screen, View
 from airgist.drivers.display import draw
 
 

@@ -14,12 +14,12 @@ from whisper_normalizer.english import EnglishTextNormalizer
 
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.files import AudioFile
-from airgist.core.words import Transcript
-from airgist.pipeline import Pipeline
+from airgist.core.text.words import Transcript
+from airgist.pipeline.pipeline import Pipeline
 from airgist.pipeline.records import Chunk
-from airgist_host.listening import Gatherer
-from airgist_host.recording import Recording
-from airgist_host.transcripts import plain
+from airgist_host.inputs.audio import Gatherer
+from airgist_host.inputs.recording import Recording
+from airgist_host.inputs.transcripts import plain
 from airgist_models import voices
 
 ROOT = Path(__file__).parents[1]

@@ -4,8 +4,8 @@ from itertools import pairwise
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE
-from airgist.core.segments import Segment
-from airgist.pipeline import Pipeline
+from airgist.core.text.segments import Segment
+from airgist.pipeline.pipeline import Pipeline
 from airgist.recognition.catalogue import open_engine
 from airgist_models.radio.effects import at_speed
 from tests.inputs import BULLETIN_TEXT, error_rate, feed, run_pipeline, silence, text_of, words_of

@@ -10,13 +10,13 @@ import json
 import sys
 import time
 
-from airgist.core import confidence
-from airgist.core.keywords import keywords
-from airgist.core.methods.settings import Length, Settings
-from airgist.core.screen import BOX, DARK_TEXT, FILL, HEIGHT, WIDTH, Screen, View
-from airgist.core.sentences import sentences
-from airgist.core.summary import cut_stories, summarise
-from airgist.core.words import Transcript, Word
+from airgist.core.device.screen import BOX, DARK_TEXT, FILL, HEIGHT, WIDTH, Screen, View
+from airgist.core.summary.keywords import keywords
+from airgist.core.summary.methods.settings import Length, Settings
+from airgist.core.summary.summarise import cut_stories, summarise
+from airgist.core.text import confidence
+from airgist.core.text.sentences import sentences
+from airgist.core.text.words import Transcript, Word
 
 MOST_WORDS = 1200  # eight minutes, in a heap of 512 KB
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from airgist.core import confidence
-from airgist.core.clock import to_seconds
-from airgist.core.keywords import keywords
-from airgist.core.methods.settings import Length, Settings
-from airgist.core.story import Story
-from airgist.core.summary import summarise
-from airgist.core.words import UNTIMED
-from airgist.ranking import Archive, Context
-from airgist.ranking.stories import find_stories
-from airgist_host.recording import Recording
+from airgist.analysis.ranking.ranker import Archive, Context
+from airgist.analysis.stories import find_stories
+from airgist.core.summary.keywords import keywords
+from airgist.core.summary.methods.settings import Length, Settings
+from airgist.core.summary.story import Story
+from airgist.core.summary.summarise import summarise
+from airgist.core.text import confidence
+from airgist.core.text.words import UNTIMED
+from airgist.core.units import to_seconds
+from airgist_host.inputs.recording import Recording
 
 _STORY_KEYWORDS = 6
 

@@ -7,7 +7,8 @@ import sys
 import typer
 
 from airgist.errors import AirgistError
-from airgist_host.commands import box, complain, demo, evaluate, export, library, models, summarize, train
+from airgist_host.commands import box, demo, evaluate, export, library, models, summarize, train
+from airgist_host.output.messages import complain
 
 app = typer.Typer(
     help="Offline radio summaries: the sentences that matter and were heard right.",

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from airgist.core.adverts import flag_by_wording
-from airgist.core.digest import Quote, digest
-from airgist.core.methods.settings import Settings
+from airgist.core.summary.adverts import flag_by_wording
+from airgist.core.summary.digest import Quote, digest
+from airgist.core.summary.methods.settings import Settings
 from airgist_host.analysis import Passage, passage_at, stories_of, times
-from airgist_host.recording import Recording
+from airgist_host.inputs.recording import Recording
 
 
 class Place(NamedTuple):

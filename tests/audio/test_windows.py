@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from airgist.audio import SAMPLE_RATE
-from airgist.audio.partition import Partitioner
+from airgist.audio.partition.partitioner import Partitioner
 from airgist.audio.windows import LONGEST_WINDOW, WindowCutter
 
 

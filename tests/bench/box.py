@@ -15,7 +15,7 @@ import numpy as np
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import resample
 from airgist.card.logs import read_records
-from airgist.core.framing import payloads
+from airgist.core.device.framing import payloads
 from tests.bench import corpus
 from tests.bench.processes import table
 

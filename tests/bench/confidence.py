@@ -5,14 +5,14 @@ from statistics import fmean
 
 import numpy as np
 
-from airgist.core.methods.settings import Length, Settings
-from airgist.core.words import REFINED
+from airgist.core.summary.methods.settings import Length, Settings
+from airgist.core.text.words import REFINED
 from airgist.recognition.catalogue import DEFAULT_MODEL
 from airgist_host.analysis import Choices, summarise_recording
 from airgist_host.evaluation.pairing import pairs
 from airgist_host.evaluation.summaries import rouge, within_budget
 from airgist_host.evaluation.words import OVERALL, count_errors
-from airgist_host.reading import Reader
+from airgist_host.inputs.loader import Loader
 from airgist_models.confidence.judging import separation_and_error, verdicts
 from airgist_models.confidence.material import recordings
 from tests.bench.corpus import degraded
@@ -80,7 +80,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1, help="of the noise")
     arguments = parser.parse_args()
     news, read = recordings(DATA / "audio", fitted=False)
-    reader = Reader(arguments.model, None)
+    reader = Loader(arguments.model, None)
     noisy_news, noisy_read = (degraded(some, "AM, 5 dB", arguments.seed) for some in (news, read))
     sets = {"read": read, "read, AM at 5 dB": noisy_read, "news": news, "news, AM at 5 dB": noisy_news}
     heard = {name: list(reader.read_all(paths)) for name, paths in sets.items()}

@@ -12,14 +12,14 @@ from pathlib import Path
 
 import numpy as np
 
-from airgist.box.link import LinkServer, serve
 from airgist.box.live import Live
+from airgist.box.supervisor.link import LinkServer, serve
 from airgist.card.capture import SEGMENT_SAMPLES, SegmentWriter
 from airgist.card.disk import Disk
 from airgist.card.layout import REEL_SAMPLES, Card, Place
-from airgist_host.library import Library
 from airgist_host.library.calendar import day_span
 from airgist_host.library.indexing import IDS_PER_MS, index_reels
+from airgist_host.library.library import Library
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import open_box
 from tests.bench.processes import table

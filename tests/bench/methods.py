@@ -5,9 +5,9 @@ import time
 
 import numpy as np
 
-from airgist.core.methods.settings import Length, Settings
-from airgist.core.story import Story
-from airgist.ranking import METHODS, Archive
+from airgist.analysis.ranking.ranker import METHODS, Archive
+from airgist.core.summary.methods.settings import Length, Settings
+from airgist.core.summary.story import Story
 from airgist_host.analysis import Choices, summarise_recording
 from airgist_host.evaluation.summaries import rouge, within_budget
 from airgist_models.radio import channels

@@ -6,9 +6,9 @@ import jiwer
 import numpy as np
 
 from airgist.audio.frames import FRAME_SAMPLES
-from airgist.audio.partition import SPOKEN, Labels, Partitioner
-from airgist.core.segments import KINDS
-from airgist.pipeline import Pipeline
+from airgist.audio.partition.partitioner import SPOKEN, Labels, Partitioner
+from airgist.core.text.segments import KINDS
+from airgist.pipeline.pipeline import Pipeline
 from airgist_models.radio import channels
 from airgist_models.radio.programme import broadcast, schedule
 from tests.bench import corpus

@@ -9,7 +9,7 @@ import numpy as np
 
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import write_audio
-from airgist.audio.partition import Partitioner
+from airgist.audio.partition.partitioner import Partitioner
 from airgist.audio.repeats.index import RepeatIndex
 from airgist.audio.windows import WindowCutter
 from tests.bench import corpus

@@ -4,7 +4,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from airgist.ranking import METHODS
+from airgist.analysis.ranking.ranker import METHODS
 from tests.bench.processes import summarize, table
 from tests.bench.texts import documents
 

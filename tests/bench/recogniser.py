@@ -9,7 +9,7 @@ import jiwer
 import numpy as np
 
 from airgist.audio.encoding import write_blocks
-from airgist.core.segments import MUSIC, SPEECH
+from airgist.core.text.segments import MUSIC, SPEECH
 from airgist.recognition.catalogue import DEFAULT_MODEL, obtain
 from airgist_models.radio import channels
 from airgist_models.radio.programme import Clip, broadcast, make_advert, schedule

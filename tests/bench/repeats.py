@@ -8,7 +8,7 @@ import numpy as np
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.frames import analyse
 from airgist.audio.repeats.index import RepeatIndex
-from airgist.pipeline import Pipeline
+from airgist.pipeline.pipeline import Pipeline
 from airgist.recognition.engine import Hypothesis
 from airgist_models.radio import channels
 from airgist_models.radio.effects import rms

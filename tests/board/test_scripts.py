@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from airgist.lexicon import make_word
+from airgist.lexicon.words import make_word
 from tests.inputs import BULLETIN_TEXT, ROOT
 
 BOARD = ROOT / "board"

@@ -12,12 +12,12 @@ import pytest
 
 from airgist.audio import SAMPLE_RATE
 from airgist.box.live import Live
-from airgist.box.pace import Pace
-from airgist.box.recorder import Recorder
-from airgist.box.worker import Worker
+from airgist.box.recorder.recorder import Recorder
+from airgist.box.worker.pace import Pace
+from airgist.box.worker.worker import Worker
 from airgist.card.account import account
-from airgist.card.heard import read_text
 from airgist.card.layout import Card
+from airgist.card.words_log import read_text
 from airgist.drivers.clock import Reading
 from airgist.recognition.catalogue import open_engine
 

@@ -9,10 +9,10 @@ import pytest
 from airgist.audio import SAMPLE_RATE
 from airgist.box.live import Live
 from airgist.box.status import present_faults
-from airgist.card.heard import read_text
 from airgist.card.logs import read_records
 from airgist.card.purge import Purger
-from airgist.core.timeline import utc_at
+from airgist.card.words_log import read_text
+from airgist.core.device.timeline import utc_at
 from airgist.drivers.sound import InputLost, choose_card
 from airgist.recognition.catalogue import obtain
 from airgist_models.radio import channels

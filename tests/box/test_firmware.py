@@ -17,12 +17,12 @@ from PIL import Image
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import resample
 from airgist.box.live import Live
-from airgist.box.recollection import samples_of
-from airgist.box.supervisor import Child
+from airgist.box.supervisor.supervisor import Child
+from airgist.box.worker.repeat_memory import samples_of
 from airgist.card import queue
-from airgist.card.heard import read_text
 from airgist.card.layout import Card
-from airgist.core.screen import TEXT
+from airgist.card.words_log import read_text
+from airgist.core.device.screen import TEXT
 from airgist.drivers.display import draw
 from tests.box.rig import command, firmware, mounted, status, until
 from tests.inputs import BULLETIN, DAY, error_rate, silence, speak

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from airgist.box.panel import Panel
 from airgist.box.settings import parse_settings
-from airgist.core.screen import Screen, View
+from airgist.box.supervisor.panel import Panel
+from airgist.core.device.screen import Screen, View
 from airgist.drivers.button import Button
 from airgist.drivers.display import draw, open_display
-from airgist.lexicon import make_word
 from airgist.lexicon.watch import find_hits
+from airgist.lexicon.words import make_word
 from tests.box.rig import Rig, until
 from tests.inputs import ROOT, silence
 

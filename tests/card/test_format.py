@@ -7,15 +7,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from airgist.box.recollection import samples_of
+from airgist.box.worker.repeat_memory import samples_of
 from airgist.card import queue
 from airgist.card.account import account
-from airgist.card.heard import pack_words, read_text, unpack_words
 from airgist.card.layout import Card
 from airgist.card.logs import read_records
-from airgist.core.framing import frame, payloads
+from airgist.card.words_log import pack_words, read_text, unpack_words
+from airgist.core.device.framing import frame, payloads
 from airgist.errors import AirgistError
-from airgist.lexicon import make_word
+from airgist.lexicon.words import make_word
 
 CARD = Card(Path(__file__).with_name("format-1"))
 

@@ -2,9 +2,9 @@
 
 from math import log
 
-from airgist.core.sentences import sentences
-from airgist.core.story import Story
-from airgist.core.words import ABBREVIATION, CAPITAL, FILLER, FUNCTION, POINTS_BACK, Transcript, Word, bare
+from airgist.core.summary.story import Story
+from airgist.core.text.sentences import sentences
+from airgist.core.text.words import ABBREVIATION, CAPITAL, FILLER, FUNCTION, POINTS_BACK, Transcript, Word, bare
 
 _FUNCTION_WORDS = "the a an it is was in of on and to he she they that said we you i for at has have".split()  # noqa: SIM905
 WORD_SAMPLES = 6400  # 150 words a minute

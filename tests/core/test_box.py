@@ -1,7 +1,7 @@
-from airgist.core import health, retention
-from airgist.core.framing import frame, payloads
-from airgist.core.screen import DARK_TEXT, TEXT, WIDTH, Screen, View
-from airgist.core.timeline import Anchor, samples_between, utc_at
+from airgist.core.device import health, retention
+from airgist.core.device.framing import frame, payloads
+from airgist.core.device.screen import DARK_TEXT, TEXT, WIDTH, Screen, View
+from airgist.core.device.timeline import Anchor, samples_between, utc_at
 
 
 def lines(screen, view, now_s=0):

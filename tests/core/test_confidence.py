@@ -1,7 +1,7 @@
 from math import log
 
-from airgist.core import agreement, calibration, confidence
-from airgist.core.words import UNKNOWN, Word
+from airgist.core.text import agreement, calibration, confidence
+from airgist.core.text.words import UNKNOWN, Word
 
 
 def test_tokens_multiply_and_frames_take_their_geometric_mean():

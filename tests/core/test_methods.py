@@ -2,10 +2,10 @@
 
 from math import log
 
-from airgist.core.methods import language, vectors
-from airgist.core.methods.gist import gist
-from airgist.core.methods.settings import Length, Settings
-from airgist.core.selection import best_first
+from airgist.core.summary.methods import language, vectors
+from airgist.core.summary.methods.gist import gist
+from airgist.core.summary.methods.settings import Length, Settings
+from airgist.core.summary.selection import best_first
 from tests.core.made_up import close, story
 
 # Counts: rain 3, wind 2, snow 1. All have one background probability, so TF-IDF is just the counts.

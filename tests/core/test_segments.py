@@ -1,7 +1,7 @@
-from airgist.core.methods.settings import Length, Settings
-from airgist.core.segments import Segment, flag_adverts, tidy, with_adverts
-from airgist.core.sentences import sentences
-from airgist.core.summary import cut_stories, summarise
+from airgist.core.summary.methods.settings import Length, Settings
+from airgist.core.summary.summarise import cut_stories, summarise
+from airgist.core.text.segments import Segment, flag_adverts, tidy, with_adverts
+from airgist.core.text.sentences import sentences
 from tests.core.made_up import WORD_SAMPLES, quotes, transcript
 
 

@@ -1,12 +1,12 @@
 from math import log
 
-from airgist.core import confidence
-from airgist.core.keywords import keywords
-from airgist.core.methods import acoustic
-from airgist.core.methods.settings import Length, Settings
-from airgist.core.sentences import sentences
-from airgist.core.story import Story
-from airgist.core.summary import summarise
+from airgist.core.summary.keywords import keywords
+from airgist.core.summary.methods import acoustic
+from airgist.core.summary.methods.settings import Length, Settings
+from airgist.core.summary.story import Story
+from airgist.core.summary.summarise import summarise
+from airgist.core.text import confidence
+from airgist.core.text.sentences import sentences
 from tests.core.made_up import close, quotes, story, transcript
 
 TWO = "The volcano erupted again on the island today. The people went home early on the day."

@@ -1,5 +1,5 @@
-from airgist.core.sentences import MOST_WORDS, sentences
-from airgist.core.words import bare
+from airgist.core.text.sentences import MOST_WORDS, sentences
+from airgist.core.text.words import bare
 from tests.core.made_up import quotes, transcript
 
 

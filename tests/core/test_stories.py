@@ -1,7 +1,7 @@
-from airgist.core.boundaries import LOOK_AHEAD_WORDS, MOST_WORDS, StoryCutter
-from airgist.core.digest import digest
-from airgist.core.sentences import sentences
-from airgist.core.summary import cut_stories
+from airgist.core.summary.boundaries import LOOK_AHEAD_WORDS, MOST_WORDS, StoryCutter
+from airgist.core.summary.digest import digest
+from airgist.core.summary.summarise import cut_stories
+from airgist.core.text.sentences import sentences
 from tests.core.made_up import story, transcript
 
 FLOOD = "The river flood reached the valley bridge. Flood water closed the valley road and the river bridge. "

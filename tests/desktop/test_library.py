@@ -13,7 +13,7 @@ from airgist_host.commands.library import open_library
 from airgist_host.library.calendar import parse_day
 from airgist_host.library.days import day_view
 from airgist_host.library.indexing import index_span
-from airgist_host.library.keeping import Keeper
+from airgist_host.library.retention import Keeper
 from airgist_host.library.search import Query, search
 from airgist_host.library.sound import clip
 from airgist_host.link.copying import pull_from

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from airgist.box.link import LinkServer
 from airgist.box.live import Live
 from airgist.box.settings import load_settings
+from airgist.box.supervisor.link import LinkServer
 from airgist.card.layout import Card
-from airgist.core.link import Message, Receiver
+from airgist.core.device.link import Message, Receiver
 from airgist.errors import AirgistError
-from airgist_host.library import Library
+from airgist_host.library.library import Library
 from airgist_host.library.search import Query, search
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import Box, Folder, LinkLost

@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from airgist.core.sentences import sentences
+from airgist.core.text.sentences import sentences
 from airgist.errors import AirgistError
-from airgist_host.transcripts import ctm, read_transcript, subtitles
-from airgist_host.transcripts.faults import BadLine
+from airgist_host.inputs.transcripts import ctm, subtitles
+from airgist_host.inputs.transcripts.faults import BadLine
+from airgist_host.inputs.transcripts.formats import read_transcript
 
 SRT = """1
 00:00:01,000 --> 00:00:03,000

@@ -4,13 +4,13 @@ import gc
 import json
 import sys
 
-from airgist.core import confidence
-from airgist.core.keywords import keywords
-from airgist.core.methods.settings import Length, Settings
-from airgist.core.sentences import sentences
-from airgist.core.story import Story
-from airgist.core.summary import cut_stories, summarise
-from airgist.core.words import Transcript, Word
+from airgist.core.summary.keywords import keywords
+from airgist.core.summary.methods.settings import Length, Settings
+from airgist.core.summary.story import Story
+from airgist.core.summary.summarise import cut_stories, summarise
+from airgist.core.text import confidence
+from airgist.core.text.sentences import sentences
+from airgist.core.text.words import Transcript, Word
 
 if sys.implementation.name == "micropython":
     gc.threshold(8192)  # its heap is never compacted, so words must not be strewn among garbage

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from airgist.audio import SAMPLE_RATE
-from airgist.audio.partition import Partitioner
+from airgist.audio.partition.partitioner import Partitioner
 from airgist.audio.windows import WindowCutter
-from airgist.lexicon import make_word
+from airgist.lexicon.words import make_word
 from airgist.recognition.recogniser import Recogniser
 from tests.inputs import DATA, ROOT, needs_data, read_samples
 

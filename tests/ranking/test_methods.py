@@ -7,10 +7,11 @@ from math import log, prod
 import numpy as np
 import pytest
 
-from airgist.core.methods.settings import INDEXES, Length, Settings
-from airgist.core.story import Story
+from airgist.analysis.ranking import algebra, ilp, relevance
+from airgist.analysis.ranking.ranker import METHODS, Archive, Context
+from airgist.core.summary.methods.settings import INDEXES, Length, Settings
+from airgist.core.summary.story import Story
 from airgist.lexicon.subwords import subwords
-from airgist.ranking import METHODS, Archive, Context, algebra, ilp, relevance
 from airgist_host.analysis import stories_of
 from tests.core.made_up import story
 from tests.inputs import BULLETIN_TEXT, typed

@@ -10,9 +10,9 @@ import pytest
 
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import write_audio
-from airgist.card.heard import read_text
 from airgist.card.layout import Card
-from airgist.core.words import UNKNOWN, UNTIMED
+from airgist.card.words_log import read_text
+from airgist.core.text.words import UNKNOWN, UNTIMED
 from airgist.errors import AirgistError
 from airgist.recognition.catalogue import obtain, open_engine
 from tests.box.rig import command, status

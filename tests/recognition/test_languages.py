@@ -3,13 +3,13 @@ import subprocess
 
 import pytest
 
-from airgist.card.heard import read_text
-from airgist.core.sentences import sentences
-from airgist.core.words import Transcript
+from airgist.card.words_log import read_text
+from airgist.core.text.sentences import sentences
+from airgist.core.text.words import Transcript
 from airgist.errors import AirgistError
-from airgist.lexicon import make_word
 from airgist.lexicon.languages import LANGUAGES
-from airgist_host.reading import Reader
+from airgist.lexicon.words import make_word
+from airgist_host.inputs.loader import Loader
 from tests.box.rig import Rig
 from tests.inputs import BULLETIN, airgist, json_lines, read_samples
 
@@ -47,7 +47,7 @@ def test_the_box_keeps_the_language_with_its_words(tmp_path):
 def test_a_language_that_is_not_supported_is_refused_whether_given_or_heard():
     done = airgist("summarize", "--language", "ko", BULLETIN)
     assert (done.returncode, "'ko' is not a supported language" in done.stderr) == (1, True)
-    reader = Reader("base", 1)
+    reader = Loader("base", 1)
     reader._language = "cy"  # as if Whisper had heard Welsh
     with pytest.raises(AirgistError, match=r"not supported \(cy\)"):
         reader.read(BULLETIN)

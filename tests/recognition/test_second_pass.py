@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
 
+from airgist.analysis.second_pass.candidates import Candidate, candidates
+from airgist.analysis.second_pass.reconciling import reconciled
 from airgist.audio.encoding import write_audio
-from airgist.box.refining import larger_model
-from airgist.card.heard import read_text
-from airgist.core.methods.gist import gist
-from airgist.core.methods.settings import Length, Settings
-from airgist.core.story import Story
-from airgist.core.words import REFINED, Transcript
-from airgist.lexicon import make_word
-from airgist.pipeline.refining.candidates import Candidate, candidates
-from airgist.pipeline.refining.reconciling import reconciled
-from airgist_host.library import Library
+from airgist.box.worker.second_pass import larger_model
+from airgist.card.words_log import read_text
+from airgist.core.summary.methods.gist import gist
+from airgist.core.summary.methods.settings import Length, Settings
+from airgist.core.summary.story import Story
+from airgist.core.text.words import REFINED, Transcript
+from airgist.lexicon.words import make_word
+from airgist_host.library.library import Library
 from airgist_host.library.search import Query, search
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import Folder

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE
-from airgist.box.link import LinkServer, serve
+from airgist.box.supervisor.link import LinkServer, serve
 from airgist.card.disk import Disk
 from airgist.recognition.catalogue import open_engine
 from tests.box.rig import HandClock, Rig

@@ -7,9 +7,9 @@ import subprocess
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import write_blocks
 from airgist.card.account import account
-from airgist.card.heard import read_text
 from airgist.card.layout import Card
-from airgist_host.library import Library
+from airgist.card.words_log import read_text
+from airgist_host.library.library import Library
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import Folder
 from tests.box.rig import FIRMWARE

@@ -11,11 +11,11 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE
-from airgist.box.recorder import CARD_FULL, OUTSIDE_HOURS
-from airgist.box.worker import DAMAGED
+from airgist.box.recorder.recorder import CARD_FULL, OUTSIDE_HOURS
+from airgist.box.worker.worker import DAMAGED
 from airgist.card.account import account
 from airgist.card.layout import Card
-from airgist_host.library import Library
+from airgist_host.library.library import Library
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import open_box
 from tests.desktop.cable import cable

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from airgist.core.clock import SAMPLE_RATE
+from airgist.core.units import SAMPLE_RATE
 
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]

@@ -4,7 +4,7 @@ import numpy as np
 
 from airgist.audio import Floats
 from airgist.audio.frames import FRAME_SAMPLES, N_MELS, Frames
-from airgist.core.words import Word
+from airgist.core.text.words import Word
 
 PROSODY = ("pitch", "energy", "first formant", "second formant")  # the first columns; the rest are timbre
 _N_TIMBRE = 12

@@ -6,10 +6,10 @@ import numpy as np
 
 from airgist.audio import Floats
 from airgist.audio.frames import FRAME_SAMPLES, Analyser, Frames
-from airgist.audio.partition import Labels, Partitioner
+from airgist.audio.partition.partitioner import Labels, Partitioner
 from airgist.audio.pauses import Activity, activity, best_cut
-from airgist.core.clock import to_samples
-from airgist.core.segments import KINDS, TELEPHONE
+from airgist.core.text.segments import KINDS, TELEPHONE
+from airgist.core.units import to_samples
 
 _LONGEST = 1474  # frames: 29.5 s
 _SHORTEST = 1000  # the ten seconds after this nearly always hold the end of a sentence

@@ -20,14 +20,14 @@ _IDLE_S = 1.0
 
 
 def _recorder(card: Card, live: Live, options: dict[str, Any], stopping: threading.Event) -> int:
-    from airgist.box.recording import record
+    from airgist.box.recorder.process import record
 
     return record(card, live, live.clock(), options["source"], options["needs_mount"], stopping)
 
 
 def _worker(card: Card, live: Live, options: dict[str, Any], stopping: threading.Event) -> int:
-    from airgist.box.pace import BATCH_ROWS, Pace, spare_threads
-    from airgist.box.worker import Worker
+    from airgist.box.worker.pace import BATCH_ROWS, Pace, spare_threads
+    from airgist.box.worker.worker import Worker
     from airgist.recognition.catalogue import open_engine
 
     os.nice(10)  # the recorder and the display come first

@@ -14,8 +14,8 @@ import typer
 from typer import Option
 
 from airgist.box.live import Live
-from airgist.box.pace import spare_threads
 from airgist.box.settings import Settings, change_settings, load_settings
+from airgist.box.worker.pace import spare_threads
 from airgist.card.account import describe
 from airgist.card.layout import Card
 from airgist.drivers.source import FILE, kind_of
@@ -55,9 +55,9 @@ def run(
     needs_mount: Annotated[bool, Option("--mounted", help="The card is failing unless DIR is a mount point.")] = False,
 ) -> None:
     """Record and recognise until stopped. With a file as the input, finish it and exit."""
-    from airgist.box.link import LinkServer, serve
-    from airgist.box.panel import Panel
-    from airgist.box.supervisor import supervise
+    from airgist.box.supervisor.link import LinkServer, serve
+    from airgist.box.supervisor.panel import Panel
+    from airgist.box.supervisor.supervisor import supervise
     from airgist.drivers.button import Button
 
     card, clock, button = Card(folder), Live(folder).clock(), Button()

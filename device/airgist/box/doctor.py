@@ -13,16 +13,16 @@ import numpy as np
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.files import AudioFile
 from airgist.box.live import Live
-from airgist.box.pace import BATCH_ROWS
 from airgist.box.settings import Settings, load_settings
 from airgist.box.status import is_running, present_faults
+from airgist.box.worker.pace import BATCH_ROWS
 from airgist.card.capture import BIT_RATE
 from airgist.card.layout import Card
-from airgist.core import health
+from airgist.core.device import health
 from airgist.drivers import sensors, sound
 from airgist.drivers.clock import Clock
 from airgist.errors import AirgistError
-from airgist.pipeline import Pipeline
+from airgist.pipeline.pipeline import Pipeline
 from airgist.recognition.catalogue import MODELS, model_folder, open_engine, smaller_models
 
 _SPEECH = Path(__file__).with_name("speech.opus")  # the demonstration bulletin's opening

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
+from airgist.analysis.ranking.ranker import METHODS
 from airgist.card.layout import Card
 from airgist.drivers.source import SOUND_CARD, STREAM, kind_of
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import DETECT, LANGUAGES, language_code
-from airgist.ranking import METHODS
 from airgist.recognition.catalogue import MODELS, for_language, model_folder
 
 TEMPLATE = Path(__file__).with_name("settings.toml")  # which also holds the defaults

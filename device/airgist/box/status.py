@@ -7,8 +7,8 @@ from airgist.box.live import Live
 from airgist.box.settings import load_settings
 from airgist.card.account import Lost, account
 from airgist.card.layout import Card
-from airgist.core import health
-from airgist.core.clock import SAMPLE_RATE
+from airgist.core.device import health
+from airgist.core.units import SAMPLE_RATE
 from airgist.drivers import sensors
 from airgist.drivers.clock import Clock
 from airgist.errors import AirgistError

@@ -5,13 +5,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from airgist.card import heard, queue
+from airgist.card import queue, words_log
 from airgist.card.layout import Card, Place
 from airgist.card.logs import read_records
 from airgist.card.ogg import playable_samples
-from airgist.core.clock import to_seconds
-from airgist.core.health import advice
-from airgist.core.timeline import utc_at
+from airgist.core.device.health import advice
+from airgist.core.device.timeline import utc_at
+from airgist.core.units import to_seconds
 
 
 class Lost(NamedTuple):
@@ -29,9 +29,9 @@ def lost(event: queue.Gap | queue.Break) -> Lost:
 
 def account(card: Card, ongoing: Lost | None = None) -> dict[str, Any]:
     """`ongoing` is a gap that the recorder is in, and has not yet logged."""
-    last = heard.latest(card)
-    done = heard.place_after(last)
-    totals = dict.fromkeys((*heard.TOTALS, "pending"), 0) | (last["totals"] if last else {})
+    last = words_log.latest(card)
+    done = words_log.place_after(last)
+    totals = dict.fromkeys((*words_log.TOTALS, "pending"), 0) | (last["totals"] if last else {})
     logged = (Lost(r["run"], r["start"], r["samples"], r["cause"]) for r in read_records(card.gaps_log, "gap"))
     # A gap is logged just before the step that passes it, so after a power cut it can be there twice, or early.
     gaps = [gap for gap in dict.fromkeys(logged) if done and Place(gap.run, gap.start or 0) < done]

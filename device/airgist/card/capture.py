@@ -10,7 +10,7 @@ from airgist.audio.encoding import as_frame
 from airgist.card.layout import Card, Place, Reel
 from airgist.card.logs import Record, read_records
 from airgist.card.ogg import playable_samples
-from airgist.core.clock import to_samples
+from airgist.core.units import to_samples
 
 SEGMENT_SAMPLES = to_samples(30)  # a segment is recognised only once it is sealed, so this is part of the delay
 BIT_RATE = 24_000  # see docs/figures.md

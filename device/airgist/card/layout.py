@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from airgist.card.disk import Disk
 from airgist.card.logs import Record, append_record, read_records
-from airgist.core.clock import to_samples
-from airgist.core.timeline import Anchor
+from airgist.core.device.timeline import Anchor
+from airgist.core.units import to_samples
 
 REEL_SAMPLES = to_samples(3600)
 PULLED = "pulled"  # a file of this name marks a reel whose audio a desktop has

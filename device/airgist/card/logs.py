@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from airgist.card.disk import Disk
-from airgist.core.framing import frame, payloads
+from airgist.core.device.framing import frame, payloads
 from airgist.errors import AirgistError
 
 FORMAT = 1

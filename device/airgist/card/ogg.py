@@ -3,7 +3,7 @@
 import struct
 import zlib
 
-from airgist.core.clock import SAMPLE_RATE
+from airgist.core.units import SAMPLE_RATE
 
 _PAGE = struct.Struct("<4sBBqIIIB")
 _OPUS_RATE = 48000

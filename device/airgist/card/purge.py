@@ -1,14 +1,14 @@
-"""Deletes audio by the rules of `core.retention`. Deleting writes nothing, so it works on a full card."""
+"""Deletes audio by the rules of `core.device.retention`. Deleting writes nothing, so it works on a full card."""
 
 import os
 from pathlib import Path
 
-from airgist.card import heard
+from airgist.card import words_log
 from airgist.card.capture import SEGMENT_SAMPLES
 from airgist.card.layout import PULLED, REEL_SAMPLES, Card, Place
 from airgist.card.logs import read_records
-from airgist.core import retention
-from airgist.core.clock import to_samples
+from airgist.core.device import retention
+from airgist.core.units import to_samples
 
 
 class Purger:
@@ -37,7 +37,7 @@ class Purger:
 
     def _candidates(self, keep_days: float) -> list[tuple[int, Path]]:
         """Age is the box's running time since, so that no wrong clock can make audio old."""
-        done = heard.place_after(heard.latest(self._card))
+        done = words_log.place_after(words_log.latest(self._card))
         pins: dict[str, list[tuple[int, int]]] = {}
         for run, start, end, _ in retention.held_pins(self._card.pins()):
             pins.setdefault(run, []).append((start, end))

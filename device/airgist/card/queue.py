@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from airgist.card.layout import Card, Place, Reel
 from airgist.card.logs import Record, read_records
-from airgist.core.timeline import samples_between
+from airgist.core.device.timeline import samples_between
 
 DELETED = "deleted before it was recognised"
 

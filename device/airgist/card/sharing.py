@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from airgist.card.layout import PULLED, Card
-from airgist.core.link import MOST_READ_BYTES
+from airgist.core.device.link import MOST_READ_BYTES
 from airgist.errors import AirgistError
 
 REEL = r"[0-9]{6,12}-[0-9a-f]{8}-[0-9]{5,9}"

@@ -1,4 +1,4 @@
-"""Draws the marks of `core.screen`, on an OLED panel, in a terminal or to a PNG file."""
+"""Draws the marks of `core.device.screen`, on an OLED panel, in a terminal or to a PNG file."""
 
 import sys
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from typing import Any
 from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont
 
-from airgist.core.screen import BOX, DARK_TEXT, FILL, HEIGHT, WIDTH
+from airgist.core.device.screen import BOX, DARK_TEXT, FILL, HEIGHT, WIDTH
 from airgist.errors import AirgistError
 
 Marks = list[tuple[int, int, int, Any]]

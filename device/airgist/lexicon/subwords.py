@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache, lru_cache
 
-from airgist.lexicon import stem_frequencies
+from airgist.lexicon.words import stem_frequencies
 
 _LETTERS = 4  # about a syllable and a half; English has no syllable pairs to match Mandarin's
 _RAREST = 1e-6

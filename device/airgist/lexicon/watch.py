@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from jellyfish import jaro_winkler_similarity, metaphone
 
-from airgist.core.words import UNKNOWN, Word
-from airgist.lexicon import fold, letters, make_word
+from airgist.core.text.words import UNKNOWN, Word
+from airgist.lexicon.words import fold, letters, make_word
 
 PARTS = re.compile(r"[^\s/\-–—]+")
 _UNCOMMON = log(1e-5)

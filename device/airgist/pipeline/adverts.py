@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from airgist.audio.repeats.index import Match
-from airgist.core.clock import to_samples, to_seconds
-from airgist.core.segments import MUSIC, SPEECH_OVER_MUSIC, Segment
-from airgist.core.sentences import ending
-from airgist.core.words import Word
+from airgist.core.text.segments import MUSIC, SPEECH_OVER_MUSIC, Segment
+from airgist.core.text.sentences import ending
+from airgist.core.text.words import Word
+from airgist.core.units import to_samples, to_seconds
 from airgist.lexicon.english import NEWS_WORDING, SALES_WORDING, WARNING_WORDING
 from airgist.pipeline.memory import Memory
 from airgist.pipeline.records import Advert

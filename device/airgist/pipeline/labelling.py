@@ -5,11 +5,11 @@ from itertools import pairwise
 import numpy as np
 
 from airgist.audio.frames import FRAME_SAMPLES
-from airgist.audio.partition import SPOKEN, WITH_MUSIC, Labels
+from airgist.audio.partition.partitioner import SPOKEN, WITH_MUSIC, Labels
 from airgist.audio.repeats.index import Match
-from airgist.core.clock import to_samples
-from airgist.core.segments import KINDS, MUSIC, NOISE, SHORTEST_NOISE, Segment
-from airgist.core.words import Word
+from airgist.core.text.segments import KINDS, MUSIC, NOISE, SHORTEST_NOISE, Segment
+from airgist.core.text.words import Word
+from airgist.core.units import to_samples
 
 _WORD_MARGIN = to_samples(0.25)  # for the breath before a word and its dying away
 

@@ -9,11 +9,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from airgist.audio.repeats.index import RepeatIndex
-from airgist.core.clock import to_samples
-from airgist.core.words import Word
+from airgist.core.text.words import Word
+from airgist.core.units import to_samples
 from airgist.errors import AirgistError
-from airgist.lexicon import make_word
 from airgist.lexicon.languages import ENGLISH
+from airgist.lexicon.words import make_word
 
 _VERSION = 1  # of the file. It is only a cache: one of another version is started afresh
 

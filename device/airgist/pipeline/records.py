@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 from airgist.audio import Floats
 from airgist.audio.condition import Condition
-from airgist.card.heard import pack_words
-from airgist.core.segments import Segment
-from airgist.core.words import Word
+from airgist.card.words_log import pack_words
+from airgist.core.text.segments import Segment
+from airgist.core.text.words import Word
 
 
 class Chunk(NamedTuple):

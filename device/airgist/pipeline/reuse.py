@@ -5,7 +5,7 @@ from typing import NamedTuple
 from airgist.audio.pauses import best_cut
 from airgist.audio.repeats.index import Match
 from airgist.audio.windows import Window
-from airgist.core.clock import to_samples
+from airgist.core.units import to_samples
 
 # Where a repeat stops matching, the cut is made at a pause this far inside it, so that a changed
 # word is recognised whole and with some of its sentence.

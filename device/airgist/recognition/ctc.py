@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from airgist.audio import Floats
-from airgist.core.calibration import squashed
-from airgist.core.clock import to_samples
+from airgist.core.text.calibration import squashed
+from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist.recognition.engine import HeardWord, Hypothesis, reading
 

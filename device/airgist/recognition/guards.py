@@ -6,8 +6,8 @@ import numpy as np
 
 from airgist.audio.pauses import STEP_SAMPLES, best_cut
 from airgist.audio.windows import Window
-from airgist.core.clock import to_samples
-from airgist.core.words import bare
+from airgist.core.text.words import bare
+from airgist.core.units import to_samples
 from airgist.recognition.engine import HeardWord, Hypothesis
 
 _SHORTEST_PART = to_samples(1.0)

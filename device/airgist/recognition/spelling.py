@@ -4,7 +4,7 @@ from itertools import pairwise
 from math import exp, log
 from typing import NamedTuple
 
-from airgist.core.calibration import squashed
+from airgist.core.text.calibration import squashed
 from airgist.recognition.engine import HeardWord
 
 

@@ -10,11 +10,11 @@ import typer
 from typer import Argument, Option
 
 from airgist.errors import AirgistError
-from airgist_host.commands import complain, printable
 from airgist_host.commands.options import AsJson, LibraryFolder
+from airgist_host.output.messages import complain, printable
 
 if TYPE_CHECKING:
-    from airgist_host.library import Library
+    from airgist_host.library.library import Library
     from airgist_host.link.sources import Source
 
 Port = Annotated[str | None, Option(metavar="NAME", help="The box's serial port. [default: found on USB]")]
@@ -32,7 +32,7 @@ def pull(
     ] = None,
 ) -> None:
     """Copy what is new into the library, and set the box's clock."""
-    from airgist_host.library import Library
+    from airgist_host.library.library import Library
     from airgist_host.link.sources import ports
 
     library = Library(folder, create=True)
@@ -63,7 +63,7 @@ def pull_one(library: "Library", name: str | None) -> bool:
 
     from airgist_host.link.copying import pull_from
     from airgist_host.link.sources import Folder, open_box
-    from airgist_host.progress import progress_bar
+    from airgist_host.output.progress import progress_bar
 
     opened: AbstractContextManager[Source] = (
         nullcontext(Folder(Path(name))) if name and Path(name).is_dir() else open_box(name)

@@ -20,7 +20,7 @@ def demo(
     opening: Annotated[bool, Option("--open/--no-open", help="Whether to start a browser.")] = True,
 ) -> None:
     """Try the whole box with no hardware: its display, a pull and the page. Nothing is kept."""
-    from airgist_host.library import Library
+    from airgist_host.library.library import Library
 
     if sys.platform != "linux":
         raise AirgistError("the firmware runs only on Linux. Here, try `airgist add FILE` and `airgist browse`.")

@@ -9,12 +9,12 @@ import typer
 from typer import Argument, Option
 
 from airgist.errors import AirgistError
-from airgist_host.commands import printable
 from airgist_host.commands.options import AsJson, with_shared_options
+from airgist_host.output.messages import printable
 
 if TYPE_CHECKING:
     from airgist_host.analysis import Choices
-    from airgist_host.reading import Reader
+    from airgist_host.inputs.loader import Loader
 
 app = typer.Typer(
     help="Score words, summaries and partitions against references.", no_args_is_help=True, rich_markup_mode=None
@@ -25,7 +25,7 @@ Documents = Annotated[Path, Argument(help="A folder, or a JSON Lines file, of do
 @app.command()
 @with_shared_options
 def words(
-    reader: "Reader",
+    loader: "Loader",
     choices: "Choices",
     reference: Annotated[Path, Argument(help="A folder of NAME.txt, or a .txt, .stm, .trn, .ctm or subtitle file.")],
     files: Annotated[list[Path], Argument(help="Audio to recognise, or what was recognised.")],
@@ -41,7 +41,7 @@ def words(
 
     exact = exact or all(file.suffix.lower() in (".ctm", *UTTERANCE_SUFFIXES) for file in files)
     counts = count_errors(
-        pairs(reference, files, lambda file: summarise_recording(reader.read(file, choices), choices)), exact
+        pairs(reference, files, lambda file: summarise_recording(loader.read(file, choices), choices)), exact
     )
     if not counts:
         raise AirgistError(f"{reference}: holds no words.")
@@ -67,7 +67,7 @@ def words(
 @app.command()
 @with_shared_options
 def summaries(
-    reader: "Reader",
+    loader: "Loader",
     choices: "Choices",
     documents: Documents,
     n_words: Annotated[
@@ -82,7 +82,7 @@ def summaries(
 
     ratio, scores = choices.length.ratio or 0.1, []
     for document in read_documents(documents, "summary"):
-        recording = document.recording(reader, choices)
+        recording = document.recording(loader, choices)
         budget = n_words or max(1, int(ratio * len(recording.transcript)))
         choices.length.ratio = max(ratio, budget / max(1, len(recording.transcript)))
         scores.append(rouge(document.summary, within_budget(summarise_recording(recording, choices), budget)))
@@ -91,14 +91,14 @@ def summaries(
 
 @app.command()
 @with_shared_options
-def keywords(reader: "Reader", choices: "Choices", documents: Documents, as_json: AsJson = False) -> None:
+def keywords(loader: "Loader", choices: "Choices", documents: Documents, as_json: AsJson = False) -> None:
     """Precision, recall and F1 of the key words."""
     from airgist_host.analysis import summarise_recording
     from airgist_host.evaluation.documents import read_documents
     from airgist_host.evaluation.summaries import keyword_scores
 
     scores = [
-        keyword_scores(document.keywords, summarise_recording(document.recording(reader, choices), choices).keywords)
+        keyword_scores(document.keywords, summarise_recording(document.recording(loader, choices), choices).keywords)
         for document in read_documents(documents, "keywords")
     ]
     _print([_means(("precision", "recall", "f1"), scores)], as_json)
@@ -106,7 +106,7 @@ def keywords(reader: "Reader", choices: "Choices", documents: Documents, as_json
 
 @app.command()
 @with_shared_options
-def retrieval(reader: "Reader", choices: "Choices", documents: Documents, as_json: AsJson = False) -> None:
+def retrieval(loader: "Loader", choices: "Choices", documents: Documents, as_json: AsJson = False) -> None:
     """With titles as queries, how well each document is found from its transcript and from its summary."""
     from airgist_host.analysis import summarise_recording
     from airgist_host.evaluation.documents import read_documents
@@ -115,7 +115,7 @@ def retrieval(reader: "Reader", choices: "Choices", documents: Documents, as_jso
     titled = read_documents(documents, "title")
     texts: dict[str, list[str]] = {"transcript": [], "summary": [], "summary and key words": []}
     for document in titled:
-        result = summarise_recording(document.recording(reader, choices), choices)
+        result = summarise_recording(document.recording(loader, choices), choices)
         summary = [passage.text for passage in result.passages]
         for side, parts in zip(
             texts.values(), (result.recording.transcript.texts, summary, summary + result.keywords), strict=True
@@ -134,18 +134,18 @@ def retrieval(reader: "Reader", choices: "Choices", documents: Documents, as_jso
 @app.command()
 @with_shared_options
 def partition(
-    reader: "Reader",
+    loader: "Loader",
     reference: Annotated[Path, Argument(help="Lines of: start end kind, in seconds.")],
     file: Annotated[Path, Argument(help="The audio.")],
     as_json: AsJson = False,
 ) -> None:
     """The share of the time that got the right kind."""
     from airgist_host.evaluation.partition import accuracies, confusion, parse_labels
-    from airgist_host.transcripts import naming, read_text
+    from airgist_host.inputs.transcripts.formats import naming, read_text
 
     with naming(reference):
         labels = parse_labels(read_text(reference))
-    if not labels or not (counts := confusion(labels, reader.read(file).segments)):
+    if not labels or not (counts := confusion(labels, loader.read(file).segments)):
         raise AirgistError(f"{reference}: labels no part of {file}.")
     five, two = accuracies(counts)
     _print([{"five_classes": round(100 * five, 2), "speech_or_not": round(100 * two, 2)}], as_json)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from airgist.core.clock import SAMPLE_RATE
+from airgist.core.units import SAMPLE_RATE
 from airgist.errors import AirgistError
 from airgist_host.commands.library import chosen_day, open_library
 from airgist_host.commands.options import LibraryFolder
 
 if TYPE_CHECKING:
-    from airgist_host.library import Library
+    from airgist_host.library.library import Library
 
 _TEXT = (".md", ".html", ".json", ".csv", ".srt", ".vtt")
 
@@ -34,10 +34,10 @@ def export(
     folder: LibraryFolder = None,
 ) -> None:
     """Write a day's digest, its sentences, or a clip of its audio to a file."""
-    from airgist_host.export import audio, text
     from airgist_host.library.calendar import day_span
     from airgist_host.library.days import day_view
     from airgist_host.library.sound import clip
+    from airgist_host.output.export import audio, text
 
     suffix = file.suffix.lower()
     if suffix not in (*_TEXT, *audio.CODECS):

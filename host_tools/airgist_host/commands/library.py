@@ -14,19 +14,19 @@ from typer import Argument, Option
 
 from airgist.errors import AirgistError
 from airgist.recognition.catalogue import DEFAULT_MODEL, open_engine
-from airgist_host.commands import complain, printable
 from airgist_host.commands.options import AsJson, LibraryFolder, with_shared_options
+from airgist_host.output.messages import complain, printable
 
 if TYPE_CHECKING:
-    from airgist_host.library import Library
-    from airgist_host.reading import Reader
+    from airgist_host.inputs.loader import Loader
+    from airgist_host.library.library import Library
 
 Day = Annotated[str | None, Argument(help="Such as 2027-01-31, yesterday or monday. [default: the latest]")]
 
 
 def open_library(folder: Path | None) -> "Library":
     """A missing index is rebuilt."""
-    from airgist_host.library import Library
+    from airgist_host.library.library import Library
 
     library = Library(folder)
     if library.is_new or library.rows("SELECT count(*) FROM reels")[0][0] != len(library.card.reels()):
@@ -46,7 +46,7 @@ def chosen_day(library: "Library", text: str | None) -> date:
 
 @with_shared_options
 def add(
-    reader: "Reader",
+    loader: "Loader",
     files: Annotated[list[Path], Argument(help="Audio or video.", readable=False)],
     folder: LibraryFolder = None,
     station: Annotated[str | None, Option(metavar="NAME", help="[default: the file's name]")] = None,
@@ -61,9 +61,10 @@ def add(
 ) -> None:
     """Recognise recordings and put them into the library."""
     from airgist.audio.files import AudioFile
-    from airgist_host.library import Library, adding
+    from airgist_host.library import adding
     from airgist_host.library.indexing import index_reels
-    from airgist_host.progress import progress_bar
+    from airgist_host.library.library import Library
+    from airgist_host.output.progress import progress_bar
 
     library, failed = Library(folder, create=True), False
     for file in files:
@@ -78,7 +79,7 @@ def add(
                     library,
                     audio,
                     run,
-                    reader.engine_for(file),
+                    loader.engine_for(file),
                     round(1000 * start_s),
                     bool(at),
                     station or file.stem,
@@ -129,8 +130,8 @@ def search(
 
 def digest(day: Day = None, folder: LibraryFolder = None, as_json: AsJson = False) -> None:
     """Print a day's digest, as Markdown."""
-    from airgist_host.export.text import markdown
     from airgist_host.library.days import day_view
+    from airgist_host.output.export.text import markdown
 
     library = open_library(folder)
     view = day_view(library, chosen_day(library, day))
@@ -159,7 +160,7 @@ def browse(
 
     from waitress.server import create_server
 
-    from airgist.lexicon import stem_frequencies
+    from airgist.lexicon.words import stem_frequencies
     from airgist_host.web.app import make_app
 
     root, key = open_library(folder).root, secrets.token_urlsafe(16)

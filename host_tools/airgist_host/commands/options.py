@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
-from airgist.core.methods.settings import CLARITIES, COMBINATIONS, INDEXES, MOST_NGRAM, Length, Settings
-from airgist.ranking import ABSOLUTE, METHODS
+from airgist.analysis.ranking.ranker import ABSOLUTE, METHODS
+from airgist.core.summary.methods.settings import CLARITIES, COMBINATIONS, INDEXES, MOST_NGRAM, Length, Settings
 from airgist.recognition.catalogue import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from airgist_host.analysis import Choices
-    from airgist_host.reading import Reader
+    from airgist_host.inputs.loader import Loader
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON, a line for each result.")]
 LibraryFolder = Annotated[
@@ -43,16 +43,16 @@ def _number(least: float, most: float, help_text: str) -> Any:
     return Option(callback=check, metavar="X", help=help_text)
 
 
-def _reader(
+def _loader(
     model: Annotated[str, Option(metavar="NAME_OR_FOLDER", help="See `airgist models`.")] = DEFAULT_MODEL,
     threads: Annotated[int | None, Option(min=1, max=256, metavar="N", help="[default: all cores]")] = None,
     language: Annotated[
         str | None, Option(metavar="CODE", help="Such as de, or auto to detect it. [default: the model's own, or auto]")
     ] = None,
-) -> "Reader":
-    from airgist_host.reading import Reader
+) -> "Loader":
+    from airgist_host.inputs.loader import Loader
 
-    return Reader(model, threads, language)
+    return Loader(model, threads, language)
 
 
 def _choices(
@@ -82,7 +82,7 @@ def _choices(
     ] = None,
 ) -> "Choices":
     from airgist_host.analysis import Choices
-    from airgist_host.archive import read_archive
+    from airgist_host.inputs.collection import read_archive
 
     if min_score is not None and not ngram and (method not in ABSOLUTE or index == "fused"):
         raise typer.BadParameter(f"only {' and '.join(ABSOLUTE)} give scores on one scale", param_hint="--min-score")
@@ -96,11 +96,11 @@ def _choices(
     return choices
 
 
-_GROUPS: dict[str, Callable[..., Any]] = {"reader": _reader, "choices": _choices}
+_GROUPS: dict[str, Callable[..., Any]] = {"loader": _loader, "choices": _choices}
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """A command's `reader` and `choices` parameters become the options from which they are made."""
+    """A command's `loader` and `choices` parameters become the options from which they are made."""
     own = inspect.signature(command).parameters
     groups = {name: inspect.signature(make).parameters for name, make in _GROUPS.items() if name in own}
 

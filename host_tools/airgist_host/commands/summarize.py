@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from airgist_host.commands import complain
 from airgist_host.commands.options import AsJson, with_shared_options
+from airgist_host.output.messages import complain
 
 if TYPE_CHECKING:
     from airgist_host.analysis import Choices
-    from airgist_host.reading import Reader
-    from airgist_host.recording import Recording
+    from airgist_host.inputs.loader import Loader
+    from airgist_host.inputs.recording import Recording
 
 
 @with_shared_options
 def summarize(
-    reader: "Reader",
+    loader: "Loader",
     choices: "Choices",
     files: Annotated[
         list[Path], typer.Argument(help="Audio, video, or transcripts (.txt, .srt, .vtt, .ctm).", readable=False)
@@ -32,13 +32,13 @@ def summarize(
     ] = None,
 ) -> None:
     """Print the key words and the summary of each file."""
-    from airgist_host import json_output, terminal
     from airgist_host.analysis import summarise_recording
     from airgist_host.daily import digest_of
+    from airgist_host.output import json_output, terminal
 
     faults: list[object] = []
-    with reader.remembering(repeats, across_files=digest):
-        recordings = _read(reader, choices, files, faults)
+    with loader.remembering(repeats, across_files=digest):
+        recordings = _read(loader, choices, files, faults)
         if digest:
             items = digest_of(list(recordings), minutes, choices.settings)
             json_output.write_digest(items, sys.stdout) if as_json else terminal.show_digest(items)
@@ -49,9 +49,9 @@ def summarize(
     raise typer.Exit(1 if faults else 0)
 
 
-def _read(reader: "Reader", choices: "Choices", files: list[Path], faults: list[object]) -> Iterator["Recording"]:
+def _read(loader: "Loader", choices: "Choices", files: list[Path], faults: list[object]) -> Iterator["Recording"]:
     """One bad file does not stop the others."""
-    for recording in reader.read_all(files, choices):
+    for recording in loader.read_all(files, choices):
         if isinstance(recording, Exception):
             faults.append(recording)
             complain(recording)

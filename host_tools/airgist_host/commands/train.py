@@ -10,7 +10,7 @@ from airgist.errors import AirgistError
 from airgist_host.commands.options import with_shared_options
 
 if TYPE_CHECKING:
-    from airgist_host.reading import Reader
+    from airgist_host.inputs.loader import Loader
 
 _WANTED_SHARE = 0.12  # of a document's sentences: those most like its reference are the ones to choose
 _FEWEST_SENTENCES = 4
@@ -18,24 +18,25 @@ _FEWEST_SENTENCES = 4
 
 @with_shared_options
 def train(
-    reader: "Reader",
+    loader: "Loader",
     documents: Annotated[
         list[Path], Argument(help="Folders, or JSON Lines files, of documents with summaries or titles.")
     ],
     out: Annotated[Path, Option(metavar="FILE", help="Where to write the weights, for --svm.")],
 ) -> None:
     """Train the svm method on your own references."""
-    from airgist.core.methods.settings import Settings
-    from airgist.core.story import Story
-    from airgist.ranking import Archive, Context, svm
-    from airgist.ranking.features import features
+    from airgist.analysis.ranking import svm
+    from airgist.analysis.ranking.features import features
+    from airgist.analysis.ranking.ranker import Archive, Context
+    from airgist.core.summary.methods.settings import Settings
+    from airgist.core.summary.story import Story
     from airgist_host.analysis import stories_of
     from airgist_host.evaluation.documents import read_documents
     from airgist_host.evaluation.summaries import rouge
 
     examples = []
     for document in (d for path in documents for d in read_documents(path, "summary", "title")):
-        recording = document.recording(reader)
+        recording = document.recording(loader)
         story = Story(recording.transcript, [span for story in stories_of(recording) for span in story.spans])
         fits = [sum(rouge(f"{document.title} {document.summary}", story.transcript.quote(*s))[:2]) for s in story.spans]
         if len(fits) >= _FEWEST_SENTENCES and story.counts and max(fits) > min(fits):

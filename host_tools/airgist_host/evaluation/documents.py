@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from airgist.core.words import Transcript
+from airgist.core.text.words import Transcript
 from airgist.errors import AirgistError
-from airgist_host import transcripts
 from airgist_host.analysis import Choices
-from airgist_host.reading import Reader
-from airgist_host.recording import Recording
-from airgist_host.transcripts import plain
+from airgist_host.inputs.loader import Loader
+from airgist_host.inputs.recording import Recording
+from airgist_host.inputs.transcripts import formats, plain
 
 _REFERENCES = ("summary", "title", "keywords")
 
@@ -25,9 +24,9 @@ class Document(NamedTuple):
     title: str
     keywords: list[str]
 
-    def recording(self, reader: Reader, choices: Choices | None = None) -> Recording:
+    def recording(self, loader: Loader, choices: Choices | None = None) -> Recording:
         if isinstance(self.source, Path):
-            return reader.read(self.source, choices)
+            return loader.read(self.source, choices)
         return Recording(Path(self.name), Transcript(plain.parse(self.source)))
 
 
@@ -44,10 +43,10 @@ def _in_folder(folder: Path) -> Iterator[Document]:
     """NAME.summary.txt, NAME.title.txt and NAME.keywords.txt go with NAME.*. Audio is preferred to its script."""
     sources: dict[str, Path] = {}
     references: dict[str, dict[str, str]] = {}
-    for path in sorted(folder.glob("[!.]*"), key=lambda path: (path.suffix.lower() not in transcripts.SUFFIXES, path)):
+    for path in sorted(folder.glob("[!.]*"), key=lambda path: (path.suffix.lower() not in formats.SUFFIXES, path)):
         name, _, kind = path.stem.rpartition(".")
         if kind.lower() in _REFERENCES:
-            references.setdefault(name, {})[kind.lower()] = transcripts.read_text(path).strip()
+            references.setdefault(name, {})[kind.lower()] = formats.read_text(path).strip()
         elif path.is_file():
             sources[path.stem] = path
     for name, given in sorted(references.items()):

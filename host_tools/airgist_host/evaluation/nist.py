@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from airgist_host.evaluation.alignment import Slot
-from airgist_host.transcripts.faults import BadLine
+from airgist_host.inputs.transcripts.faults import BadLine
 
 _UTTERANCE = re.compile(r"(.*)\(([^()\s]+)\)\s*")
 _IGNORED = "ignoretimesegmentinscoring"

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from airgist.core.clock import to_seconds
+from airgist.core.units import to_seconds
 from airgist.errors import AirgistError
-from airgist_host import transcripts
 from airgist_host.analysis import Result
 from airgist_host.evaluation import nist
 from airgist_host.evaluation.words import Heard, Pair
-from airgist_host.transcripts import ctm, naming, read_text
+from airgist_host.inputs.transcripts import ctm, formats
+from airgist_host.inputs.transcripts.formats import naming, read_text
 
 UTTERANCE_SUFFIXES = (".trn", ".ref", ".hyp")
 Summarise = Callable[[Path], Result]
@@ -20,9 +20,7 @@ def pairs(reference: Path, files: list[Path], summarise: Summarise) -> Iterator[
     """A folder holds each file's reference as NAME.stm or NAME.txt, or as subtitles."""
     if reference.is_dir():
         for file in files:
-            beside = [
-                reference / (file.stem + suffix) for suffix in (".stm", *sorted(transcripts.SUFFIXES, reverse=True))
-            ]
+            beside = [reference / (file.stem + suffix) for suffix in (".stm", *sorted(formats.SUFFIXES, reverse=True))]
             if not (own := next((path for path in beside if path.exists() and not path.samefile(file)), None)):
                 raise AirgistError(f"{reference}: has no {file.stem}.txt or {file.stem}.stm for {file}.")
             yield from pairs(own, [file], summarise)
@@ -38,8 +36,8 @@ def pairs(reference: Path, files: list[Path], summarise: Summarise) -> Iterator[
             Pair(" ".join(w.text for w in said.get(key, []) if not w.alternative[1]), heard.get(key, []))
             for key in said | heard
         )
-    elif reference.suffix.lower() in transcripts.SUFFIXES:
-        yield Pair(" ".join(transcripts.read_transcript(reference).transcript.texts), _heard(summarise(files[0])))
+    elif reference.suffix.lower() in formats.SUFFIXES:
+        yield Pair(" ".join(formats.read_transcript(reference).transcript.texts), _heard(summarise(files[0])))
     else:
         raise AirgistError(
             f"{reference}: is not a reference. Give a folder, or a .txt, .stm, .trn, .ctm or subtitle file."

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol
 
-from airgist.core.clock import to_samples
-from airgist.core.segments import KINDS, SPOKEN_KINDS, Segment
-from airgist_host.transcripts.faults import LATEST_S, BadLine
+from airgist.core.text.segments import KINDS, SPOKEN_KINDS, Segment
+from airgist.core.units import to_samples
+from airgist_host.inputs.transcripts.faults import LATEST_S, BadLine
 
 _NUMBER = r"(\d+(?:[.,]\d+)?(?:e[+-]\d\d?)?)"
 _LINE = re.compile(rf"{_NUMBER}\s*([\s;,])\s*{_NUMBER}\s*\2\s*([a-z][a-z_ -]*?)[\s;,]*")

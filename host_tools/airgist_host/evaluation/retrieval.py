@@ -4,8 +4,8 @@ from collections import Counter
 from math import log
 from statistics import fmean
 
-from airgist.core.words import FUNCTION
-from airgist.lexicon import make_word
+from airgist.core.text.words import FUNCTION
+from airgist.lexicon.words import make_word
 
 _K1, _B = 1.2, 0.75  # BM25's usual constants
 

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from airgist.audio import SAMPLE_RATE, Floats
 from airgist.audio.files import AudioFile
-from airgist.audio.partition import AllSpeech
+from airgist.audio.partition.partitioner import AllSpeech
 from airgist.card.capture import SEGMENT_SAMPLES, SegmentWriter
 from airgist.card.layout import REEL_SAMPLES, Card, Place
-from airgist.pipeline import Pipeline
+from airgist.pipeline.pipeline import Pipeline
 from airgist.pipeline.records import Advert, Chunk, Record, step_record
 from airgist.recognition.engine import Engine
-from airgist_host.library import Library
 from airgist_host.library.indexing import index_span
-from airgist_host.library.keeping import ADDED
+from airgist_host.library.library import Library
+from airgist_host.library.retention import ADDED
 from airgist_host.library.sound import clip
 
 

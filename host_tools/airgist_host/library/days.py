@@ -4,14 +4,14 @@ import json
 from datetime import date
 from typing import Any
 
-from airgist.card.heard import RunText
+from airgist.analysis.daily import day_entries
 from airgist.card.layout import REEL_SAMPLES, Place, origin_of
-from airgist.core.clock import to_seconds
-from airgist.core.segments import SPOKEN_KINDS
-from airgist.ranking.daily import day_entries
-from airgist_host.library import Library
+from airgist.card.words_log import RunText
+from airgist.core.text.segments import SPOKEN_KINDS
+from airgist.core.units import to_seconds
 from airgist_host.library.calendar import day_of, day_span
 from airgist_host.library.gaps import gaps_between, notices
+from airgist_host.library.library import Library
 from airgist_host.library.passages import Timing, moment, read_span
 
 _STRIP_MS = 20_000  # the strip joins what is the same within this

@@ -7,9 +7,9 @@ from typing import Any
 
 from airgist.card.layout import REEL_SAMPLES
 from airgist.card.logs import read_records
-from airgist.core.clock import SAMPLE_RATE
-from airgist_host.library import Library
+from airgist.core.units import SAMPLE_RATE
 from airgist_host.library.calendar import shown
+from airgist_host.library.library import Library
 from airgist_host.library.passages import moment
 
 RECENT_MS = 7 * 86_400_000  # an empty search tells of the gaps in this

@@ -7,13 +7,13 @@ from jellyfish import metaphone
 
 from airgist.card.layout import REEL_SAMPLES, Place, Reel
 from airgist.card.logs import Record, read_records
-from airgist.core.sentences import sentences
-from airgist.core.words import ADVERT
+from airgist.core.text.sentences import sentences
+from airgist.core.text.words import ADVERT
 from airgist.errors import AirgistError
-from airgist.lexicon import make_word
 from airgist.lexicon.watch import PARTS, is_uncommon
-from airgist_host.library import Library
+from airgist.lexicon.words import make_word
 from airgist_host.library.calendar import day_of
+from airgist_host.library.library import Library
 from airgist_host.library.passages import Timing, revised
 
 IDS_PER_MS = 16

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from airgist.card.heard import LONGEST_STEP, RunText, heard_again, replaced
 from airgist.card.layout import REEL_SAMPLES, Place
 from airgist.card.logs import Record, read_records
-from airgist.core.segments import flag_adverts
-from airgist.core.timeline import Anchor, utc_at
-from airgist.core.words import Word
-from airgist.lexicon import make_word
-from airgist_host.library import Library
+from airgist.card.words_log import LONGEST_STEP, RunText, heard_again, replaced
+from airgist.core.device.timeline import Anchor, utc_at
+from airgist.core.text.segments import flag_adverts
+from airgist.core.text.words import Word
+from airgist.lexicon.words import make_word
+from airgist_host.library.library import Library
 
 
 class Timing:

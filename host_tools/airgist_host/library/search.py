@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from jellyfish import jaro_winkler_similarity
 
 from airgist.errors import AirgistError
-from airgist_host.library import Library
 from airgist_host.library.calendar import day_of, day_span
 from airgist_host.library.indexing import IDS_PER_MS, sound_of, terms_of
+from airgist_host.library.library import Library
 
 MOST_TERMS = 32
 _MOST_COUNTED = 20_000

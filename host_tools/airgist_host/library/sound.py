@@ -11,7 +11,7 @@ from airgist.audio.files import AudioFile
 from airgist.card.capture import SEGMENT_SAMPLES
 from airgist.card.layout import Place
 from airgist.errors import AirgistError
-from airgist_host.library import Library
+from airgist_host.library.library import Library
 
 
 def files_of(library: Library, run: str, start: int, end: int) -> list[Path]:

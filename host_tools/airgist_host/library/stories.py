@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from airgist.core.clock import to_samples
-from airgist.core.keywords import keywords
-from airgist.core.methods.settings import Length, Settings
-from airgist.core.sentences import sentences
-from airgist.core.story import Story
-from airgist.core.summary import summarise
-from airgist.core.words import ADVERT, UNKNOWN, Transcript
-from airgist.lexicon import make_word
-from airgist.ranking import Context
-from airgist.ranking.stories import find_stories
-from airgist_host.library import Library
+from airgist.analysis.ranking.ranker import Context
+from airgist.analysis.stories import find_stories
+from airgist.core.summary.keywords import keywords
+from airgist.core.summary.methods.settings import Length, Settings
+from airgist.core.summary.story import Story
+from airgist.core.summary.summarise import summarise
+from airgist.core.text.sentences import sentences
+from airgist.core.text.words import ADVERT, UNKNOWN, Transcript
+from airgist.core.units import to_samples
+from airgist.lexicon.words import make_word
+from airgist_host.library.library import Library
 from airgist_host.library.passages import moment, read_span
 from airgist_host.library.sound import files_of
 

@@ -9,17 +9,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from airgist.card import sharing
-from airgist.card.heard import REVISED_REELS
 from airgist.card.layout import Reel
 from airgist.card.logs import read_records
-from airgist.core.framing import payloads
-from airgist.core.link import MOST_READ_BYTES
+from airgist.card.words_log import REVISED_REELS
+from airgist.core.device.framing import payloads
+from airgist.core.device.link import MOST_READ_BYTES
 from airgist.errors import AirgistError
-from airgist_host.library import Library
 from airgist_host.library.days import all_days, prepared
 from airgist_host.library.indexing import index_reels
-from airgist_host.library.keeping import Keeper
+from airgist_host.library.library import Library
 from airgist_host.library.passages import moment
+from airgist_host.library.retention import Keeper
 from airgist_host.link.sources import Box, LinkLost, Source
 
 _MOST_LOG_BYTES, _MOST_AUDIO_BYTES = 32 << 20, 1 << 20  # an hour's log is about 100 KB, a segment 93 KB

@@ -13,7 +13,7 @@ from serial.tools.list_ports import comports
 
 from airgist.card import sharing
 from airgist.card.layout import Card
-from airgist.core.link import VERSION, Message, Receiver
+from airgist.core.device.link import VERSION, Message, Receiver
 from airgist.errors import AirgistError
 
 _USB_IDENTITY = (0x0525, 0xA4A7)

@@ -13,16 +13,17 @@ from typing import Any
 from flask import Flask, Response, abort, g, redirect, request
 from werkzeug.wsgi import FileWrapper
 
+from airgist.analysis.ranking.ranker import METHODS
 from airgist.card.layout import REEL_SAMPLES
-from airgist.core.clock import to_samples
-from airgist.core.methods.settings import Length, Settings
+from airgist.core.summary.methods.settings import Length, Settings
+from airgist.core.units import to_samples
 from airgist.errors import AirgistError
-from airgist.ranking import METHODS
 from airgist.recognition.engine import Engine
-from airgist_host.library import Library, days, gaps, search, stories
+from airgist_host.library import days, gaps, search, stories
 from airgist_host.library.adding import recognise_again
 from airgist_host.library.calendar import parse_day
 from airgist_host.library.indexing import index_span
+from airgist_host.library.library import Library
 from airgist_host.library.sound import files_of
 from airgist_host.web.wav import WavSpan
 

@@ -12,10 +12,10 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 from airgist.audio import SAMPLE_RATE
-from airgist.core.calibration import probability
-from airgist.pipeline import Pipeline
+from airgist.core.text.calibration import probability
+from airgist.pipeline.pipeline import Pipeline
 from airgist.pipeline.records import Chunk
-from airgist.recognition import calibration
+from airgist.recognition.calibration import networks
 from airgist.recognition.catalogue import MODELS, open_engine
 from airgist.recognition.engine import Engine
 from airgist_models.confidence.judging import separation_and_error, verdicts
@@ -63,7 +63,7 @@ def main() -> None:
         engine = open_engine(model, arguments.threads, language="en")
         rows, right = zip(*(example for clip in material for example in examples(engine, clip)), strict=True)
         network = fit(np.array(rows), right, arguments.seed)
-        (calibration.FOLDER / f"{engine.name}.json").write_text(json.dumps(network, separators=(",", ":")) + "\n")
+        (networks.FOLDER / f"{engine.name}.json").write_text(json.dumps(network, separators=(",", ":")) + "\n")
         area, error = separation_and_error([probability(row=row, **network) for row in rows], right)
         print(f"{model}: {len(rows)} words, {1 - np.mean(right):.1%} wrong; on them, AUC {area:.3f}, ECE {error:.3f}")
 

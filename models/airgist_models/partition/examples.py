@@ -9,8 +9,8 @@ from numpy.random import Generator
 from airgist.audio import Floats
 from airgist.audio.frames import FRAME_SAMPLES, analyse
 from airgist.audio.partition.network import INPUT_FRAMES, STEP_FRAMES, features
-from airgist.core.clock import to_samples, to_seconds
-from airgist.core.segments import KINDS, MUSIC, NOISE, SPEECH, SPEECH_OVER_MUSIC, TELEPHONE
+from airgist.core.text.segments import KINDS, MUSIC, NOISE, SPEECH, SPEECH_OVER_MUSIC, TELEPHONE
+from airgist.core.units import to_samples, to_seconds
 from airgist_models.partition import pools
 from airgist_models.radio import channels, effects
 from airgist_models.radio.programme import Clip, Sources, broadcast, excerpts, schedule

@@ -9,7 +9,7 @@ import tensorflow as tf
 
 from airgist.audio.frames import N_MELS
 from airgist.audio.partition.network import INPUT_FRAMES, N_FEATURES
-from airgist.core.segments import KINDS
+from airgist.core.text.segments import KINDS
 
 _CHANNELS = 64
 _BATCH = 32

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from airgist.audio import Floats
-from airgist.core.clock import to_samples
-from airgist.core.segments import MUSIC, NOISE, SPEECH, SPEECH_OVER_MUSIC, TELEPHONE
+from airgist.core.text.segments import MUSIC, NOISE, SPEECH, SPEECH_OVER_MUSIC, TELEPHONE
+from airgist.core.units import to_samples
 from airgist_models.radio import channels
 from airgist_models.radio.effects import at_level, fade, mix
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from airgist.audio import Floats
 from airgist.audio.frames import N_MELS, N_STEADINESS, Frames
-from airgist.core.segments import KINDS
+from airgist.core.text.segments import KINDS
 
 WEIGHTS = Path(__file__).with_name("partition.tflite")
 N_FEATURES = N_MELS + N_STEADINESS

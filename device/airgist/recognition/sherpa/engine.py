@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from airgist.audio import SAMPLE_RATE, Floats
-from airgist.core.clock import to_samples
+from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import ENGLISH
 from airgist.recognition.engine import HeardWord, Hypothesis

@@ -3,7 +3,7 @@
 import numpy as np
 
 from airgist.audio import Floats
-from airgist.core.clock import to_samples
+from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import LANGUAGES
 from airgist.recognition.whisper.manifest import Manifest

@@ -5,7 +5,7 @@ from math import ceil, log
 import numpy as np
 
 from airgist.audio import Floats
-from airgist.core.clock import to_seconds
+from airgist.core.units import to_seconds
 from airgist.recognition.engine import Hypothesis
 from airgist.recognition.spelling import Token, spell_words
 from airgist.recognition.whisper.decoder import MOST_TOKENS

@@ -1,0 +1,59 @@
+"""The methods that work on a story's term-by-sentence matrix."""
+
+from typing import Any
+
+import numpy as np
+
+from airgist.analysis.ranking.ranker import Context
+from airgist.core.summary.methods.settings import Settings
+from airgist.core.summary.story import Story
+
+_DAMPING = 0.85
+_LEAST_SIMILARITY = 0.1  # for an edge in LexRank's graph
+_ROUNDS = 60  # 0.85 to this power is below 1e-4
+
+
+def lsa(story: Story, _: Settings, __: Context) -> Any:
+    sentences, whole = _matrix(story)
+    # From the small Gram matrix: its eigenvectors are the left singular vectors.
+    squares, left = np.linalg.eigh(sentences @ sentences.T)
+    kept = np.argsort(-squares)[: max(2, round(len(sentences) ** 0.5))]
+    kept = kept[squares[kept] > 1e-6]
+    topics = sentences.T @ left[:, kept] / np.sqrt(squares[kept])
+    sentences, whole = sentences @ topics, whole @ topics
+    return sentences @ whole / (np.linalg.norm(sentences, axis=1) * np.linalg.norm(whole) + 1e-6)
+
+
+def mrw(story: Story, _: Settings, __: Context) -> Any:
+    return _stationary(_similarities(story))
+
+
+def lexrank(story: Story, _: Settings, __: Context) -> Any:
+    return _stationary((_similarities(story) > _LEAST_SIMILARITY).astype(np.float32))
+
+
+def _matrix(story: Story) -> tuple[Any, Any]:
+    """Unit TF-IDF vectors of the sentences, and of the story."""
+    columns = {term: j for j, term in enumerate(story.counts)}
+    rows = np.zeros((len(story.spans) + 1, len(columns)), np.float32)
+    for row, bag in zip(rows, [*map(story.bag, story.spans), story.counts], strict=True):
+        for term, weight in story.vector(bag).items():
+            row[columns[term]] = weight
+    return rows[:-1], rows[-1]
+
+
+def _similarities(story: Story) -> Any:
+    sentences, _ = _matrix(story)
+    similarities = sentences @ sentences.T
+    np.fill_diagonal(similarities, 0)
+    return similarities
+
+
+def _stationary(edges: Any) -> Any:
+    """Of a walk that follows edges by their weight, and now and then, or where there is none, jumps anywhere."""
+    steps = edges / (edges.sum(axis=1, keepdims=True) + 1e-12)
+    weights = np.full(len(edges), 1 / len(edges), np.float32)
+    for _ in range(_ROUNDS):
+        weights = _DAMPING * (weights @ steps)
+        weights += (1 - weights.sum()) / len(edges)
+    return weights

@@ -1,0 +1,1 @@
+"""The second pass, in which a larger model recognises the sentences that may reach the summary."""

@@ -1,0 +1,179 @@
+"""Puts each block of the input on the card, or accounts for why it is not there."""
+
+from collections import deque
+from typing import Any
+
+import numpy as np
+
+from airgist.audio import SAMPLE_RATE, Floats
+from airgist.box.settings import Settings, keep_settings, load_settings
+from airgist.card.capture import SEGMENT_SAMPLES, SegmentWriter, recover
+from airgist.card.layout import REEL_SAMPLES, Card, Place
+from airgist.card.purge import Purger
+from airgist.core.device import health
+from airgist.core.units import to_samples
+from airgist.drivers.clock import Clock, Reading
+
+OUTSIDE_HOURS, CARD_FULL = "outside the recording hours", "the card is full"
+_STARTING = "starting"
+_GAP_PIECE = to_samples(600)  # a gap that goes on is logged this often
+_CLOCK_STEP_MS = 2000  # a jump of the time of day, or of the sound card's count against it, that is noted
+_SETTINGS_MS = 10_000
+_METER_SAMPLES = SAMPLE_RATE // 10
+
+
+class Recorder:
+    """An OSError from any method means that the card is failing, and ends the run."""
+
+    def __init__(self, card: Card, clock: Clock, after: str | None = None, paced: bool = True) -> None:
+        """`after` is why the run before ended, if it could not say so. An input that is not `paced` is a file."""
+        self._card, self._clock, self._paced = card, clock, paced
+        self._purger = Purger(card)
+        self.settings: Settings = load_settings(card)[0]
+        self._has_room, self._card_low = self._purger.make_room(self.settings.keep_days)
+        recover(card)
+        self.run = card.next_run()
+        self._position = self._logged = 0
+        self._segment: SegmentWriter | None = None
+        self._cause: str | None = None  # of the gap that it is in
+        self._lost: str | None = _STARTING if paced else None  # why there is no input
+        self._heard_ms = self._settings_ms = clock.uptime_ms()
+        self._anchor: tuple[int, Reading, str] | None = None
+        self._levels: deque[float] = deque(maxlen=10 * health.WATCHED_S)
+        self._clipped: deque[float] = deque(maxlen=10 * health.WATCHED_S)
+        self._note_clock(after=after)
+        self._read_settings()
+
+    @property
+    def has_no_input(self) -> bool:
+        return self._lost not in (None, _STARTING)
+
+    def hear(self, samples: Floats, uptime_ms: int) -> None:
+        """`uptime_ms` is when the block's last sample came."""
+        if self._lost:
+            self._pass_time(uptime_ms - 1000 * len(samples) // SAMPLE_RATE)
+        self._lost, self._heard_ms = None, uptime_ms
+        self._meter(samples)
+        self._attend()
+        now = self._clock.read()
+        while len(samples):
+            if not self._segment:
+                self._has_room, self._card_low = self._purger.make_room(self.settings.keep_days)
+            on_air = not (self._paced and now.trusted) or self.settings.records_at(now.utc_ms)
+            if not (on_air and self._has_room):
+                self._skip(len(samples), CARD_FULL if on_air else OUTSIDE_HOURS)
+                return
+            if not self._segment:
+                self._log_gap()
+                self._cause = None
+                self._note_clock(uptime_ms - 1000 * len(samples) // SAMPLE_RATE)
+                self._segment = SegmentWriter(self._card, Place(self.run, self._position))
+            room = SEGMENT_SAMPLES - self._position % SEGMENT_SAMPLES
+            self._segment.add(samples[:room])
+            self._position += len(samples[:room])
+            samples = samples[room:]
+            if self._position % SEGMENT_SAMPLES == 0:
+                self._seal()
+
+    def lose(self, cause: str) -> None:
+        """The input has gone. The gap runs from its last block."""
+        self._lost = cause
+        self._levels.clear()
+        self._clipped.clear()
+        self.wait()
+
+    def wait(self) -> None:
+        """Nothing came for a moment."""
+        self._attend()
+        if self.has_no_input:
+            self._pass_time(self._clock.uptime_ms())
+
+    def stop(self, cause: str) -> None:
+        self._seal()
+        self._log_gap()
+        self._append({"type": "stop", "at": self._position, "cause": cause}, max(0, self._position - 1))
+
+    def state(self) -> dict[str, Any]:
+        present = {
+            "no input": self.has_no_input,
+            "silent": health.is_silent(list(self._levels)),
+            "clipping": health.is_clipping(list(self._clipped)),
+            "card low": self._card_low,
+        }
+        level = max(list(self._levels)[-5:], default=None)
+        gap = self._cause and [self.run, self._logged, self._position - self._logged, self._cause]
+        free = self._card.disk.space(self._card.root)[0]
+        return {
+            "faults": health.faults(present),
+            "level_dbfs": level,
+            "gap": gap,
+            "run": self.run,
+            "position": self._position,
+        } | {"free_bytes": free, "notice": self._mistake, "time_zone": self.settings.time_zone}
+
+    def _attend(self) -> None:
+        if self._clock.uptime_ms() - self._settings_ms > _SETTINGS_MS:
+            self._read_settings()
+
+    def _read_settings(self) -> None:
+        if self._has_room:
+            keep_settings(self._card)
+        self.settings, self._mistake = load_settings(self._card)
+        self._settings_ms = self._clock.uptime_ms()
+
+    def _pass_time(self, uptime_ms: int) -> None:
+        """Up to this moment, nothing was heard."""
+        n_samples = (uptime_ms - self._heard_ms) * SAMPLE_RATE // 1000
+        if n_samples > 0 and (self._lost != _STARTING or n_samples > to_samples(2)):
+            self._heard_ms = uptime_ms
+            self._skip(n_samples, self._lost or "")
+
+    def _skip(self, n_samples: int, cause: str) -> None:
+        self._seal()
+        if cause != self._cause:
+            self._log_gap()
+        self._position += n_samples
+        # Its first moment is logged at once, which lets the worker finish the words before it.
+        is_new, self._cause = cause != self._cause, cause
+        if is_new or self._position - self._logged >= _GAP_PIECE:
+            self._log_gap()
+
+    def _log_gap(self) -> None:
+        while self._logged < self._position:
+            end = min(self._position, (self._logged // REEL_SAMPLES + 1) * REEL_SAMPLES)
+            self._note_clock(self._heard_ms - 1000 * (self._position - self._logged) // SAMPLE_RATE)
+            self._append({"type": "gap", "start": self._logged, "end": end, "cause": self._cause}, self._logged)
+            self._logged = end
+
+    def _seal(self) -> None:
+        if self._segment:
+            self._segment.seal()
+            self._segment, self._logged = None, self._position
+
+    def _note_clock(self, uptime_ms: int | None = None, after: str | None = None) -> None:
+        """For the first position not yet logged, if it opens a reel or the last reading no longer holds."""
+        now, at, station = self._clock.read(), self._logged, self.settings.station
+        before_at, before, before_station = self._anchor or (0, now, station)
+        elapsed_ms = 1000 * (at - before_at) // SAMPLE_RATE
+        if not self._paced:
+            uptime_ms = before.uptime_ms + elapsed_ms
+        back_ms = 0 if uptime_ms is None else now.uptime_ms - uptime_ms
+        now = now._replace(utc_ms=now.utc_ms - back_ms, uptime_ms=now.uptime_ms - back_ms)
+        new_reel = not self._anchor or at // REEL_SAMPLES != before_at // REEL_SAMPLES
+        stepped = abs(now.utc_ms - before.utc_ms - elapsed_ms) > _CLOCK_STEP_MS
+        if new_reel or stepped or (now.trusted, station) != (before.trusted, before_station):
+            self._append(
+                {"type": "clock", "at": at, **now._asdict(), "station": station} | ({"after": after} if after else {}),
+                at,
+            )
+            self._anchor = at, now, station
+        if new_reel:
+            self._purger.expire(self.settings.keep_days)
+
+    def _append(self, record: dict[str, Any], position: int) -> None:
+        self._card.append(self._card.reel_at(Place(self.run, position)).capture_log, record)
+
+    def _meter(self, samples: Floats) -> None:
+        steps = samples[: len(samples) // _METER_SAMPLES * _METER_SAMPLES].reshape(-1, _METER_SAMPLES)
+        self._levels.extend((10 * np.log10(steps.var(axis=1) + 1e-12)).round(2).tolist())
+        self._clipped.extend((np.abs(steps) > 0.97).mean(axis=1).tolist())

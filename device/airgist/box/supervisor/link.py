@@ -1,0 +1,102 @@
+"""Answers a desktop over the USB serial port, in a thread of the supervisor, while the box records."""
+
+import json
+import logging
+import os
+import select
+import subprocess
+import sys
+import threading
+import tty
+from pathlib import Path
+from typing import Any
+
+from airgist.box.live import Live
+from airgist.box.settings import change_settings, load_settings
+from airgist.box.status import health_report, status
+from airgist.card import sharing
+from airgist.card.layout import Card
+from airgist.core.device.link import VERSION, Message, Receiver
+from airgist.drivers.clock import Clock
+from airgist.errors import AirgistError
+
+_QUIET_S, _STUCK_S, _REOPEN_S = 0.1, 2, 1
+_MOST_GAPS = 200
+_log = logging.getLogger(__name__)
+
+
+class LinkServer:
+    def __init__(self, card: Card, live: Live, clock: Clock) -> None:
+        self._card, self._live, self._clock = card, live, clock
+
+    def answer(self, request: Message) -> Message:
+        try:
+            fields, body = self._answer(request.fields)
+        except (AirgistError, OSError) as error:
+            fields, body = {"error": str(error)}, b""
+        except (KeyError, TypeError, ValueError, OverflowError, AttributeError):
+            fields, body = {"error": "the request is malformed"}, b""
+        return Message(request.number, fields, body)
+
+    def _answer(self, request: dict[str, Any]) -> tuple[dict[str, Any], bytes]:
+        card = self._card
+        match request["do"]:
+            case "hello":
+                report = health_report(self._live, self._clock)
+                return {"version": VERSION, "card": sharing.identity(card), "faults": report["faults"]}, b""
+            case "status":
+                report = status(card, self._live, self._clock)
+                return report | {"gaps": report["gaps"][-_MOST_GAPS:]}, b""
+            case "list":
+                return sharing.listing(card, request["since"], request["since_day"]), b""
+            case "read":
+                data = sharing.read(card, request["name"], request["offset"], request["bytes"])
+                return {"missing": data is None}, data or b""
+            case "pulled":
+                sharing.mark_pulled(card, request["reel"])
+            case "set clock":
+                self._clock.set(int(request["utc_ms"]))
+                if request["time_zone"] and not load_settings(card)[0].time_zone:
+                    change_settings(card, {"time_zone": request["time_zone"]})
+            case "get settings":
+                return {"settings": load_settings(card)[0]._asdict()}, b""
+            case "set settings":
+                change_settings(card, request["settings"])
+            case "doctor":
+                command = [sys.executable, "-P", "-m", "airgist.box", "doctor", "--json", "--card", str(card.root)]
+                return {
+                    "findings": list(map(json.loads, subprocess.run(command, capture_output=True).stdout.splitlines()))
+                }, b""
+            case _:
+                raise AirgistError("this box does not know that request; update it")
+        return {}, b""
+
+
+def serve(port: Path, server: LinkServer, stopping: threading.Event) -> None:
+    """The port comes and goes with the cable."""
+    while not stopping.is_set():
+        try:
+            descriptor = os.open(port, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)
+            try:
+                tty.setraw(descriptor)
+                _converse(descriptor, server, stopping)
+            finally:
+                os.close(descriptor)
+        except Exception as error:  # termios has an error of its own, and nothing may end the link for good
+            _log.debug("no link: %s", error)
+        stopping.wait(_REOPEN_S)
+
+
+def _converse(descriptor: int, server: LinkServer, stopping: threading.Event) -> None:
+    receiver = Receiver()
+    while not stopping.is_set():
+        if not select.select([descriptor], [], [], _QUIET_S)[0]:
+            requests = receiver.quiet()
+        elif data := os.read(descriptor, 1 << 16):
+            requests = receiver.feed(data)
+        else:
+            return
+        for request in requests[-1:]:  # the desktop has given up on any before it
+            reply = memoryview(server.answer(request).encoded())
+            while reply and select.select([], [descriptor], [], _STUCK_S)[1]:
+                reply = reply[os.write(descriptor, reply) :]

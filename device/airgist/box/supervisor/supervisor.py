@@ -1,0 +1,124 @@
+"""Keeps the recorder and the worker running, and the display up to date. It never waits on the card."""
+
+import fcntl
+import json
+import logging
+import os
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+from airgist.box.live import Live
+from airgist.box.supervisor.panel import Panel
+from airgist.drivers import systemd
+from airgist.drivers.clock import Clock
+from airgist.errors import AirgistError
+
+_STALL_MS = {"recorder": 60_000, "worker": 1_800_000}  # a first start builds the model; a Pi's digest takes minutes
+_FIRST_WAIT_MS, _LONGEST_WAIT_MS, _HEALTHY_MS = 1000, 60_000, 300_000
+_MOST_FAILURES = 5  # of the worker on a file, without progress, before the firmware gives up
+_TICK_S = 0.2
+_log = logging.getLogger(__name__)
+
+
+class Child:
+    """Restarted when it dies or stalls, each time after twice the wait."""
+
+    def __init__(self, role: str, command: list[str], live: Live, inherited: tuple[int, ...] = ()) -> None:
+        self.role = role
+        self.exit_code: int | None = None  # of its last life
+        self.n_failures = 0
+        self._command, self._live, self._inherited = command, live, inherited
+        self._process: subprocess.Popen[bytes] | None = None
+        self._started_ms = self._due_ms = 0
+        self._done: object = None
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
+
+    def tend(self, now_ms: int, may_start: bool = True) -> None:
+        if not self._process:
+            if may_start and now_ms >= self._due_ms:
+                environment = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
+                self._process = subprocess.Popen(self._command, pass_fds=self._inherited, env=environment)
+                self._started_ms, self.exit_code = now_ms, None
+            return
+        state = self._live.read(self.role)
+        if self._process.poll() is not None:
+            self.exit_code, self._process = self._process.returncode, None
+            did_well = now_ms - self._started_ms > _HEALTHY_MS or state.get("done") != self._done
+            self.n_failures, self._done = (
+                0 if not self.exit_code else 1 if did_well else self.n_failures + 1,
+                state.get("done"),
+            )
+            if self.exit_code:
+                _log.warning("the %s ended with code %d", self.role, self.exit_code)
+                self._due_ms = now_ms + min(_FIRST_WAIT_MS << min(self.n_failures - 1, 10), _LONGEST_WAIT_MS)
+        elif now_ms - max(self._started_ms, min(now_ms, state.get("beat_ms", 0))) > _STALL_MS[self.role]:
+            _log.warning("the %s has stalled", self.role)
+            self._process.kill()
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.terminate()
+            try:
+                self._process.wait(10)
+            except subprocess.TimeoutExpired:
+                self._process.kill()
+                self._process.wait()
+
+
+def supervise(options: dict[str, Any], clock: Clock, panel: Panel, stopping: threading.Event) -> int:
+    """Returns the exit code. With a file as the input, it returns once the file has been recognised."""
+    root, is_file = Path(options["card"]), options["is_file"]
+    lock, live = _claim(root), Live(root)
+    for name in ("worker", "panel"):
+        live.write(name, {})
+    recorder, worker = (
+        Child(role, [sys.executable, "-P", "-m", "airgist.box.child", role, json.dumps(options)], live, (lock,))
+        for role in ("recorder", "worker")
+    )
+    systemd.notify("READY=1")
+    fed_ms, told = 0, None
+    try:
+        while not stopping.is_set():
+            now_ms = clock.uptime_ms()
+            finishing = is_file and recorder.exit_code is not None
+            state = {
+                "pid": os.getpid(),
+                "boot": clock.read().boot,
+                "finishing": finishing,
+                "worker_failing": worker.n_failures > 2,
+            }
+            if state != told:
+                live.write("supervisor", told := state)
+            recorder.tend(now_ms, may_start=not finishing)
+            worker.tend(now_ms, may_start=not (finishing and worker.exit_code == 0))
+            panel.update(now_ms)
+            if finishing and not worker.is_running and (worker.exit_code == 0 or worker.n_failures >= _MOST_FAILURES):
+                panel.update(now_ms, at_once=True)
+                return int(bool(recorder.exit_code or worker.exit_code))
+            # Only the recorder's progress feeds the watchdog: a loop that merely turns proves nothing.
+            if (beat_ms := live.read("recorder").get("beat_ms", 0)) != fed_ms:
+                systemd.notify("WATCHDOG=1")
+                fed_ms = beat_ms
+            stopping.wait(_TICK_S)
+        return 0
+    finally:
+        recorder.stop()
+        worker.stop()
+        live.write("supervisor", {})
+
+
+def _claim(root: Path) -> int:
+    """A lock on the folder itself, which a read-only card allows too. The children hold it with us."""
+    root.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(root, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise AirgistError(f"{root}: another airgist-box is running on this card. Stop it first.") from None
+    return descriptor

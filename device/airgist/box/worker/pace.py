@@ -1,0 +1,40 @@
+"""Chooses the model by the backlog: a faster one while it grows, and the owner's again once it is gone."""
+
+import os
+
+from airgist.core.device.health import BEHIND_S
+from airgist.recognition.catalogue import MODELS, model_folder, smaller_models
+
+BATCH_ROWS = 2  # live radio brings one window at a time, and each row costs memory
+_CAUGHT_UP_S = 60
+_MEMORY = 0.95  # from one segment to the next
+
+
+def spare_threads() -> int:
+    """One core is left to the recorder and the display."""
+    return max(1, len(os.sched_getaffinity(0)) - 1)
+
+
+class Pace:
+    def __init__(self, may_change: bool = True) -> None:
+        self._may_change = may_change
+        self._steps_down = 0
+        self._limit_s = float(BEHIND_S)
+        self._busy_s = self._heard_s = 0.0
+
+    @property
+    def load(self) -> float:
+        """The share of real time that recognition has lately taken. Until that is known, all of it."""
+        return self._busy_s / self._heard_s if self._heard_s else 1.0
+
+    def note(self, busy_s: float, heard_s: float) -> None:
+        self._busy_s, self._heard_s = _MEMORY * self._busy_s + busy_s, _MEMORY * self._heard_s + heard_s
+
+    def choose(self, wanted: str, backlog_s: float) -> str:
+        faster = smaller_models(wanted) if wanted in MODELS else ["tiny.en"]
+        ladder = [wanted, *(name for name in faster if model_folder(name).exists())]
+        if backlog_s < _CAUGHT_UP_S:
+            self._steps_down, self._limit_s = 0, BEHIND_S
+        elif backlog_s > self._limit_s and self._may_change:
+            self._steps_down, self._limit_s = self._steps_down + 1, backlog_s + BEHIND_S
+        return ladder[min(self._steps_down, len(ladder) - 1)]

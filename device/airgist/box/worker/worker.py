@@ -1,0 +1,199 @@
+"""Feeds the card's queue to the pipeline as one signal, and goes on after any stop from where the card says."""
+
+import logging
+import time
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+from airgist.box.live import Live
+from airgist.box.settings import load_settings
+from airgist.box.worker import nightly, second_pass
+from airgist.box.worker.pace import Pace
+from airgist.box.worker.repeat_memory import recollect, samples_of
+from airgist.box.worker.steps import StepWriter
+from airgist.box.worker.stories import StoryWriter
+from airgist.box.worker.watching import Watcher
+from airgist.card import queue
+from airgist.card.account import lost
+from airgist.card.layout import Card, Place
+from airgist.core.text.segments import NOISE, Segment
+from airgist.core.units import to_samples, to_seconds
+from airgist.drivers.clock import Clock
+from airgist.pipeline.pipeline import Pipeline
+from airgist.pipeline.records import Record
+from airgist.recognition.engine import Engine
+
+SET_ASIDE, DAMAGED = "set aside: it crashed the recogniser", "the audio file is damaged"
+_BATCH_S = 150  # while catching up. Otherwise no window waits for another
+_SHORT_GAP = to_samples(60)  # a story goes on across one
+_log = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(
+        self,
+        card: Card,
+        live: Live,
+        clock: Clock,
+        open_engine: Callable[[str, str | None], Engine],
+        pace: Pace,
+        model: str | None = None,
+    ) -> None:
+        """`model` overrides the one in the settings."""
+        self._wanted_model = model
+        self._card, self._live, self._clock, self._open_engine, self._pace = card, live, clock, open_engine, pace
+        self._settings = load_settings(card)[0]
+        self._watcher = Watcher(card)
+        self._steps = StepWriter(card, self._watcher)
+        self._stories = StoryWriter(card, self._steps.done)
+        self._fed = self._steps.done
+        self._day: date | None = self._fed and nightly.day_of(card, self._fed, self._settings)  # whose digest is owed
+        self._backlog_s = self._noise_s = 0.0
+        self._model, self._language = self._settings.recogniser(model)
+        self._engine: Engine | None = open_engine(self._model, self._language)
+        self._pipeline: Pipeline | None = None
+        # If the last worker died at work, this one goes a segment at a time to there, to find which was to blame.
+        self._crash = live.read("attempt")
+        self._memory, self._steps.runs = recollect(card, self._fed, self.report)
+
+    def work(self, stopping: Callable[[], bool] = lambda: False) -> None:
+        """Do what is in the queue."""
+        events = list(queue.events(self._card, self._fed))
+        self._backlog_s = to_seconds(sum(e.end - e.start for e in events if isinstance(e, queue.Audio)))
+        for event in events:
+            if stopping():
+                return
+            self._settings = load_settings(self._card)[0]
+            if isinstance(event, queue.Audio):
+                self._backlog_s -= to_seconds(event.end - event.start)
+                self._hear(event)
+            elif isinstance(event, queue.Gap):
+                self._skip(event.after(self._fed))
+            else:
+                self._end_run()
+                if isinstance(event, queue.Break):
+                    self._steps.note_break(lost(event))
+                    self._fed = Place(event.run, 0)
+            self.report()
+        if (
+            self._day
+            and self._day < self._settings.local(self._clock.read().utc_ms).date()
+            and not self._pipeline_holds()
+        ):
+            self.close_day()
+        self.report()
+
+    def refine(self, available_mb: float) -> None:
+        """For idle time. A worker that dies at it tries no more until the next boot."""
+        attempt = {"boot": self._clock.read().boot}
+        if not (self._settings.refine and self._stories.has_written) or self._live.read("refining") == attempt:
+            return
+        model, is_idle = self._model, not any(isinstance(e, queue.Audio) for e in queue.events(self._card, self._fed))
+        if is_idle and (larger := second_pass.larger_model(model, self._pace.load, available_mb)):
+            stories = second_pass.unrefined(self._card)
+            self._stories.has_written = bool(stories)
+            for reel, record in stories:
+                self._live.write("refining", attempt)
+                self._change_model(larger, self._language)
+                assert self._engine
+                second_pass.refine(self._card, reel, record, self._settings, model, self._engine)
+                self._live.write("refining", {})
+            self._change_model(model, self._language)
+            self.report()
+
+    def close_day(self) -> None:
+        if self._day and self._steps.done:
+            nightly.write_digest(self._card, self._day, self._steps.done, self._settings)
+        self._day = None
+
+    def close(self) -> None:
+        self._watcher.close()
+
+    def report(self) -> None:
+        state: dict[str, Any] = {"model": self._model, "backlog_s": max(0, self._backlog_s), "noise_s": self._noise_s}
+        state |= {"keywords": self._stories.keywords, "hits": list(self._watcher.latest), "done": self._steps.done}
+        self._live.write("worker", state | {"beat_ms": self._clock.uptime_ms()})
+
+    def _pipeline_holds(self) -> bool:
+        return self._fed != self._steps.done and bool(self._fed and self._fed.position)
+
+    def _hear(self, audio: queue.Audio) -> None:
+        start = max(audio.start, self._fed.position if self._fed and self._fed.run == audio.run else 0)
+        place = [audio.run, audio.end]
+        careful = bool(self._crash) and place <= self._crash["place"]
+        if careful and self._crash["careful"] and place == self._crash["place"]:
+            _log.error("%s crashed the recogniser twice, and is set aside", audio.path)
+            self._card.pin(audio.run, audio.start, audio.end, by_owner=False)
+            self._skip(queue.Gap(audio.run, start, audio.end, SET_ASIDE))
+            self._live.write("attempt", {})
+            return
+        wanted, language = self._settings.recogniser(self._wanted_model)
+        self._change_model(self._pace.choose(wanted, self._backlog_s), language)
+        began_s = time.perf_counter()
+        pipeline = self._pipeline_at(Place(audio.run, start))
+        self._live.write("attempt", {"place": place, "careful": careful})
+        samples = samples_of(audio)[start - audio.start :]
+        records = [
+            r for i in range(0, len(samples), to_samples(5)) for r in pipeline.feed(samples[i : i + to_samples(5)])
+        ]
+        records += pipeline.flush() if careful else pipeline.hurry() if self._backlog_s < 1 else []
+        self._live.write("attempt", {})
+        self._pace.note(time.perf_counter() - began_s, to_seconds(len(samples)))
+        self._fed = Place(audio.run, start + len(samples))
+        self._write(audio.run, records)
+        if self._fed.position < audio.end:
+            self._skip(
+                queue.Gap(audio.run, self._fed.position, audio.end, DAMAGED if audio.path.exists() else queue.DELETED)
+            )
+
+    def _skip(self, gap: queue.Gap) -> None:
+        pipeline = self._pipeline_at(Place(gap.run, gap.start))
+        self._write(gap.run, self._flush(pipeline))
+        pipeline.gap(gap.end - gap.start)
+        self._fed = Place(gap.run, gap.end)
+        self._write(gap.run, [], gap, final=gap.end - gap.start > _SHORT_GAP)
+
+    def _end_run(self) -> None:
+        if self._pipeline and self._fed:
+            self._write(self._fed.run, self._flush(self._pipeline))
+        self._pipeline = None
+        if self._steps.done:
+            self._stories.add(self._steps.done, [], self._settings, final=True)
+
+    def _flush(self, pipeline: Pipeline) -> list[Record]:
+        self._live.write("attempt", {"place": self._fed, "careful": False})
+        records = pipeline.flush()
+        self._live.write("attempt", {})
+        return records
+
+    def _pipeline_at(self, place: Place) -> Pipeline:
+        if not self._pipeline:
+            assert self._engine
+            if self._steps.runs[-1:] != [place.run]:
+                self._memory.next_input()
+                self._steps.runs.append(place.run)
+            self._pipeline = Pipeline(self._engine, place.position, _BATCH_S, self._memory)
+        return self._pipeline
+
+    def _write(self, run: str, records: list[Record], gap: queue.Gap | None = None, final: bool = False) -> None:
+        assert self._pipeline
+        self._steps.write(run, self._pipeline.checkpoint, records, self._settings, gap and lost(gap))
+        if (done := self._steps.done) and done.run == run and (records or gap):
+            self._stories.add(done, records, self._settings, final)
+            for segment in (record for record in records if isinstance(record, Segment)):
+                self._noise_s = self._noise_s + to_seconds(segment.end - segment.start) if segment.kind == NOISE else 0
+            if (day := nightly.day_of(self._card, done, self._settings)) != self._day:
+                self.close_day()
+                self._day = day
+
+    def _change_model(self, model: str, language: str | None) -> None:
+        """The old one is let go first, since the board may not hold two."""
+        if (model, language) != (self._model, self._language):
+            _log.info("changing to %s, with %.0f s waiting", model, self._backlog_s)
+            self._engine = None
+            if self._pipeline:
+                self._engine = self._pipeline.change_engine(lambda: self._open_engine(model, language))
+            else:
+                self._engine = self._open_engine(model, language)
+            self._model, self._language = model, language

@@ -1,0 +1,1 @@
+"""From sentences to stories, key words, summaries and the digest, by counting."""

@@ -1,0 +1,160 @@
+"""Finds the stories of a day that are the same story, however each bulletin worded it."""
+
+from heapq import heappop, heappush
+from math import log
+
+from airgist.core.summary.boundaries import StoryCutter
+from airgist.core.summary.story import Story, dot
+
+SAME = 0.12  # cosine between two threads
+ROUNDS = 2
+ECHO = 6.0  # of rarity: about two uncommon words
+ECHO_EVIDENCE = 6.0  # nats
+_SCRAP_WORDS = 25
+_MOST_ECHOES = 8
+_KEY_TERMS = 100  # of a thread; they are what it is compared by
+_MOST_CANDIDATES = 30
+
+
+def threads(stories: list[Story]) -> list[list[tuple[int, Story]]]:
+    """Each thread's pieces in order, each with the index of the story that it is part of.
+
+    Short items read by one voice often run together, so the stories are cut finer: first by their own words,
+    then again by which thread each sentence echoes. A piece like nothing else goes back to its neighbour.
+    """
+    echoes: dict[str, dict[int, list[int]]] = {}  # for each rare term and group, the stories that hold it
+    for _ in range(ROUNDS):
+        pieces = [(i, piece) for i, story in enumerate(stories) for piece in _pieces(story, _echoed(story, i, echoes))]
+        groups, echoes = _alike([piece for _, piece in pieces]), {}
+        for number, group in enumerate(groups):
+            for i, piece in (pieces[k] for k in group):
+                for term in piece.counts:
+                    echoes.setdefault(term, {}).setdefault(number, []).append(i)
+    homes = [{pieces[k][0] for k in group} for group in groups]
+    group_of = _inseparable_joined(pieces, groups, homes)
+    _rejoin_singles(pieces, group_of, [len(some) > 1 for some in homes])
+    found: dict[int, list[tuple[int, Story]]] = {}
+    for k, numbered in enumerate(pieces):
+        found.setdefault(group_of[k], []).append(numbered)
+    return [found[number] for number in sorted(found)]
+
+
+def _inseparable_joined(pieces: list[tuple[int, Story]], groups: list[list[int]], homes: list[set[int]]) -> list[int]:
+    """Each piece's group. Two threads that are never heard apart are one, and so are a thread and its scraps."""
+    group_of = [0] * len(pieces)
+    for number, group in enumerate(groups):
+        for k in group:
+            group_of[k] = number
+    for k in range(1, len(pieces)):
+        for own, other in ((group_of[k], group_of[k - 1]), (group_of[k - 1], group_of[k])):
+            if own != other and pieces[k][0] == pieces[k - 1][0] and len(homes[own]) > 1:
+                is_scrap = homes[own] < homes[other] and max(pieces[j][1].n_words for j in groups[own]) < _SCRAP_WORDS
+                if is_scrap or homes[own] == homes[other]:
+                    group_of = [other if number == own else number for number in group_of]
+                    break
+    return group_of
+
+
+def _rejoin_singles(pieces: list[tuple[int, Story]], group_of: list[int], recurs: list[bool]) -> None:
+    """The piece before is settled; the one after is joined only if it is a thread's, and more like."""
+    for k, (i, piece) in enumerate(pieces):
+        neighbours = [j for j in (k - 1, k + 1) if 0 <= j < len(pieces) and pieces[j][0] == i]
+        neighbours = [j for j in neighbours if j < k or recurs[group_of[j]]]
+        if neighbours and not recurs[group_of[k]]:
+            vector = piece.vector(piece.counts)
+            nearest = max(neighbours, key=lambda j: (dot(vector, pieces[j][1].vector(pieces[j][1].counts)), -j))
+            group_of[k] = group_of[nearest]
+
+
+def _echoed(story: Story, own: int, echoes: dict[str, dict[int, list[int]]]) -> list[int | None]:
+    """For each sentence, the group whose pieces in other stories share most with it, if any shares enough."""
+    found: list[int | None] = []
+    for span in story.spans:
+        shared: dict[int, float] = {}
+        for term in story.bag(span):
+            groups = echoes.get(term, {})
+            for number, holders in groups.items() if len(groups) <= _MOST_ECHOES else ():
+                if holders[0] != own or holders[-1] != own:
+                    shared[number] = shared.get(number, 0.0) + _rarity(story, term) / len(groups) ** 0.5
+        best = max(shared, key=lambda number: (shared[number], -number)) if shared else None
+        found.append(best if best is not None and shared[best] > ECHO else None)
+    return found
+
+
+def _rarity(story: Story, term: str) -> float:
+    return max(0.5, -log(story.background[term]) - 5)
+
+
+def _pieces(story: Story, echoed: list[int | None]) -> list[Story]:
+    cutter, cuts, last = StoryCutter(story.spans[0][0], eager=True), [], None
+    for span, group in zip(story.spans, echoed):
+        evidence = 0.0 if group is None or last is None else -ECHO_EVIDENCE if group == last else ECHO_EVIDENCE
+        cuts += cutter.feed(story.transcript, span, evidence)
+        last = last if group is None else group
+    cuts += cutter.flush()
+    groups: list[list[tuple[int, int]]] = [[]]
+    for span in story.spans:
+        if span[0] in cuts:
+            groups.append([])
+        groups[-1].append(span)
+    return [Story(story.transcript, spans) for spans in groups]
+
+
+def _alike(stories: list[Story]) -> list[list[int]]:
+    """Groups of indices, each in order. The two most alike groups are joined until none are alike."""
+    weights = _weights(stories)
+    members: dict[int, list[int]] = {}
+    vectors: dict[int, dict[str, float]] = {}
+    holders: dict[str, set[int]] = {}
+    pairs: list[tuple[float, int, int]] = []
+
+    def enter(number: int, indices: list[int]) -> None:
+        vector = _vector([weights[i] for i in indices])
+        shared: dict[int, int] = {}
+        for term in vector:
+            for other in holders.setdefault(term, set()):
+                shared[other] = shared.get(other, 0) + 1
+            holders[term].add(number)
+        for _, other in sorted([(-n, other) for other, n in shared.items() if n > 1])[:_MOST_CANDIDATES]:
+            likeness = dot(vector, vectors[other])
+            if likeness > SAME:
+                heappush(pairs, (-likeness, other, number))
+        members[number], vectors[number] = indices, vector
+
+    for i in range(len(stories)):
+        enter(i, [i])
+    number = len(stories)
+    while pairs:
+        _, a, b = heappop(pairs)
+        if a in members and b in members:
+            for joined in (a, b):
+                for term in vectors.pop(joined):
+                    holders[term].remove(joined)
+            enter(number, sorted(members.pop(a) + members.pop(b)))
+            number += 1
+    return sorted(members.values())
+
+
+def _weights(stories: list[Story]) -> list[dict[str, float]]:
+    """A term that runs through the whole day, such as the town's name, tells no story from another."""
+    spread: dict[str, int] = {}
+    for story in stories:
+        for term in story.counts:
+            spread[term] = spread.get(term, 0) + 1
+    return [
+        {
+            term: (1 + log(count)) * _rarity(story, term) * log((len(stories) + 20) / spread[term])
+            for term, count in story.counts.items()
+        }
+        for story in stories
+    ]
+
+
+def _vector(members: list[dict[str, float]]) -> dict[str, float]:
+    total: dict[str, float] = {}
+    for weights in members:
+        for term, weight in weights.items():
+            total[term] = total.get(term, 0.0) + weight
+    best = sorted(total, key=lambda term: (-total[term], term))[:_KEY_TERMS]
+    length = sum(total[term] ** 2 for term in best) ** 0.5
+    return {term: total[term] / length for term in best}

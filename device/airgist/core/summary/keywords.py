@@ -1,0 +1,171 @@
+"""Key words: the names, phrases and words that are frequent here, rare elsewhere, and were heard right."""
+
+from array import array
+from math import log
+
+from airgist.core.summary.story import Story
+from airgist.core.text.sentences import is_initials
+from airgist.core.text.words import ABBREVIATION, CAPITAL, FACT, NOT_A_NOUN, UNKNOWN, Transcript, bare
+
+SURE = 0.6  # a key word must have been heard at least once with this confidence
+# Chosen on every second document of the key phrase set, and by reading.
+NAME = 1.15  # how much more a name counts
+EARLY = 0.5  # and a word that comes at the start of its story
+VERBAL = 0.5  # how much less one that is seldom a noun
+PHRASE_SHARE = 0.6  # a word gives way to a phrase that holds this share of its uses
+NAME_SHARE = 0.34  # and a surname to the full name
+RARITY = 8.0  # nats of background log probability between the commonest content words and the rare ones
+_LONGEST_NAME = 3  # words
+
+
+class _Uses:
+    """Where each candidate stem comes, as chains through one array: a list for each would fill a small heap."""
+
+    def __init__(self, stories: list[Story]) -> None:
+        transcript = stories[0].transcript
+        self._offset = stories[0].spans[0][0]
+        self._before = array("i", bytes(4 * (stories[-1].spans[-1][1] - self._offset)))
+        self._percent = bytearray(len(self._before))  # of the way through its story
+        self.last: dict[str, int] = {}
+        for story in stories:
+            start, end = story.spans[0][0], story.spans[-1][1]
+            for span in story.spans:
+                for i in range(*span):
+                    if _may_be_key(transcript, i):
+                        self._before[i - self._offset] = self.last.get(transcript.stems[i], -1)
+                        self._percent[i - self._offset] = 100 * (i - start) // (end - start)
+                        self.last[transcript.stems[i]] = i
+
+    def places(self, last: int) -> list[int]:
+        found = [last]
+        while self._before[found[-1] - self._offset] >= 0:
+            found.append(self._before[found[-1] - self._offset])
+        return found[::-1]
+
+    def position(self, i: int) -> float:
+        return self._percent[i - self._offset] / 100
+
+
+def keywords(stories: list[Story], n_wanted: int = 10) -> list[str]:
+    """Best first. No two share a word."""
+    if not stories:
+        return []
+    transcript = stories[0].transcript
+    openers = {first for story in stories for first, _ in story.spans}
+    uses = _Uses(stories)
+    # Each is one integer, for its memory and so that equal scores fall in order of time on any interpreter.
+    ranked = sorted(
+        -int(10000 * _score(transcript, uses, last, openers)) * len(transcript) + last for last in uses.last.values()
+    )
+    chosen: list[str] = []
+    used: set[str] = set()
+    for entry in ranked:
+        if len(chosen) == n_wanted or entry >= 0:
+            break
+        spans = _usual_phrase(transcript, uses.places(entry % len(transcript)), openers)
+        stems = transcript.stems[spans[0][0] : spans[0][1]]
+        if not any(part in used for part in stems):
+            used.update(stems)
+            chosen.append(_spelling(transcript, spans, openers))
+    return chosen
+
+
+def _may_be_key(transcript: Transcript, i: int) -> bool:
+    stem = transcript.stems[i]
+    is_figure = transcript.flags[i] & FACT and (
+        stem[:1].isdigit() or (stem[1:2].isdigit() and not transcript.flags[i] & CAPITAL)
+    )
+    return transcript.is_content(i) and len(stem) > 1 and not is_figure and not transcript.flags[i] & ABBREVIATION
+
+
+def _sureness(transcript: Transcript, i: int) -> float:
+    return 1.0 if transcript.confidences[i] == UNKNOWN else transcript.confidences[i]
+
+
+def _score(transcript: Transcript, uses: _Uses, last: int, openers: set[int]) -> float:
+    places = uses.places(last)
+    sure = [_sureness(transcript, i) for i in places]
+    if max(sure) < SURE:
+        return 0.0
+    rarity = min(1.0, max(0.1, (-transcript.backgrounds[last] - 4) / RARITY))
+    verbal = sum(1 for i in places if transcript.flags[i] & NOT_A_NOUN) / len(places)
+    form = NAME if _is_name(transcript, places, openers) else 1.0
+    return log(1 + sum(sure)) * rarity * form * (1 - VERBAL * verbal) * (1 + EARLY * (1 - uses.position(places[0])))
+
+
+def _is_name(transcript: Transcript, places: list[int], openers: set[int]) -> bool:
+    inner = [i for i in places if i not in openers]
+    return 2 * sum(1 for i in inner if transcript.flags[i] & CAPITAL) > len(inner)
+
+
+def _usual_phrase(transcript: Transcript, places: list[int], openers: set[int]) -> list[tuple[int, int]]:
+    """Every use of the name or phrase that a word mostly comes in, or else of the word alone."""
+    is_name = _is_name(transcript, places, openers)
+    uses: dict[tuple[str, ...], list[tuple[int, int]]] = {}
+    for i in places:
+        for first, stop in (
+            [_name_around(transcript, i, openers)] if is_name else _phrases_around(transcript, i, openers)
+        ):
+            stems = tuple(transcript.stems[first:stop])
+            if len(stems) > 1:
+                uses.setdefault(stems, []).append((first, stop))
+    least = len(places) * NAME_SHARE if is_name else max(2, len(places) * PHRASE_SHARE)
+    fitting = [spans for spans in uses.values() if len(spans) >= least]
+    if not fitting:
+        return [(i, i + 1) for i in places]
+    return max(fitting, key=lambda spans: (len(spans), spans[0][1] - spans[0][0], -spans[0][0]))
+
+
+def _joined(transcript: Transcript, i: int, openers: set[int]) -> bool:
+    """Whether word i follows the one before with no mark between."""
+    if not 0 < i < len(transcript) or i in openers:
+        return False
+    before, text = transcript.texts[i - 1], transcript.texts[i]
+    return before.endswith(bare(before)) and text.startswith(bare(text)) and not before.endswith(("'s", "’s"))
+
+
+def _name_around(transcript: Transcript, i: int, openers: set[int]) -> tuple[int, int]:
+    def in_name(j: int) -> bool:
+        capital = transcript.flags[j] & (CAPITAL | NOT_A_NOUN | FACT) in (CAPITAL, CAPITAL | NOT_A_NOUN)
+        return capital and _may_be_key(transcript, j) and _sureness(transcript, j) >= SURE / 2
+
+    first, stop = i, i + 1
+    while _joined(transcript, first, openers) and in_name(first - 1):
+        first -= 1
+    while _joined(transcript, stop, openers) and in_name(stop):
+        stop += 1
+    if first < i and first in openers and transcript.backgrounds[first] > -9 and stop - first > 2:
+        first += 1  # a common word that has its capital from opening the sentence
+    if stop - first > _LONGEST_NAME:  # titles and a name run together: keep the nearest neighbour
+        first, stop = (i - 1, i + 1) if i > first and (i == stop - 1 or (stop - i) % 2) else (i, i + 2)
+    return first, stop
+
+
+def _phrases_around(transcript: Transcript, i: int, openers: set[int]) -> list[tuple[int, int]]:
+    return [
+        (first, stop)
+        for first, stop in ((i - 1, i + 1), (i, i + 2), (i - 2, i + 1), (i - 1, i + 2), (i, i + 3))
+        if all(_joined(transcript, j, openers) for j in range(first + 1, stop))
+        and all(_may_be_key(transcript, j) for j in range(first, stop))
+        and not transcript.flags[stop - 1] & (NOT_A_NOUN | CAPITAL)
+        and not transcript.flags[first] & NOT_A_NOUN
+    ]
+
+
+def _spelling(transcript: Transcript, spans: list[tuple[int, int]], openers: set[int]) -> str:
+    """The commonest, taken from inside a sentence where it can be, since there a capital means a name."""
+    counts: dict[str, float] = {}
+    for first, stop in spans:
+        text = " ".join(_plain(text) for text in transcript.texts[first:stop])
+        if first in openers and transcript.backgrounds[first] > -11 and text[1:] == text[1:].lower():
+            text = text[0].lower() + text[1:]
+        weight = (0.4 if first in openers else 1.0) * (0.5 if transcript.flags[stop - 1] & NOT_A_NOUN else 1.0)
+        counts[text] = counts.get(text, 0.0) + weight
+    return min(counts, key=lambda text: (-counts[text], len(text), text))
+
+
+def _plain(text: str) -> str:
+    word = bare(text)
+    if word.endswith(("'s", "’s")):
+        return word[:-2]
+    return word + "." if is_initials(word) and "." in word else word

@@ -1,0 +1,1 @@
+"""Words, sentences and segments, and how sure the recogniser was of them."""

@@ -1,0 +1,156 @@
+"""Attaches to each word what the core cannot work out: its stem, background frequency and flags."""
+
+import gzip
+import re
+import sys
+import unicodedata
+from collections import defaultdict
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from math import log
+from pathlib import Path
+from typing import Any
+
+import msgpack
+import Stemmer
+
+from airgist.core.text.words import (
+    ABBREVIATION,
+    BREAK,
+    CAPITAL,
+    FACT,
+    FILLER,
+    FUNCTION,
+    LINK,
+    NOT_A_NOUN,
+    PATTER,
+    PERSONAL,
+    POINTS_BACK,
+    UNKNOWN,
+    Transcript,
+    Word,
+    bare,
+)
+from airgist.lexicon import english
+from airgist.lexicon.languages import ENGLISH, LANGUAGES
+
+# Where wordfreq's small list ends. A rarer word is as often a mishearing as news, so it gains no more.
+_RAREST = 1e-6
+_COMMONEST = 3e-4  # in a language with no list of function words, those more frequent stand in: about 250
+_LISTS = {
+    FUNCTION: english.FUNCTION_WORDS,
+    FILLER: english.FILLERS,
+    POINTS_BACK: english.POINTING_BACK,
+    LINK: english.LINKS,
+    PERSONAL: english.PERSONAL_WORDS,
+    FACT: english.DAYS,
+    NOT_A_NOUN: english.NOT_NOUNS,
+}
+_VERBAL = re.compile(r".{3,}(?<!e)ed|.{4,}(?<![ip])ly")  # but not "speed", "family" or "supply"
+_NAME = r"[A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*){1,2}"
+_SIGNATURE = re.compile(
+    rf"(?:.{{0,50}}, )?(?:And )?(?:I['’]m|I am|This is|My name is) {_NAME}(?:,? (?:in|with|for) .{{1,30}})?[.!]?"
+    rf"|{_NAME},(?: [A-Z][\w.]*){{1,2}} News,?(?: [A-Z][\w.]*){{0,2}}"
+)
+_BYLINE = re.compile(rf"\b(?:correspondent|reporter),? {_NAME}")
+_MOST_PATTER_WORDS = 25
+
+
+def make_word(
+    text: str, start: int = UNKNOWN, end: int = UNKNOWN, confidence: float = UNKNOWN, language: str = ENGLISH
+) -> Word:
+    return Word(*(_describe(text) if language == ENGLISH else _describe_other(text, language)), start, end, confidence)
+
+
+def in_language(transcript: Transcript, language: str) -> Transcript:
+    """For one that was read as English."""
+    words = Transcript()
+    for old in (transcript[i] for i in range(len(transcript))):
+        word = make_word(old.text, old.start, old.end, old.confidence, language)
+        word.flags |= old.flags & BREAK
+        words.append(word)
+    return words
+
+
+@lru_cache(maxsize=20_000)
+def fold(text: str) -> str:
+    """Without case, accents, curly apostrophes or the marks around it."""
+    decomposed = unicodedata.normalize("NFKD", bare(text).casefold().replace("\u2019", "'"))
+    return "".join(c for c in decomposed if not unicodedata.combining(c))
+
+
+def letters(text: str) -> str:
+    """Folded, and without any marks within."""
+    return "".join(filter(str.isalnum, fold(text)))
+
+
+def mark_patter(transcript: Transcript, sentences: list[tuple[int, int]]) -> None:
+    """Flag greetings, station names, hand-overs and sign-offs. A long sentence has more in it than that."""
+    for first, stop in sentences:
+        texts = transcript.texts[first:stop]
+        text = " ".join(texts)
+        if len(texts) > _MOST_PATTER_WORDS or not (
+            _SIGNATURE.fullmatch(text) or english.PATTER_WORDING.search(" ".join(map(fold, texts)))
+        ):
+            # The sentence stays, but who reported it is not what it is about.
+            byline = _BYLINE.search(text)
+            stop = first + text.count(" ", 0, byline.end()) + 1 if byline else first
+            first += max(1, text.count(" ", 0, byline.start())) if byline else 0
+        for i in range(first, stop):
+            transcript.flags[i] |= PATTER
+
+
+@lru_cache(maxsize=20_000)
+def _describe(text: str) -> tuple[str, str, float, int]:
+    plain, folded = bare(text), fold(text)
+    stem = _stemmer(ENGLISH).stemWord(folded) if any(c.isalnum() for c in folded) else ""
+    capital = plain[:1].isupper()
+    flags = 0 if plain in english.ACRONYMS else sum(flag for flag, words in _LISTS.items() if folded in words)
+    flags |= CAPITAL * capital | NOT_A_NOUN * (not capital and bool(_VERBAL.fullmatch(folded)))
+    flags |= FACT * any(c.isdigit() for c in folded)
+    flags |= ABBREVIATION * (text.endswith(".") and folded in english.TITLES and (capital or folded == "vs"))
+    return text, sys.intern(stem), log(stem_frequencies().get(stem, _RAREST)), flags
+
+
+@lru_cache(maxsize=20_000)
+def _describe_other(text: str, code: str) -> tuple[str, str, float, int]:
+    """In a language that is not supported, no word has a stem, so none is taken for a key word."""
+    plain, language = bare(text).casefold().replace("\u2019", "'"), LANGUAGES.get(code)
+    if not language or not any(c.isalnum() for c in plain):
+        return text, "", log(_RAREST), 0
+    article, _, rest = plain.partition("'")
+    plain = article if code == "tr" else rest if rest and len(article) < 5 else plain  # Ankara'da, l'eau, dell'anno
+    stem, is_figure = _stemmer(code).stemWord(plain), any(c.isdigit() for c in plain)
+    is_ordinal = language.ordinal_dot and plain.isdigit() and len(plain) < 3
+    flags = CAPITAL * bare(text)[:1].isupper() | FACT * is_figure | FUNCTION * (plain in _commonest(code))
+    flags |= ABBREVIATION * (text.endswith(".") and (is_ordinal or plain in language.titles.split()))
+    shown = text[:-1] + "\u037e" if code == "el" and text.endswith(";") else text
+    return shown, sys.intern(stem), log(stem_frequencies(code).get(stem, _RAREST)), flags
+
+
+@cache
+def stem_frequencies(language: str = ENGLISH) -> dict[str, float]:
+    frequencies: dict[str, float] = defaultdict(float)
+    for frequency, words in _word_frequencies(language):
+        for stem in _stemmer(language).stemWords(words):
+            frequencies[stem] += frequency
+    return frequencies
+
+
+@cache
+def _commonest(language: str) -> frozenset[str]:
+    return frozenset(word for share, words in _word_frequencies(language) if share >= _COMMONEST for word in words)
+
+
+def _word_frequencies(language: str) -> list[tuple[float, list[str]]]:
+    """wordfreq's own file: importing its tokenisers would take a tenth of a second and 10 MB."""
+    package = find_spec("wordfreq")
+    assert package and package.origin
+    name = f"small_{LANGUAGES[language].frequencies or language}.msgpack.gz"
+    _, *bands = msgpack.unpackb(gzip.decompress((Path(package.origin).parent / "data" / name).read_bytes()))
+    return [(10 ** (-centibels / 100), words) for centibels, words in enumerate(bands)]
+
+
+@cache
+def _stemmer(language: str) -> Any:
+    return Stemmer.Stemmer(LANGUAGES[language].name, 0)

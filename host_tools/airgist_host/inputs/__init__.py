@@ -1,0 +1,1 @@
+"""Turns the files that a user names into recordings."""

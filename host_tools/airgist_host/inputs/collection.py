@@ -1,0 +1,26 @@
+"""Reads a folder of text files for the relevance models to learn from."""
+
+from pathlib import Path
+
+from airgist.analysis.ranking.ranker import Archive
+from airgist.core.summary.story import Story
+from airgist.errors import AirgistError
+from airgist_host.inputs.transcripts import formats
+
+MOST_WORDS = 10_000_000
+_DOCUMENT_WORDS = 1500  # a longer file is about many things, and counts as several documents
+
+
+def read_archive(folder: Path) -> Archive:
+    paths = sorted(path for path in folder.rglob("[!.]*") if path.suffix.lower() in formats.SUFFIXES)
+    paths = [path for path in paths if path.stat().st_size]
+    if not paths:
+        raise AirgistError(f"{folder}: is not a folder with text files ({', '.join(sorted(formats.SUFFIXES))}).")
+    if sum(path.stat().st_size for path in paths) > 6 * MOST_WORDS:
+        raise AirgistError(f"{folder}: is over the limit of {6 * MOST_WORDS // 10**6} MB for a collection. Use a part.")
+    documents = []
+    for path in paths:
+        transcript = formats.read_transcript(path).transcript
+        for first in range(0, len(transcript), _DOCUMENT_WORDS):
+            documents.append(Story(transcript, [(first, min(len(transcript), first + _DOCUMENT_WORDS))]))
+    return Archive(documents)

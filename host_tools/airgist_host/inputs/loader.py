@@ -1,0 +1,138 @@
+"""Turns files into recordings, loading the model once and only if there is audio."""
+
+import os
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from airgist.errors import AirgistError
+from airgist.lexicon.languages import LANGUAGES, language_code
+from airgist.lexicon.words import in_language
+from airgist.recognition.catalogue import MODELS, for_language, open_engine, second_pass_share
+from airgist_host.inputs.recording import Recording
+from airgist_host.inputs.transcripts import formats
+from airgist_host.output.progress import progress_bar
+
+if TYPE_CHECKING:
+    from airgist.pipeline.memory import Memory
+    from airgist.recognition.engine import Engine
+    from airgist_host.analysis import Choices
+    from airgist_host.inputs.audio import Listening
+
+_MOST_BEGUN = 24
+
+
+class Loader:
+    def __init__(self, model: str, n_threads: int | None, language: str | None = None) -> None:
+        self._language = language_code(language) if language else None
+        self._model = for_language(model, self._language) if language else model
+        self._n_threads = n_threads or os.cpu_count() or 1
+        self._engines: dict[str, Engine | AirgistError] = {}
+        self._memory: Memory | None = None
+        self._earlier: list[Recording] | None = None
+
+    @contextmanager
+    def remembering(self, index: Path | None, across_files: bool) -> Iterator[None]:
+        """Without either, each file stands alone. Across files, an advert is also labelled in the earlier ones."""
+        if index or across_files:
+            from airgist.pipeline.memory import Memory
+
+            self._memory = Memory.load(index) if index else Memory()
+            self._earlier = [] if across_files else None
+        yield
+        if index and self._memory:
+            self._memory.save(index)
+
+    def read(self, path: Path, choices: "Choices | None" = None) -> Recording:
+        """With `choices`, it gets the second pass that they may ask for."""
+        (result,) = self.read_all([path], choices)
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def read_all(
+        self, paths: list[Path], choices: "Choices | None" = None
+    ) -> Iterator[Recording | AirgistError | OSError]:
+        """In order. Files that share no memory overlap, so that the engine's batches stay full."""
+        larger = self._larger_model() if choices and choices.refine else None
+        begun: deque[Recording | Listening | AirgistError | OSError] = deque()
+        for i, path in enumerate(paths, 1):
+            try:
+                begun.append(self._start(path))
+            except (AirgistError, OSError) as error:
+                begun.append(error)
+            may_wait = i < len(paths) and not self._memory
+            while begun:
+                first = begun[0]
+                waits = not isinstance(first, Recording | Exception) and first.pipeline.is_waiting
+                if waits and may_wait and len(begun) < _MOST_BEGUN:
+                    break
+                begun.popleft()
+                try:
+                    result = first if isinstance(first, Exception) else self._finish(first, larger, choices)
+                except (AirgistError, OSError) as error:
+                    result = error
+                yield result
+
+    def _larger_model(self) -> str:
+        if self._model not in MODELS or not (larger := MODELS[self._model].larger):
+            able = ", ".join(name for name, entry in MODELS.items() if entry.larger)
+            raise AirgistError(f"--refine needs a model that has a larger one: {able}.")
+        return larger
+
+    def _start(self, path: Path) -> "Recording | Listening":
+        n_bytes = path.stat().st_size
+        if path.is_dir():
+            raise AirgistError(f"{path}: is a folder. Name the files in it.")
+        if not path.is_file():
+            raise AirgistError(f"{path}: is a pipe or a device. Save it to a file first.")
+        if not n_bytes:
+            raise AirgistError(f"{path}: is empty.")
+        if path.suffix.lower() in formats.SUFFIXES:
+            recording = formats.read_transcript(path)
+            if self._language and self._language != recording.language:
+                recording.transcript, recording.language = (
+                    in_language(recording.transcript, self._language),
+                    self._language,
+                )
+            return recording
+        from airgist.audio.files import AudioFile  # text alone needs neither PyAV nor numpy
+        from airgist.pipeline.pipeline import Pipeline
+        from airgist_host.inputs.audio import Listening
+
+        with AudioFile(path) as audio:
+            pipeline = Pipeline(self.engine_for(path), memory=self._memory)
+            with progress_bar(path.name, audio.stated_s) as advance:
+                return Listening(path, audio, pipeline, advance)
+
+    def _finish(self, begun: "Recording | Listening", larger: str | None, choices: "Choices | None") -> Recording:
+        if isinstance(begun, Recording):
+            return begun
+        recording = begun.finish(self._earlier or [])
+        if self._memory:
+            self._memory.next_input()
+        if self._earlier is not None:
+            self._earlier.append(recording)
+        if recording.language not in LANGUAGES:
+            raise AirgistError(
+                f"{recording.path}: is in a language that is not supported ({recording.language}). "
+                f"If that is wrong, give --language with one of: {', '.join(LANGUAGES)}."
+            )
+        if larger and choices and len(recording.transcript):
+            from airgist_host.inputs.second_pass import refine
+
+            refine(recording, self.engine_for(recording.path, larger), second_pass_share(self._model), choices)
+        return recording
+
+    def engine_for(self, path: Path, model: str | None = None) -> "Engine":
+        """A model that failed is not tried again for the next file."""
+        if (model := model or self._model) not in self._engines:
+            try:
+                self._engines[model] = open_engine(model, self._n_threads, language=self._language)
+            except AirgistError as error:
+                self._engines[model] = error
+        if isinstance(engine := self._engines[model], AirgistError):
+            raise AirgistError(f"{path}: not recognised: {engine}")
+        return engine

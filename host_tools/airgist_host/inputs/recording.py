@@ -1,0 +1,38 @@
+"""One input, once it has been recognised or read."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean, median
+from typing import TYPE_CHECKING
+
+from airgist.core.text.segments import Segment, flag_adverts, tidy, with_adverts
+from airgist.core.text.words import Transcript
+
+if TYPE_CHECKING:
+    from airgist.audio import Floats
+    from airgist.pipeline.records import Chunk
+
+
+@dataclass
+class Recording:
+    path: Path
+    transcript: Transcript = field(default_factory=Transcript)
+    segments: list[Segment] = field(default_factory=list)
+    n_samples: int | None = None  # None for plain text
+    chunks: list["Chunk"] = field(default_factory=list)  # without their words, which are in the transcript
+    sound: "Floats | None" = None  # a row for each word; see `airgist.audio.prosody`
+    language: str = "en"  # of most of its speech
+    fault: str | None = None  # why part of it could not be read
+
+    def label_adverts(self, spans: list[tuple[int, int]]) -> None:
+        self.segments = tidy(with_adverts(self.segments, spans))
+        flag_adverts(self.transcript, self.segments)
+
+    @property
+    def level_dbfs(self) -> float | None:
+        """Of its speech."""
+        return round(median(chunk.condition.level_dbfs for chunk in self.chunks), 1) if self.chunks else None
+
+    @property
+    def clipped(self) -> float | None:
+        return round(fmean(chunk.condition.clipped for chunk in self.chunks), 4) if self.chunks else None

@@ -1,0 +1,1 @@
+"""Reads transcripts: plain text, subtitles and NIST time-marked words."""

@@ -1,0 +1,57 @@
+"""Reads transcripts: plain text, subtitles and NIST time-marked words."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from unicodedata import normalize
+
+from airgist.core.text.segments import segments_from_words
+from airgist.errors import AirgistError
+from airgist_host.inputs.recording import Recording
+from airgist_host.inputs.transcripts import ctm, plain, subtitles
+from airgist_host.inputs.transcripts.faults import BadLine, CutShort
+
+_PARSERS = {".txt": plain.parse, ".srt": subtitles.parse, ".vtt": subtitles.parse, ".ctm": ctm.parse}
+SUFFIXES = frozenset(_PARSERS)
+MOST_BYTES = 50_000_000  # as plain text, two months of talk
+
+
+def read_text(path: Path) -> str:
+    from ftfy import guess_bytes  # slow to import
+    from ftfy.fixes import remove_terminal_escapes
+
+    if path.stat().st_size > MOST_BYTES:
+        raise AirgistError(f"{path}: is over the limit of {MOST_BYTES // 10**6} MB for text. Split it.")
+    try:
+        text, _ = guess_bytes(path.read_bytes())  # UTF-16 by its mark, else UTF-8 if it is valid, else Windows-1252
+    except UnicodeDecodeError as error:
+        raise AirgistError(f"{path}: is cut short in the middle of a character.") from error
+    if "\0" in text:
+        raise AirgistError(f"{path}: is not text. Save it as UTF-8.")
+    return remove_terminal_escapes(normalize("NFC", text.removeprefix("\ufeff")))
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Says which file a bad line is in."""
+    try:
+        yield
+    except BadLine as error:
+        raise AirgistError(f"{path}: {error}") from error
+
+
+def read_transcript(path: Path) -> Recording:
+    recording = Recording(path)
+    transcript = recording.transcript
+    with naming(path):
+        try:
+            for word in _PARSERS[path.suffix.lower()](read_text(path)):
+                transcript.append(word)
+        except CutShort as error:
+            recording.fault = f"{path}: {error}"
+    if not any(transcript.stems):
+        raise AirgistError(recording.fault or f"{path}: holds no words.")
+    if transcript.is_timed():
+        recording.segments = segments_from_words(transcript)
+        recording.n_samples = recording.segments[-1].end
+    return recording

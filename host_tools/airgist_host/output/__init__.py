@@ -1,0 +1,1 @@
+"""Shows results in the terminal, as JSON and as exported files."""
