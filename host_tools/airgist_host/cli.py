@@ -7,7 +7,7 @@ import sys
 import typer
 
 from airgist.errors import AirgistError
-from airgist_host.commands import box, demo, evaluate, export, library, models, summarize, train
+from airgist_host.commands import add, box, demo, evaluate, export, library, models, summarize, train
 from airgist_host.output.messages import complain
 
 app = typer.Typer(
@@ -24,7 +24,7 @@ for command in (
     library.search,
     library.digest,
     export.export,
-    library.add,
+    add.add,
     box.status,
     box.config,
 ):

@@ -1,4 +1,4 @@
-"""Puts a desktop recording into the library as a run of its own, and recognises a span again."""
+"""Puts a desktop recording into the library as a run of its own."""
 
 import hashlib
 import shutil
@@ -7,16 +7,13 @@ from pathlib import Path
 
 from airgist.audio import SAMPLE_RATE, Floats
 from airgist.audio.files import AudioFile
-from airgist.audio.partition.partitioner import AllSpeech
 from airgist.card.capture import SEGMENT_SAMPLES, SegmentWriter
 from airgist.card.layout import REEL_SAMPLES, Card, Place
 from airgist.pipeline.pipeline import Pipeline
-from airgist.pipeline.records import Advert, Chunk, Record, step_record
+from airgist.pipeline.records import Advert, Record, step_record
 from airgist.recognition.engine import Engine
-from airgist_host.library.indexing import index_span
 from airgist_host.library.library import Library
 from airgist_host.library.retention import ADDED
-from airgist_host.library.sound import clip
 
 
 def run_of(path: Path) -> str:
@@ -87,12 +84,3 @@ def _stored(card: Card, run: str, audio: AudioFile, start_ms: int, known: bool, 
             yield part
     if segment:
         segment.seal()
-
-
-def recognise_again(library: Library, engine: Engine, run: str, start: int, end: int) -> None:
-    """As speech, whatever it was labelled."""
-    pipeline = Pipeline(engine, start, partitioner=AllSpeech)
-    records = [record for block in clip(library, run, start, end) for record in pipeline.feed(block)] + pipeline.flush()
-    chunks = [record.packed() for record in records if isinstance(record, Chunk)]
-    library.note({"type": "again", "run": run, "start": start, "end": end, "chunks": chunks})
-    index_span(library, run, start, end)

@@ -20,10 +20,10 @@ from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist.recognition.engine import Engine
 from airgist_host.library import days, gaps, search, stories
-from airgist_host.library.adding import recognise_again
 from airgist_host.library.calendar import parse_day
 from airgist_host.library.indexing import index_span
 from airgist_host.library.library import Library
+from airgist_host.library.recognise_again import recognise_again
 from airgist_host.library.sound import files_of
 from airgist_host.web.wav import WavSpan
 
