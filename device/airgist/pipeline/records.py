@@ -40,7 +40,12 @@ Record = Chunk | Segment | Advert
 
 def step_record(run: str, start: int, end: int, records: list[Record], adverts: list[list[Any]]) -> dict[str, Any]:
     """A `heard` record of the card. `adverts` are rows of run, start and end."""
-    segments = [[r.start, r.end, r.kind, r.repeat] for r in records if isinstance(r, Segment)]
+    segments = [_row(r) for r in records if isinstance(r, Segment)]
     chunks = [r.packed() for r in records if isinstance(r, Chunk)]
     step = {"type": "heard", "run": run, "start": start, "end": end, "segments": segments, "chunks": chunks}
     return step | ({"adverts": adverts} if adverts else {})
+
+
+def _row(segment: Segment) -> list[int | str]:
+    row: list[int | str] = [segment.start, segment.end, segment.kind, segment.repeat]
+    return [*row, True] if segment.unclear else row

@@ -51,7 +51,7 @@ def _passage(passage: Passage) -> dict[str, Any]:
 
 
 def _segment(segment: Segment) -> dict[str, Any]:
-    labels = {name: True for name in ("repeat", "advert") if getattr(segment, name)}
+    labels = {name: True for name in ("repeat", "unclear", "advert") if getattr(segment, name)}
     return {"start": to_seconds(segment.start), "end": to_seconds(segment.end), "kind": segment.kind} | labels
 
 

@@ -19,15 +19,18 @@ SHORTEST_NOISE = to_samples(2)  # a shorter pause belongs to the segment around 
 
 
 class Segment:
-    def __init__(self, start: int, end: int, kind: str, repeat: bool = False, advert: bool = False) -> None:
+    def __init__(
+        self, start: int, end: int, kind: str, repeat: bool = False, unclear: bool = False, advert: bool = False
+    ) -> None:
         self.start = start
         self.end = end
         self.kind = kind
-        self.repeat = repeat  # heard before
+        self.repeat = repeat  # aired before
+        self.unclear = unclear  # speech that gave no words that can be believed
         self.advert = advert
 
-    def labels(self) -> tuple[str, bool, bool]:
-        return self.kind, self.repeat, self.advert
+    def labels(self) -> tuple[str, bool, bool, bool]:
+        return self.kind, self.repeat, self.unclear, self.advert
 
 
 def tidy(segments: list[Segment]) -> list[Segment]:
@@ -41,7 +44,9 @@ def tidy(segments: list[Segment]) -> list[Segment]:
     relabelled, i = [], 0
     for segment in segments:
         i += segment.start >= runs[i].end
-        relabelled.append(Segment(segment.start, segment.end, kinds[i], segment.repeat, segment.advert))
+        relabelled.append(
+            Segment(segment.start, segment.end, kinds[i], segment.repeat, segment.unclear, segment.advert)
+        )
     return _joined(relabelled, Segment.labels)
 
 
@@ -65,7 +70,9 @@ def with_adverts(segments: list[Segment], adverts: list[tuple[int, int]]) -> lis
                 pending.pop()
             inside = bool(pending) and pending[-1][0] <= start
             end = min(segment.end, pending[-1][inside]) if pending else segment.end
-            labelled.append(Segment(start, end, segment.kind, segment.repeat, segment.advert or inside))
+            labelled.append(
+                Segment(start, end, segment.kind, segment.repeat, segment.unclear, segment.advert or inside)
+            )
             start = end
     return labelled
 
