@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from airgist.card import queue, words_log
 from airgist.card.layout import Card, Place
-from airgist.card.logs import read_records
+from airgist.card.logs import read_if_there, read_typed
 from airgist.card.ogg import playable_samples
+from airgist.card.records import PassedGapRecord
 from airgist.core.device.health import advice
 from airgist.core.device.timeline import utc_at
 from airgist.core.units import to_seconds
@@ -32,7 +32,7 @@ def account(card: Card, ongoing: Lost | None = None) -> dict[str, Any]:
     last = words_log.latest(card)
     done = words_log.place_after(last)
     totals = dict.fromkeys((*words_log.TOTALS, "pending"), 0) | (last["totals"] if last else {})
-    logged = (Lost(r["run"], r["start"], r["samples"], r["cause"]) for r in read_records(card.gaps_log, "gap"))
+    logged = (Lost(r["run"], r["start"], r["samples"], r["cause"]) for r in read_typed(card.gaps_log, PassedGapRecord))
     # A gap is logged just before the step that passes it, so after a power cut it can be there twice, or early.
     gaps = [gap for gap in dict.fromkeys(logged) if done and Place(gap.run, gap.start or 0) < done]
     for event in queue.events(card, done):
@@ -42,8 +42,7 @@ def account(card: Card, ongoing: Lost | None = None) -> dict[str, Any]:
             gaps.append(lost(event.after(done) if isinstance(event, queue.Gap) else event))
             totals["gap"] += gaps[-1].n_samples or 0
     for reel in card.reels()[-1:]:
-        sealed = {record["start"] for record in read_records(reel.capture_log, "audio")}
-        totals["pending"] += sum(playable_samples(_read(path)) for path in reel.unlogged_audio(sealed))
+        totals["pending"] += sum(playable_samples(read_if_there(path)) for path in reel.audio_files(".part").values())
     if ongoing and ongoing.n_samples:
         gaps.append(ongoing)
         totals["gap"] += ongoing.n_samples
@@ -71,13 +70,6 @@ def describe(report: dict[str, Any], local: Callable[[int], datetime]) -> list[s
         ended = f"{local(gap['ended_utc_ms']):%Y-%m-%d %H:%M}" if gap["ended_utc_ms"] else "an unknown time"
         lines.append(f"{'' if gap['time_known'] else 'about '}{ended}  {length(gap['seconds']):>10}  {gap['cause']}")
     return lines
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except FileNotFoundError:  # sealed just now
-        return b""
 
 
 def _joined(gaps: list[Lost]) -> list[Lost]:

@@ -1,18 +1,17 @@
 """Writes a run's audio segments and its capture log, and finishes what a power cut left open."""
 
-import hashlib
 from pathlib import Path
 
 import av
 
 from airgist.audio import SAMPLE_RATE, Floats
 from airgist.audio.encoding import as_frame
+from airgist.card.capture_log import audio_record, describe_audio
+from airgist.card.layout import SEGMENT_SAMPLES as SEGMENT_SAMPLES
 from airgist.card.layout import Card, Place, Reel
-from airgist.card.logs import Record, read_records
-from airgist.card.ogg import playable_samples
-from airgist.core.units import to_samples
+from airgist.card.logs import read_typed
+from airgist.card.records import AudioRecord
 
-SEGMENT_SAMPLES = to_samples(30)  # a segment is recognised only once it is sealed, so this is part of the delay
 BIT_RATE = 24_000  # see docs/figures.md
 # Whole blocks, so that none is written twice. At a constant bit rate this is 2.6 s, the most that a power
 # cut can take besides the half second in the sound card's buffer and the half second of an open Ogg page.
@@ -35,7 +34,7 @@ class SegmentWriter:
         self._stream = stream
 
     def write(self, data: bytes) -> int:
-        """For the muxer."""
+        """Take bytes from the muxer."""
         self._data += data
         return len(data)
 
@@ -48,7 +47,8 @@ class SegmentWriter:
         self._container.mux(self._stream.encode(None))
         self._container.close()
         self._save(len(self._data))
-        _seal(self._card, self._card.reel_at(self._place), self._path, bytes(self._data), self.n_samples)
+        record = describe_audio(self._place.position, self._place.position + self.n_samples, bytes(self._data))
+        _seal(self._card, self._card.reel_at(self._place), self._path, record)
 
     def _save(self, n_bytes: int) -> None:
         if n_bytes > self._n_written:
@@ -56,21 +56,20 @@ class SegmentWriter:
             self._n_written = n_bytes
 
 
-def _seal(card: Card, reel: Reel, path: Path, data: bytes, n_samples: int) -> None:
-    start = int(path.stem)
-    if path != reel.audio(start):
-        card.disk.rename(path, reel.audio(start))
-    record: Record = {"type": "audio", "start": start, "end": start + n_samples, "bytes": len(data)}
-    card.append(reel.capture_log, record | {"sha256": hashlib.sha256(data).hexdigest()})
+def _seal(card: Card, reel: Reel, path: Path, record: AudioRecord) -> None:
+    if path != reel.audio(record["start"]):
+        card.disk.rename(path, reel.audio(record["start"]))
+    card.append(reel.capture_log, record)
 
 
 def recover(card: Card) -> None:
     """Seal the segment that was open when the last run was cut off, with what it holds."""
     for reel in card.reels()[-1:]:
-        logged = {record["start"] for record in read_records(reel.capture_log, "audio")}
-        for path in reel.unlogged_audio(logged):
-            data = path.read_bytes()
-            if n_samples := min(playable_samples(data), SEGMENT_SAMPLES - int(path.stem) % SEGMENT_SAMPLES):
-                _seal(card, reel, path, data, n_samples)
-            else:
+        logged = {record["start"] for record in read_typed(reel.capture_log, AudioRecord)}
+        for start, path in sorted((reel.audio_files(".part") | reel.audio_files()).items()):
+            if start in logged:
+                continue
+            if record := audio_record(start, path.read_bytes()):
+                _seal(card, reel, path, record)
+            elif path != reel.audio(start):
                 card.disk.remove(path)

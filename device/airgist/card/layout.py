@@ -2,17 +2,22 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from airgist.card.disk import Disk
-from airgist.card.logs import Record, append_record, read_records
+from airgist.card.logs import append_record, read_typed
+from airgist.card.records import ClockRecord, PinRecord
 from airgist.core.device.timeline import Anchor
 from airgist.core.units import to_samples
 
 REEL_SAMPLES = to_samples(3600)
+SEGMENT_SAMPLES = to_samples(30)  # a segment is recognised only once it is sealed, so this is part of the delay
 PULLED = "pulled"  # a file of this name marks a reel whose audio a desktop has
 _REEL_NAME = re.compile(r"(\d{6,}-[0-9a-f]{8})-(\d{5,})")
+_AUDIO_NAME = re.compile(r"([0-9]{14})(\.opus|\.part)")
+_ADDED_RUN = "000000-"  # a box counts its runs from one
 
 
 class Place(NamedTuple):
@@ -37,6 +42,15 @@ class Reel(NamedTuple):
         return self.parent / self.name
 
     @property
+    def origin(self) -> int:
+        return self.number * REEL_SAMPLES
+
+    @property
+    def is_recorded(self) -> bool:
+        """Say whether a box recorded it, rather than a desktop adding a file."""
+        return not self.run.startswith(_ADDED_RUN)
+
+    @property
     def capture_log(self) -> Path:
         return self.path / "capture.log"
 
@@ -47,15 +61,23 @@ class Reel(NamedTuple):
     def audio(self, start: int) -> Path:
         return self.path / f"{start:014}.opus"
 
-    def unlogged_audio(self, logged: set[int]) -> list[Path]:
-        """The segment that is open, or was cut off before it reached the log."""
-        return [path for path in sorted(self.path.glob("[0-9]" * 14 + ".*")) if int(path.stem) not in logged]
+    def audio_files(self, suffix: str = ".opus") -> dict[int, Path]:
+        """Return the sealed segments by their starts, in order, or with ".part" the open one. Strays are left out."""
+        folder = self.path
+        try:
+            names = sorted(entry.name for entry in os.scandir(folder) if entry.is_file())
+        except (FileNotFoundError, NotADirectoryError):
+            return {}
+        found = (parts for parts in map(_AUDIO_NAME.fullmatch, names) if parts and parts[2] == suffix)
+        return {int(parts[1]): folder / parts[0] for parts in found if int(parts[1]) // REEL_SAMPLES == self.number}
 
     def anchors(self) -> list[Anchor]:
-        return [anchor_of(self.run, record) for record in read_records(self.capture_log, "clock")]
+        from airgist.card.capture_log import read_clocks  # which imports this module
+
+        return [anchor_of(self.run, record) for record in read_clocks(self)]
 
 
-def anchor_of(run: str, record: Record) -> Anchor:
+def anchor_of(run: str, record: ClockRecord) -> Anchor:
     return Anchor(run, record["at"], record["utc_ms"], record["trusted"], record["boot"], record["uptime_ms"])
 
 
@@ -75,7 +97,7 @@ class Card:
         self._reels = root / "reels"
 
     def reels(self, since: Place | None = None) -> list[Reel]:
-        """In order of time. With `since`, from the one that holds that place."""
+        """Return the reels in order of time. With `since`, start at the one that holds that place."""
         first = self.reel_at(since).name if since else ""
         names = sorted(name for name in os.listdir(self._reels) if name >= first) if self._reels.is_dir() else []
         return [Reel(parts[1], int(parts[2]), self._reels) for parts in map(_REEL_NAME.fullmatch, names) if parts]
@@ -88,13 +110,13 @@ class Card:
         reels = self.reels()
         return f"{int(reels[-1].run.partition('-')[0]) + 1 if reels else 1:06}-{os.urandom(4).hex()}"
 
-    def append(self, path: Path, record: Record) -> None:
+    def append(self, path: Path, record: Mapping[str, object]) -> None:
         append_record(self.disk, path, record)
 
     def pin(self, run: str, start: int, end: int, by_owner: bool) -> None:
-        self.append(self.pins_log, {"type": "pin", "run": run, "start": start, "end": end, "owner": by_owner})
+        self.append(self.pins_log, PinRecord(type="pin", run=run, start=start, end=end, owner=by_owner))
 
     def pins(self) -> list[tuple[str, int, int, bool]]:
         return list(
-            dict.fromkeys((r["run"], r["start"], r["end"], r["owner"]) for r in read_records(self.pins_log, "pin"))
+            dict.fromkeys((r["run"], r["start"], r["end"], r["owner"]) for r in read_typed(self.pins_log, PinRecord))
         )

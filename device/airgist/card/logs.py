@@ -2,32 +2,31 @@
 
 import json
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast, get_args
 
 from airgist.card.disk import Disk
-from airgist.core.device.framing import frame, payloads
+from airgist.core.device.framing import damaged_spans, frame, payloads
 from airgist.errors import AirgistError
 
 FORMAT = 1
 _MOST_RECORD_BYTES = 16 << 20
 # A story's record is so short that its keys would be half of it.
 _DICTIONARY = b'{"type":"story","start":,"end":,"keywords":["","summary":[['
-Record = dict[str, Any]
+Record = dict[str, Any]  # as JSON gives it; `read_typed` gives one of `airgist.card.records`
+_Tagged = TypeVar("_Tagged", bound=Mapping[str, object])
 
 
-def append_record(disk: Disk, path: Path, record: Record) -> None:
+def append_record(disk: Disk, path: Path, record: Mapping[str, object]) -> None:
     deflater = zlib.compressobj(9, wbits=-15, zdict=_DICTIONARY)
     payload = deflater.compress(json.dumps(record, separators=(",", ":")).encode()) + deflater.flush()
     disk.append(path, frame(bytes([FORMAT]) + payload))
 
 
 def read_records(path: Path, kind: str | None = None) -> list[Record]:
-    """A log that does not exist is empty."""
-    try:
-        found = payloads(path.read_bytes())
-    except FileNotFoundError:
-        return []
+    """Return the log's intact records, in the order written. A log that does not exist is empty."""
+    found = payloads(read_if_there(path))
     if any(payload[0] != FORMAT for payload in found):
         raise AirgistError(f"{path}: was written by a newer airgist. Update this one.")
     try:
@@ -38,3 +37,21 @@ def read_records(path: Path, kind: str | None = None) -> list[Record]:
         return [record for record in records if record["type"] == kind or kind is None]
     except (zlib.error, ValueError, KeyError, TypeError) as error:
         raise AirgistError(f"{path}: is not one of airgist's logs.") from error
+
+
+def read_typed(path: Path, kind: type[_Tagged]) -> list[_Tagged]:
+    """Return the log's records of one type, which is a TypedDict whose `type` is a literal."""
+    (tag,) = get_args(kind.__annotations__["type"])
+    return cast(list[_Tagged], read_records(path, tag))
+
+
+def damage_in(path: Path) -> list[tuple[int, int]]:
+    """Return the offsets at which each damaged stretch starts and ends. A write cut off by a power cut is none."""
+    return damaged_spans(read_if_there(path))
+
+
+def read_if_there(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return b""

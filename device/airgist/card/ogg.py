@@ -7,22 +7,24 @@ from airgist.core.units import SAMPLE_RATE
 
 _PAGE = struct.Struct("<4sBBqIIIB")
 _OPUS_RATE = 48000
+_LAST_PAGE = 4
 _MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def playable_samples(data: bytes) -> int:
-    """Up to the end of its last sound page."""
-    at, granule = 0, 0
+    """Count the samples up to the first page that is torn or damaged."""
+    at, granule, is_finished = 0, 0, False
     while at + _PAGE.size <= len(data):
-        magic, _, _, position, _, _, checksum, n_lacings = _PAGE.unpack_from(data, at)
+        magic, _, flags, position, _, _, checksum, n_lacings = _PAGE.unpack_from(data, at)
         start, body = at, at + _PAGE.size + n_lacings
         at = body + sum(data[start + _PAGE.size : body])
         if magic != b"OggS" or at > len(data) or _checksum(data[start:at]) != checksum:
             break
-        granule = max(granule, position)
+        granule, is_finished = max(granule, position), bool(flags & _LAST_PAGE)
     head = data.find(b"OpusHead", 0, 100)
     pre_skip = int.from_bytes(data[head + 10 : head + 12], "little")
-    return max(0, granule - pre_skip) * SAMPLE_RATE // _OPUS_RATE
+    padding = pre_skip if is_finished else 0  # which the encoder adds at the end too, and FFmpeg counts
+    return max(0, granule - pre_skip - padding) * SAMPLE_RATE // _OPUS_RATE
 
 
 def _checksum(page: bytes) -> int:

@@ -1,12 +1,10 @@
 """Deletes audio by the rules of `core.device.retention`. Deleting writes nothing, so it works on a full card."""
 
-import os
 from pathlib import Path
 
 from airgist.card import words_log
-from airgist.card.capture import SEGMENT_SAMPLES
-from airgist.card.layout import PULLED, REEL_SAMPLES, Card, Place
-from airgist.card.logs import read_records
+from airgist.card.capture_log import end_of, read_capture
+from airgist.card.layout import PULLED, REEL_SAMPLES, SEGMENT_SAMPLES, Card, Place, Reel
 from airgist.core.device import retention
 from airgist.core.units import to_samples
 
@@ -15,6 +13,7 @@ class Purger:
     def __init__(self, card: Card) -> None:
         self._card = card
         self._bare: set[str] = set()  # reels in which nothing is left to delete
+        self._lengths: dict[str, int] = {}  # of the reels that ended a run
 
     def expire(self, keep_days: float) -> None:
         for standing, path in self._candidates(keep_days):
@@ -22,7 +21,7 @@ class Purger:
                 self._card.disk.remove(path)
 
     def make_room(self, keep_days: float) -> tuple[bool, bool]:
-        """Returns whether there is room for audio, and whether unrecognised audio is next to go."""
+        """Delete what must go. Return whether there is room for audio, and whether unrecognised audio is next to go."""
         free, total = self._card.disk.space(self._card.root)
         reserve = retention.reserve_bytes(total)
         if free >= 2 * reserve:
@@ -36,7 +35,10 @@ class Purger:
         return free >= reserve, free < 2 * reserve
 
     def _candidates(self, keep_days: float) -> list[tuple[int, Path]]:
-        """Age is the box's running time since, so that no wrong clock can make audio old."""
+        """Return each unpinned segment with its standing.
+
+        Age is the box's running time since, so that no wrong clock and no restart can make audio old.
+        """
         done = words_log.place_after(words_log.latest(self._card))
         pins: dict[str, list[tuple[int, int]]] = {}
         for run, start, end, _ in retention.held_pins(self._card.pins()):
@@ -44,10 +46,8 @@ class Purger:
         candidates, age, following = [], 0, None
         for reel in reversed(self._card.reels()):
             if reel.name not in self._bare:
-                names = os.listdir(folder := reel.path)
-                pulled, paths = PULLED in names, [folder / name for name in names if name.endswith(".opus")]
-                for path in paths:
-                    start = int(path.stem)
+                pulled, paths = (reel.path / PULLED).exists(), reel.audio_files()
+                for start, path in paths.items():
                     if not any(a < start + SEGMENT_SAMPLES and start < b for a, b in pins.get(reel.run, ())):
                         recognised = done is not None and Place(reel.run, start + SEGMENT_SAMPLES) <= done
                         candidates.append(
@@ -55,10 +55,17 @@ class Purger:
                         )
                 if not paths and following:
                     self._bare.add(reel.name)
-            if reel.run == following or reel.name in self._bare:
+            if reel.run == following:
                 age += REEL_SAMPLES
-            else:  # the last of its run, and so less than an hour
-                ends = [record["end"] for record in read_records(reel.capture_log) if "end" in record]
-                age += max(0, max(ends, default=0) - reel.number * REEL_SAMPLES)
+            elif following:
+                if reel.name not in self._lengths:
+                    self._lengths[reel.name] = _length(reel)
+                age += self._lengths[reel.name]
+            else:
+                age += _length(reel)
             following = reel.run
         return candidates
+
+
+def _length(reel: Reel) -> int:
+    return max(map(end_of, read_capture(reel)), default=reel.origin) - reel.origin

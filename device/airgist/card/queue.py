@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from airgist.card.capture_log import end_of, read_capture
 from airgist.card.layout import Card, Place, Reel
-from airgist.card.logs import Record, read_records
+from airgist.card.records import AudioRecord, CaptureRecord, GapRecord
 from airgist.core.device.timeline import samples_between
 
+LOG_DAMAGED = "the card's log is damaged"
 DELETED = "deleted before it was recognised"
 
 
@@ -46,12 +48,14 @@ Event = Audio | Gap | Break | Stop
 
 
 def events(card: Card, done: Place | None) -> Iterator[Event]:
-    """An event that `done` lies within is given whole. A run with no stop ends where a break follows."""
-    last: tuple[Reel, list[Record]] | None = None
+    """Yield the events after `done`, and whole any that it lies within.
+
+    A run with no stop ends where a break follows.
+    """
+    last: tuple[Reel, list[CaptureRecord]] | None = None
     position = done.position if done else 0
     for reel in card.reels(done and Place(done.run, max(0, done.position - 1))):
-        records = read_records(reel.capture_log)
-        if not any(record["type"] == "clock" for record in records):
+        if not (records := read_capture(reel)):
             continue  # the power went as it was being made
         if last and last[0].run != reel.run:
             yield _break(*last, reel, records)
@@ -60,23 +64,23 @@ def events(card: Card, done: Place | None) -> Iterator[Event]:
         for record in records:
             if record["type"] == "stop":
                 yield Stop(reel.run)
-            elif record["type"] in ("audio", "gap") and record["end"] > position:
+            elif record["type"] != "clock" and record["end"] > position:
                 if record["start"] > position:
-                    yield Gap(reel.run, position, record["start"], "the card's log is damaged")
+                    yield Gap(reel.run, position, record["start"], LOG_DAMAGED)
                 yield _event(reel, record)
                 position = record["end"]
         last = reel, records
 
 
-def _event(reel: Reel, record: Record) -> Event:
+def _event(reel: Reel, record: AudioRecord | GapRecord) -> Event:
     span = reel.run, record["start"], record["end"]
     if record["type"] == "gap":
         return Gap(*span, record["cause"])
     return Audio(*span, reel.audio(record["start"])) if reel.audio(record["start"]).exists() else Gap(*span, DELETED)
 
 
-def _break(before: Reel, its_records: list[Record], reel: Reel, records: list[Record]) -> Break:
-    end = max(record["end" if "end" in record else "at"] for record in its_records)
+def _break(before: Reel, its_records: list[CaptureRecord], reel: Reel, records: list[CaptureRecord]) -> Break:
+    end = max(map(end_of, its_records))
     stops = [record["cause"] for record in its_records if record["type"] == "stop"]
     cause = stops[0] if stops else next(record.get("after") for record in records if record["type"] == "clock")
     return Break(

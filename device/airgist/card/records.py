@@ -1,0 +1,123 @@
+"""The records of a card's logs, each tagged by its `type`. `docs/card.md` says what the fields mean."""
+
+from typing import Literal, NotRequired, TypedDict
+
+
+class ClockRecord(TypedDict):
+    type: Literal["clock"]
+    at: int
+    utc_ms: int
+    trusted: bool
+    boot: str
+    uptime_ms: int
+    station: str
+    after: NotRequired[str]
+
+
+class AudioRecord(TypedDict):
+    type: Literal["audio"]
+    start: int
+    end: int
+    bytes: int
+    sha256: str
+
+
+class GapRecord(TypedDict):
+    type: Literal["gap"]
+    start: int
+    end: int
+    cause: str
+
+
+class StopRecord(TypedDict):
+    type: Literal["stop"]
+    at: int
+    cause: str
+
+
+CaptureRecord = ClockRecord | AudioRecord | GapRecord | StopRecord
+
+
+class PackedWords(TypedDict):
+    """The words of one window, by column."""
+
+    start: int
+    text: str
+    pauses: list[int]
+    lengths: list[int]
+    confidence: list[int | None]
+    language: NotRequired[str]
+    timed: NotRequired[bool]
+    model: NotRequired[str | None]
+    level_dbfs: NotRequired[int]
+    snr_db: NotRequired[int]
+    band: NotRequired[str]
+    voice: NotRequired[str]
+
+
+class Hit(TypedDict):
+    phrase: str
+    start: int
+    end: int
+    exact: bool
+    confidence: float | None
+    text: str
+
+
+# JSON gives these rows back as lists.
+SegmentRow = tuple[int, int, str, bool] | tuple[int, int, str, bool, bool]  # start, end, kind, repeat, unclear
+AdvertRow = tuple[str, int, int]  # run, start, end
+PassageRow = tuple[int, int, int | None]  # offset, length, confidence in percent
+
+
+class StepRecord(TypedDict):
+    type: Literal["heard"]
+    run: str
+    start: int
+    end: int
+    segments: list[SegmentRow]
+    chunks: list[PackedWords]
+    adverts: NotRequired[list[AdvertRow]]
+    hits: NotRequired[list[Hit]]
+    totals: NotRequired[dict[str, int]]
+    recovered: NotRequired[bool]
+    repaired: NotRequired[list[str]]
+
+
+class StoryRecord(TypedDict):
+    type: Literal["story"]
+    start: int
+    end: int
+    keywords: list[str]
+    summary: list[PassageRow]
+    refined: NotRequired[bool]
+
+
+class RevisionRecord(TypedDict):
+    type: Literal["again"]
+    run: str
+    start: int
+    end: int
+    chunks: list[PackedWords]
+    hits: NotRequired[list[Hit]]
+
+
+WordsRecord = StepRecord | StoryRecord | RevisionRecord
+
+
+class PassedGapRecord(TypedDict):
+    """A line of `gaps.log`."""
+
+    type: Literal["gap"]
+    run: str
+    start: int | None
+    samples: int | None
+    cause: str
+
+
+class PinRecord(TypedDict):
+    type: Literal["pin"]
+    run: str
+    start: int
+    end: int
+    owner: bool

@@ -1,0 +1,110 @@
+"""Damage to a card's logs is found, and costs no audio and no time."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from airgist.audio import SAMPLE_RATE
+from airgist.card import queue
+from airgist.card.capture_log import read_capture, unrecorded_starts
+from airgist.card.logs import damage_in
+from airgist.card.purge import Purger
+from airgist.core.device.framing import damaged_spans, frame, payloads
+from tests.box.rig import Rig
+from tests.inputs import silence
+
+_FRAMES = st.lists(st.binary(min_size=12, max_size=60).map(lambda body: frame(b"\x01" + body + b"end")), min_size=1)
+
+
+def spoil(path, n):
+    """Overwrite two bytes of the log's nth record."""
+    data = bytearray(path.read_bytes())
+    at = data.index(payloads(bytes(data))[n]) + 5
+    data[at : at + 2] = bytes(byte ^ 0x5A for byte in data[at : at + 2])
+    path.write_bytes(data)
+
+
+@given(_FRAMES, st.data())
+def test_any_bad_byte_is_found_in_its_frame(frames, data):
+    log = bytearray(b"".join(frames))
+    at = data.draw(st.integers(0, len(log) - 1))
+    log[at] ^= data.draw(st.integers(1, 255))
+    ((start, end),) = damaged_spans(bytes(log))
+    assert start <= at < end <= start + max(map(len, frames))
+
+
+@given(_FRAMES, st.data())
+def test_a_write_that_was_cut_off_is_no_damage(frames, data):
+    i = data.draw(st.integers(0, len(frames) - 1))
+    n_written = data.draw(st.integers(0, len(frames[i]) - 8))
+    frames[i] = frames[i][:n_written] + bytes(data.draw(st.integers(0, len(frames[i]) - n_written)))
+    assert damaged_spans(b"".join(frames)) == []
+
+
+def test_a_lost_audio_record_is_worked_out_from_its_file(tmp_path):
+    rig = Rig(tmp_path).start()
+    rig.play(silence(61.237), block=10 * SAMPLE_RATE)
+    rig.recorder.stop("the box was stopped")
+    (reel,) = rig.card.reels()
+    whole = read_capture(reel)
+    for n in (-2, -2, -2):
+        spoil(reel.capture_log, n)
+    assert damage_in(reel.capture_log)
+    assert read_capture(reel) == whole
+    reel.audio(30 * SAMPLE_RATE).unlink()
+    assert unrecorded_starts(reel)[0] == 30 * SAMPLE_RATE
+    assert rig.gaps() == [(queue.LOG_DAMAGED, 30)]
+
+
+@pytest.mark.parametrize("n", [0, 1])
+def test_a_lost_clock_is_taken_from_another_reel_of_the_run(tmp_path, n):
+    rig = Rig(tmp_path).start()
+    rig.play(silence(2))
+    rig.without_input(3600)
+    rig.play(silence(2))
+    rig.recorder.stop("the box was stopped")
+    reel = rig.card.reels()[n]
+    whole, seconds = read_capture(reel), rig.seconds()
+    spoil(reel.capture_log, 0)
+    assert (read_capture(reel)[0], rig.seconds()) == (whole[0], seconds)
+
+
+@pytest.mark.parametrize("n_runs", [1, 2])
+def test_a_run_with_no_clock_left_keeps_its_audio_at_an_estimated_time(tmp_path, n_runs):
+    rig = Rig(tmp_path)
+    for _ in range(n_runs):
+        rig.start().play(silence(5))
+        rig.recorder.stop("the box was stopped")
+    reel = rig.card.reels()[-1]
+    true_ms = reel.anchors()[0].utc_ms
+    reel.capture_log.write_bytes(np.random.default_rng(0).bytes(300))
+    (anchor,) = reel.anchors()
+    assert (rig.seconds()["pending"], anchor.trusted) == (5 * n_runs, False)
+    assert n_runs == 1 or anchor.utc_ms == true_ms
+
+
+def test_stray_files_in_a_reel_trouble_nothing_and_are_left_alone(tmp_path):
+    rig = Rig(tmp_path).start()
+    rig.play(silence(5))
+    rig.recorder.stop("the box was stopped")
+    names = "clip.opus", "._00000000000000.opus", ".DS_Store", "00000000000000.opus.bak", "00000000480000.txt"
+    strays = [rig.card.reels()[0].path / name for name in (*names, "99999999999999.opus")]
+    for path in strays:
+        path.write_bytes(b"not ours")
+    rig.start().play(silence(5))
+    rig.recorder.stop("the box was stopped")
+    assert rig.seconds()["pending"] == 10
+    assert all(path.exists() for path in strays)
+
+
+def test_restarts_do_not_make_audio_old(tmp_path):
+    rig = Rig(tmp_path).start()
+    rig.play(silence(1))
+    rig.finish()
+    for _ in range(30):
+        rig.start()
+    rig.play(silence(1))
+    rig.finish()
+    Purger(rig.card).expire(keep_days=0.01)
+    assert rig.card.reels()[0].audio(0).exists()
