@@ -8,6 +8,7 @@ import numpy as np
 from airgist.analysis.ranking.ranker import METHODS, Archive
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.summary.story import Story
+from airgist.core.text.spans import WordSpan
 from airgist_host.analysis import Choices, summarise_recording
 from airgist_host.evaluation.summaries import rouge, within_budget
 from airgist_models.radio import channels
@@ -74,7 +75,7 @@ def main():
         "short, recognised": [(recording, d, None) for recording, d in zip(heard, short, strict=True)],
     }
     background = [typed(d["sentences"]).transcript for d in documents("cnn-background", 500)]
-    archive = Archive([Story(transcript, [(0, len(transcript))]) for transcript in background])
+    archive = Archive([Story(transcript, [WordSpan(0, len(transcript))]) for transcript in background])
 
     def row(variant):
         results = [scores(cases, Settings(**variant), archive) for cases in sets.values()]

@@ -1,7 +1,10 @@
 from airgist.core.summary.boundaries import LOOK_AHEAD_WORDS, MOST_WORDS, StoryCutter
 from airgist.core.summary.digest import digest
+from airgist.core.summary.methods import vectors
+from airgist.core.summary.methods.settings import Length
 from airgist.core.summary.summarise import cut_stories
 from airgist.core.text.sentences import sentences
+from airgist.core.text.spans import WordSpan
 from tests.core.made_up import story, transcript
 
 FLOOD = "The river flood reached the valley bridge. Flood water closed the valley road and the river bridge. "
@@ -43,7 +46,7 @@ def test_no_story_is_endless():
     for name in ("texts", "stems", "backgrounds", "flags", "starts", "ends"):
         setattr(words, name, Looping(getattr(words, name)))
     for first in range(0, 2 * MOST_WORDS, 17):
-        cuts += cutter.feed(words, (first, first + 17))
+        cuts += cutter.feed(words, WordSpan(first, first + 17))
     cuts = [0] + cuts + cutter.flush() + [2 * MOST_WORDS]
     assert max(b - a for a, b in zip(cuts, cuts[1:])) <= MOST_WORDS
 
@@ -70,3 +73,34 @@ def test_what_does_not_fit_the_reading_time_is_listed_without_quotes():
     entries = digest([story(text) for text in (STRIKE, FLOOD, SEALS, FLOOD)], minutes=0.1)
     assert [bool(entry.summary) for entry in entries] == [True, False, False]
     assert all(entry.headline for entry in entries)
+
+
+REPORT = (
+    "The mayor spoke to reporters at the town hall. The river flood reached the old valley bridge. "
+    "Army helicopters lifted twelve farmers from the flood. Engineers fear that the river dam has cracks. "
+    "Shops in the valley have lost all power."
+)
+
+
+def quoted(**options):
+    day = [story(REPORT)]
+    return [day[0].transcript.quote(*quote.span) for entry in digest(day, **options) for quote in entry.summary]
+
+
+def test_the_digest_ranks_by_the_method_given():
+    def last_first(stories, settings, _):
+        return [[-score for score in vectors.lead(each, settings)] for each in stories]
+
+    assert quoted(rank=last_first, length=Length(per_minute=0.3)) == ["Shops in the valley have lost all power."]
+
+
+def test_every_part_of_the_length_changes_the_digest():
+    assert len(quoted()) == 3
+    assert len(quoted(length=Length(per_minute=0.5))) == 2
+    assert [len(quoted(length=Length(ratio=ratio))) for ratio in (0.1, 1)] == [1, 5]
+    assert {len(text.split()) for text in quoted(length=Length(ngram=4))} == {4}
+    assert quoted(length=Length(min_score=99)) == []
+
+
+def test_an_airing_spans_all_its_words():
+    assert [airing.span for airing in digest([story(FLOOD), story(FLOOD * 2)])[0].airings] == [(0, 17), (0, 34)]

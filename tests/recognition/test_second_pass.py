@@ -9,6 +9,7 @@ from airgist.card.words_log import read_text
 from airgist.core.summary.methods.gist import gist
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.summary.story import Story
+from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import REFINED, Transcript
 from airgist.lexicon.words import make_word
 from airgist_host.library.library import Library
@@ -125,5 +126,5 @@ def test_no_revision_can_take_a_neighbours_word_with_it(last_word_samples, offer
     starts = [0, 4000, 8000, *(8000 + last_word_samples + 4000 * i for i in range(3))]
     texts = ["Rivers", "rose", "overnight.", "Bridges", "closed", "early."]
     words = Transcript(map(make_word, texts, starts, [*starts[1:], starts[-1] + 4000]))
-    chosen = candidates([Story(words, [(0, 3), (3, 6)])], Length(ratio=1), Settings(), gist, [], 1)
+    chosen = candidates([Story(words, [WordSpan(0, 3), WordSpan(3, 6)])], Length(ratio=1), Settings(), gist, [], 1)
     assert [candidate.span for candidate in chosen] == offered

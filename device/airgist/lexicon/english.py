@@ -71,12 +71,24 @@ ACRONYMS = _words("US WHO IT ER")
 # Followed by a name or a number, so their full stop ends no sentence.
 TITLES = _words("""
     mr mrs ms dr prof st mt ft gen col lt sgt capt cpl maj adm cmdr pfc gov sen rep rev fr hon pres supt det
-    vs jan feb aug sept oct nov dec
+    messrs mme mlle msgr brig cdr pvt spc insp const atty amb asst intl natl treas
 """)
+
+# These lead on to something, in any case, so their full stop ends no sentence either.
+LEADING_ABBREVIATIONS = _words("vs approx appx ca cf viz incl excl esp e.g i.e")
+
+# These may end a sentence. Those that are also plain words count only with a capital.
+SHORTENED = _words("""
+    etc al corp inc ltd co cos bros plc llc pty jr sr esq ph.d assoc dept govt univ assn inst ave blvd rd hwy
+    jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri
+    ariz calif colo conn fla ga kan ky md mich minn mont neb nev okla tenn va vt wis wyo
+    lb lbs oz ft yd yds mi sq hr hrs min mins yr yrs pt pts tsp tbsp pct avg est vol vols pp ch nos tel ext
+""")
+SHORTENED_NAMES = _words("mar wed sat sun ala del ill ind la mass miss mo ore pa wash fig art")
 
 
 def _wording(phrases: str) -> re.Pattern[str]:
-    """Regular expressions, separated by commas, that match whole words. A count is written {1;3}."""
+    """Compile regular expressions, separated by commas, that match whole words. A count is written {1;3}."""
     alternatives = "|".join(phrase.strip() for phrase in phrases.split(",")).replace(";", ",")
     return re.compile(rf"(?<![a-z])(?:{alternatives})(?![a-z])")
 

@@ -12,6 +12,7 @@ class Language(NamedTuple):
     titles: str = ""  # abbreviations whose full stop ends no sentence
     ordinal_dot: bool = False  # "3." is "third"
     frequencies: str = ""  # wordfreq's code, where it is not Whisper's
+    shortened: str = "etc"  # abbreviations that may end a sentence
 
 
 LANGUAGES = {
@@ -19,7 +20,13 @@ LANGUAGES = {
     "ca": Language("catalan", "sr sra dr dra"),
     "cs": Language("czech", "dr ing mgr prof sv tzv např", True),
     "da": Language("danish", "hr fr dr ca kl nr bl.a", True),
-    "de": Language("german", "dr prof hr fr st nr bzw ca mio mrd", True),
+    "de": Language(
+        "german",
+        "dr prof hr fr st nr bzw ca mio mrd tsd vgl ggf evtl inkl exkl zzgl bzgl bspw sog ehem geb gest gem lt mind max"
+        " rd abs bd kap tel dipl ing dipl.-ing med z.b d.h u.a v.a z.t i.d.r",
+        True,
+        shortened="etc usw usf co str jh jhd std min sek jr jun sen ff chr jan feb apr aug sept okt nov dez",
+    ),
     "el": Language("greek", "κ κα δρ"),
     "en": Language("english"),
     "es": Language("spanish", "sr sra srta dr dra ee sta"),
@@ -44,7 +51,7 @@ LANGUAGES = {
 
 
 def language_code(text: str) -> str | None:
-    """From a code, such as "de" or "pt-BR", or an English name. None asks for detection."""
+    """Return the code for one such as "de" or "pt-BR", or for an English name. None asks for detection."""
     given = text.strip().lower().replace("_", "-")
     for code, language in LANGUAGES.items():
         if given.partition("-")[0] in (code, language.name, language.frequencies or code):

@@ -11,7 +11,7 @@ _RAREST = 1e-6
 
 @lru_cache(maxsize=20_000)
 def subwords(stem: str) -> list[tuple[str, float]]:
-    """Each piece, with its probability in the language at large."""
+    """Return each piece of the stem, with its probability in the language at large."""
     return [(piece, max(_frequencies().get(piece, 0.0), _RAREST)) for piece in _pieces(stem)]
 
 

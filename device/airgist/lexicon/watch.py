@@ -35,16 +35,16 @@ class _Part(NamedTuple):
 
 
 def find_hits(phrases: list[str], words: list[Word]) -> list[Hit]:
-    """In order. Near sounds count only for uncommon words, which are the ones a recogniser misspells."""
-    heard = list(_parts(words))
+    """Return the hits in order. Near sounds count only for uncommon words, which a recogniser misspells."""
+    spoken = list(_parts(words))
     hits = []
     for phrase in dict.fromkeys(phrases):
         wanted, i = list(_parts([make_word(phrase)])), 0
-        while wanted and i < len(heard):
-            exact = [part.stem for part in heard[i : i + len(wanted)]] == [part.stem for part in wanted]
-            n_parts = len(wanted) if exact else _sounds_like(wanted, heard[i : i + len(wanted) + 1])
+        while wanted and i < len(spoken):
+            exact = [part.stem for part in spoken[i : i + len(wanted)]] == [part.stem for part in wanted]
+            n_parts = len(wanted) if exact else _sounds_like(wanted, spoken[i : i + len(wanted) + 1])
             if n_parts:
-                hits.append(Hit(phrase, heard[i].word, heard[i + n_parts - 1].word + 1, exact))
+                hits.append(Hit(phrase, spoken[i].word, spoken[i + n_parts - 1].word + 1, exact))
             i += n_parts or 1
     return sorted(hits, key=lambda hit: hit.first)
 
@@ -62,18 +62,18 @@ def _parts(words: list[Word]) -> Iterator[_Part]:
                 yield _Part(i, letters(fold(text).removesuffix("'s")), part.stem, is_uncommon(part), doubtful)
 
 
-def _sounds_like(wanted: list[_Part], heard: list[_Part]) -> int:
-    """How many of the heard parts do, or 0. A name may be heard as one word more or fewer."""
+def _sounds_like(wanted: list[_Part], spoken: list[_Part]) -> int:
+    """Return how many spoken parts sound like those wanted, or 0. A name may come out as a word more or fewer."""
     spelling = "".join(part.letters for part in wanted)
     if len(spelling) < _FEWEST_LETTERS:
         return 0
-    for n in range(max(1, len(wanted) - 1), len(heard) + 1):
-        other = "".join(part.letters for part in heard[:n])
+    for n in range(max(1, len(wanted) - 1), len(spoken) + 1):
+        other = "".join(part.letters for part in spoken[:n])
         if other == spelling:
             return n
         if (
             any(part.uncommon for part in wanted)
-            and any(part.uncommon or part.doubtful for part in heard[:n])
+            and any(part.uncommon or part.doubtful for part in spoken[:n])
             and jaro_winkler_similarity(other, spelling) >= _LEAST_LIKENESS
             and metaphone(other) == metaphone(spelling)
             and len(metaphone(spelling)) >= _FEWEST_SOUNDS

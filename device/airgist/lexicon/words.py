@@ -9,11 +9,11 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from math import log
 from pathlib import Path
-from typing import Any
 
 import msgpack
 import Stemmer
 
+from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import (
     ABBREVIATION,
     BREAK,
@@ -26,6 +26,7 @@ from airgist.core.text.words import (
     PATTER,
     PERSONAL,
     POINTS_BACK,
+    SHORTENED,
     UNKNOWN,
     Transcript,
     Word,
@@ -54,16 +55,19 @@ _SIGNATURE = re.compile(
 )
 _BYLINE = re.compile(rf"\b(?:correspondent|reporter),? {_NAME}")
 _MOST_PATTER_WORDS = 25
+_MOST_ARTICLE_LETTERS = 4
+_MOST_ORDINAL_DIGITS = 2
 
 
 def make_word(
     text: str, start: int = UNKNOWN, end: int = UNKNOWN, confidence: float = UNKNOWN, language: str = ENGLISH
 ) -> Word:
-    return Word(*(_describe(text) if language == ENGLISH else _describe_other(text, language)), start, end, confidence)
+    described = _describe(text) if language == ENGLISH else _describe_other(text, language)
+    return Word(*described, start, end, confidence)
 
 
 def in_language(transcript: Transcript, language: str) -> Transcript:
-    """For one that was read as English."""
+    """Describe again, in this language, a transcript that was read as English."""
     words = Transcript()
     for old in (transcript[i] for i in range(len(transcript))):
         word = make_word(old.text, old.start, old.end, old.confidence, language)
@@ -74,17 +78,17 @@ def in_language(transcript: Transcript, language: str) -> Transcript:
 
 @lru_cache(maxsize=20_000)
 def fold(text: str) -> str:
-    """Without case, accents, curly apostrophes or the marks around it."""
+    """Return the word without case, accents, curly apostrophes or the marks around it."""
     decomposed = unicodedata.normalize("NFKD", bare(text).casefold().replace("\u2019", "'"))
     return "".join(c for c in decomposed if not unicodedata.combining(c))
 
 
 def letters(text: str) -> str:
-    """Folded, and without any marks within."""
+    """Return the word folded, and without any marks within."""
     return "".join(filter(str.isalnum, fold(text)))
 
 
-def mark_patter(transcript: Transcript, sentences: list[tuple[int, int]]) -> None:
+def mark_patter(transcript: Transcript, sentences: list[WordSpan]) -> None:
     """Flag greetings, station names, hand-overs and sign-offs. A long sentence has more in it than that."""
     for first, stop in sentences:
         texts = transcript.texts[first:stop]
@@ -106,24 +110,41 @@ def _describe(text: str) -> tuple[str, str, float, int]:
     stem = _stemmer(ENGLISH).stemWord(folded) if any(c.isalnum() for c in folded) else ""
     capital = plain[:1].isupper()
     flags = 0 if plain in english.ACRONYMS else sum(flag for flag, words in _LISTS.items() if folded in words)
-    flags |= CAPITAL * capital | NOT_A_NOUN * (not capital and bool(_VERBAL.fullmatch(folded)))
-    flags |= FACT * any(c.isdigit() for c in folded)
-    flags |= ABBREVIATION * (text.endswith(".") and folded in english.TITLES and (capital or folded == "vs"))
+    if capital:
+        flags |= CAPITAL
+    elif _VERBAL.fullmatch(folded):
+        flags |= NOT_A_NOUN
+    if any(c.isdigit() for c in folded):
+        flags |= FACT
+    if text.endswith("."):
+        if folded in english.LEADING_ABBREVIATIONS or (capital and folded in english.TITLES):
+            flags |= ABBREVIATION
+        elif folded in english.SHORTENED or (capital and folded in english.SHORTENED_NAMES):
+            flags |= SHORTENED
     return text, sys.intern(stem), log(stem_frequencies().get(stem, _RAREST)), flags
 
 
 @lru_cache(maxsize=20_000)
 def _describe_other(text: str, code: str) -> tuple[str, str, float, int]:
-    """In a language that is not supported, no word has a stem, so none is taken for a key word."""
+    """Describe a word that is not English. In a language that is not supported it has no stem, so is no key word."""
     plain, language = bare(text).casefold().replace("\u2019", "'"), LANGUAGES.get(code)
     if not language or not any(c.isalnum() for c in plain):
         return text, "", log(_RAREST), 0
     article, _, rest = plain.partition("'")
-    plain = article if code == "tr" else rest if rest and len(article) < 5 else plain  # Ankara'da, l'eau, dell'anno
-    stem, is_figure = _stemmer(code).stemWord(plain), any(c.isdigit() for c in plain)
-    is_ordinal = language.ordinal_dot and plain.isdigit() and len(plain) < 3
-    flags = CAPITAL * bare(text)[:1].isupper() | FACT * is_figure | FUNCTION * (plain in _commonest(code))
-    flags |= ABBREVIATION * (text.endswith(".") and (is_ordinal or plain in language.titles.split()))
+    if code == "tr":  # Ankara'da
+        plain = article
+    elif rest and len(article) <= _MOST_ARTICLE_LETTERS:  # l'eau, dell'anno
+        plain = rest
+    stem = _stemmer(code).stemWord(plain)
+    is_ordinal = language.ordinal_dot and plain.isdigit() and len(plain) <= _MOST_ORDINAL_DIGITS
+    holds = {
+        CAPITAL: bare(text)[:1].isupper(),
+        FACT: any(c.isdigit() for c in plain),
+        FUNCTION: plain in _commonest(code),
+        ABBREVIATION: text.endswith(".") and (is_ordinal or plain in language.titles.split()),
+        SHORTENED: text.endswith(".") and plain in language.shortened.split(),
+    }
+    flags = sum(flag for flag in holds if holds[flag])
     shown = text[:-1] + "\u037e" if code == "el" and text.endswith(";") else text
     return shown, sys.intern(stem), log(stem_frequencies(code).get(stem, _RAREST)), flags
 
@@ -143,7 +164,7 @@ def _commonest(language: str) -> frozenset[str]:
 
 
 def _word_frequencies(language: str) -> list[tuple[float, list[str]]]:
-    """wordfreq's own file: importing its tokenisers would take a tenth of a second and 10 MB."""
+    """Read wordfreq's own file, since importing its tokenisers would take a tenth of a second and 10 MB."""
     package = find_spec("wordfreq")
     assert package and package.origin
     name = f"small_{LANGUAGES[language].frequencies or language}.msgpack.gz"
@@ -152,5 +173,5 @@ def _word_frequencies(language: str) -> list[tuple[float, list[str]]]:
 
 
 @cache
-def _stemmer(language: str) -> Any:
+def _stemmer(language: str) -> Stemmer.Stemmer:
     return Stemmer.Stemmer(LANGUAGES[language].name, 0)

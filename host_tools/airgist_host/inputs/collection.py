@@ -4,6 +4,7 @@ from pathlib import Path
 
 from airgist.analysis.ranking.ranker import Archive
 from airgist.core.summary.story import Story
+from airgist.core.text.spans import WordSpan
 from airgist.errors import AirgistError
 from airgist_host.inputs.transcripts import formats
 
@@ -22,5 +23,5 @@ def read_archive(folder: Path) -> Archive:
     for path in paths:
         transcript = formats.read_transcript(path).transcript
         for first in range(0, len(transcript), _DOCUMENT_WORDS):
-            documents.append(Story(transcript, [(first, min(len(transcript), first + _DOCUMENT_WORDS))]))
+            documents.append(Story(transcript, [WordSpan(first, min(len(transcript), first + _DOCUMENT_WORDS))]))
     return Archive(documents)

@@ -1,9 +1,8 @@
 """The methods that work on a story's term-by-sentence matrix."""
 
-from typing import Any
-
 import numpy as np
 
+from airgist.analysis.ranking.arrays import Reals
 from airgist.analysis.ranking.ranker import Context
 from airgist.core.summary.methods.settings import Settings
 from airgist.core.summary.story import Story
@@ -13,7 +12,7 @@ _LEAST_SIMILARITY = 0.1  # for an edge in LexRank's graph
 _ROUNDS = 60  # 0.85 to this power is below 1e-4
 
 
-def lsa(story: Story, _: Settings, __: Context) -> Any:
+def lsa(story: Story, _: Settings, __: Context) -> Reals:
     sentences, whole = _matrix(story)
     # From the small Gram matrix: its eigenvectors are the left singular vectors.
     squares, left = np.linalg.eigh(sentences @ sentences.T)
@@ -24,16 +23,16 @@ def lsa(story: Story, _: Settings, __: Context) -> Any:
     return sentences @ whole / (np.linalg.norm(sentences, axis=1) * np.linalg.norm(whole) + 1e-6)
 
 
-def mrw(story: Story, _: Settings, __: Context) -> Any:
+def mrw(story: Story, _: Settings, __: Context) -> Reals:
     return _stationary(_similarities(story))
 
 
-def lexrank(story: Story, _: Settings, __: Context) -> Any:
+def lexrank(story: Story, _: Settings, __: Context) -> Reals:
     return _stationary((_similarities(story) > _LEAST_SIMILARITY).astype(np.float32))
 
 
-def _matrix(story: Story) -> tuple[Any, Any]:
-    """Unit TF-IDF vectors of the sentences, and of the story."""
+def _matrix(story: Story) -> tuple[Reals, Reals]:
+    """Return unit TF-IDF vectors of the sentences, and of the story."""
     columns = {term: j for j, term in enumerate(story.counts)}
     rows = np.zeros((len(story.spans) + 1, len(columns)), np.float32)
     for row, bag in zip(rows, [*map(story.bag, story.spans), story.counts], strict=True):
@@ -42,15 +41,15 @@ def _matrix(story: Story) -> tuple[Any, Any]:
     return rows[:-1], rows[-1]
 
 
-def _similarities(story: Story) -> Any:
+def _similarities(story: Story) -> Reals:
     sentences, _ = _matrix(story)
     similarities = sentences @ sentences.T
     np.fill_diagonal(similarities, 0)
     return similarities
 
 
-def _stationary(edges: Any) -> Any:
-    """Of a walk that follows edges by their weight, and now and then, or where there is none, jumps anywhere."""
+def _stationary(edges: Reals) -> Reals:
+    """Return where a walk spends its time, if it follows edges by their weight and now and then jumps anywhere."""
     steps = edges / (edges.sum(axis=1, keepdims=True) + 1e-12)
     weights = np.full(len(edges), 1 / len(edges), np.float32)
     for _ in range(_ROUNDS):

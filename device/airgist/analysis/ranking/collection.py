@@ -1,14 +1,15 @@
 """A collection of documents as sparse counts, with the models that are learnt from it."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from airgist.analysis.ranking.arrays import Indices, Reals
 from airgist.core.summary.story import Story
 
 _EM_ROUNDS = 20
+_COUNTS_AT_ONCE = 20_000  # bounds the memory of a round
 _MOST_FITTED_COUNTS = 400_000  # the topics are fitted on the latest documents that hold this many
 
 
@@ -21,19 +22,19 @@ class Collection:
         self._running_terms = np.array([j for sequence in sequences for j in sequence], np.int32)
         self._running_documents = np.repeat(np.arange(len(documents), dtype=np.int32), list(map(len, sequences)))
         self.counts = self._tally(self._running_documents, self._running_terms, len(documents))
-        self._topics: dict[int, tuple[Any, Any]] = {}
+        self._topics: dict[int, tuple[Reals, Reals]] = {}
 
     @cached_property
-    def models(self) -> Any:
-        """P(w|d), unsmoothed, a row for each document."""
+    def models(self) -> sparse.csr_array:
+        """Each row is a document's P(w|d), unsmoothed."""
         return by_row(self.counts)
 
     @cached_property
-    def models_by_term(self) -> Any:
+    def models_by_term(self) -> sparse.csr_array:
         return self.models.T.tocsr()
 
-    def topics(self, n_topics: int) -> tuple[Any, Any]:
-        """P(T|d) and P(w|T), fitted by EM (probabilistic latent semantic analysis)."""
+    def topics(self, n_topics: int) -> tuple[Reals, Reals]:
+        """Return P(T|d) and P(w|T), fitted by EM (probabilistic latent semantic analysis)."""
         if n_topics not in self._topics:
             rng = np.random.default_rng(0)
             first = min(
@@ -47,8 +48,8 @@ class Collection:
             self._topics[n_topics] = mixes, words
         return self._topics[n_topics]
 
-    def neighbourhoods(self, columns: list[int], window: int, without: int | None) -> Any:
-        """P(w|M_u) for these terms u: the terms within the window around each use of u."""
+    def neighbourhoods(self, columns: list[int], window: int, without: int | None) -> sparse.csr_array:
+        """Return P(w|M_u) for these terms u: the terms within the window around each use of u."""
         row_of = np.full(len(self.terms), -1)
         row_of[columns] = np.arange(len(columns))
         uses = np.flatnonzero((row_of[self._running_terms] >= 0) & (self._running_documents != without))
@@ -61,19 +62,19 @@ class Collection:
             )
         return by_row(counts)
 
-    def _tally(self, rows: Any, columns: Any, n_rows: int) -> Any:
+    def _tally(self, rows: Indices, columns: Indices, n_rows: int) -> sparse.csr_array:
         return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=(n_rows, len(self.terms)))
 
 
-def by_row(matrix: Any) -> Any:
-    """Each row scaled to sum to 1, or left at 0."""
+def by_row(matrix: "Reals | sparse.csr_array") -> sparse.csr_array:
+    """Scale each row to sum to 1, or leave it at 0. A dense matrix stays dense."""
     scaled = matrix * (1 / (matrix.sum(axis=1) + np.float32(1e-20)))[:, None]
     return scaled.tocsr() if sparse.issparse(scaled) else scaled
 
 
-def _fit_topics(counts: Any, words: Any, n_rounds: int) -> tuple[Any, Any]:
+def _fit_topics(counts: sparse.csr_array, words: Reals, n_rounds: int) -> tuple[Reals, Reals]:
     mixes = np.full((counts.shape[0], len(words)), 1 / len(words), np.float32)
-    pieces = np.array_split(np.arange(counts.nnz), counts.nnz // 20_000 + 1)
+    pieces = np.array_split(np.arange(counts.nnz), counts.nnz // _COUNTS_AT_ONCE + 1)
     rows, ratios = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr)), counts.copy()
     for _ in range(n_rounds):
         by_term = np.ascontiguousarray(words.T)

@@ -1,11 +1,15 @@
 """The features of a story's sentences that the SVM sees, each standardised within the story."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import SupportsFloat
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from airgist.analysis.ranking import algebra, relevance
+from airgist.analysis.ranking.arrays import Reals
 from airgist.analysis.ranking.ranker import Context
+from airgist.audio import Floats
 from airgist.audio.prosody import PROSODY
 from airgist.core.summary.methods import language, vectors
 from airgist.core.summary.methods.gist import leaning
@@ -15,18 +19,25 @@ from airgist.core.text import confidence
 from airgist.core.text.words import CAPITAL, FACT, FUNCTION
 
 RELEVANCE = "rm with clarity"
-_STATISTICS: dict[str, Any] = {"least": np.min, "most": np.max, "range": np.ptp, "mean": np.mean}
+_MOST_LEANING = 3
+_STATISTICS: dict[str, Callable[[Reals], SupportsFloat]] = {
+    "least": np.min,
+    "most": np.max,
+    "range": np.ptp,
+    "mean": np.mean,
+}
 
 
-def features(story: Story, settings: Settings, context: Context) -> dict[str, Any]:
-    """Without sound there are no acoustic features, which is the same as all being at their mean."""
+def features(story: Story, settings: Settings, context: Context) -> dict[str, Reals]:
+    """Return each feature's values. Without sound the acoustic ones are left out, as if all were at their mean."""
     found = _lexical(story) | _relevance(story, settings, context)
     if settings.prosody and context.sound is not None:
         found |= _acoustic(story, context.sound)
-    return {name: (np.asarray(values) - np.mean(values)) / (np.std(values) + 1e-9) for name, values in found.items()}
+    columns = {name: np.asarray(values) for name, values in found.items()}
+    return {name: (values - values.mean()) / (values.std() + 1e-9) for name, values in columns.items()}
 
 
-def _lexical(story: Story) -> dict[str, Any]:
+def _lexical(story: Story) -> dict[str, ArrayLike]:
     transcript = story.transcript
     flags = [np.array(transcript.flags[first:stop]) for first, stop in story.spans]
     return {
@@ -35,20 +46,20 @@ def _lexical(story: Story) -> dict[str, Any]:
         "names": [np.count_nonzero(some[1:] & (CAPITAL | FUNCTION) == CAPITAL) for some in flags],
         "stop words": [np.mean(some & FUNCTION > 0) for some in flags],
         "figures": [float((some & FACT).any()) for some in flags],
-        "leaning": [min(3, leaning(transcript, *span)) for span in story.spans],
+        "leaning": [min(_MOST_LEANING, leaning(transcript, *span)) for span in story.spans],
         "language model": [np.mean(transcript.backgrounds[first:stop]) for first, stop in story.spans],
     }
 
 
-def _relevance(story: Story, settings: Settings, context: Context) -> dict[str, Any]:
-    found: dict[str, Any] = {
+def _relevance(story: Story, settings: Settings, context: Context) -> dict[str, ArrayLike]:
+    found: dict[str, ArrayLike] = {
         m.__name__: m(story, settings, context) for m in (algebra.lsa, algebra.mrw, algebra.lexrank)
     }
     found |= {"vsm": vectors.vsm(story, settings), "klm": language.klm(story, Settings())}
     return found | {RELEVANCE: relevance.rm(story, Settings(clarity="forward"), context)}
 
 
-def _acoustic(story: Story, sound: Any) -> dict[str, Any]:
+def _acoustic(story: Story, sound: Floats) -> dict[str, list[float]]:
     transcript = story.transcript
     found = {"confidence": [confidence.of_passage(transcript, *span) or 0.0 for span in story.spans]}
     for first, stop in story.spans:

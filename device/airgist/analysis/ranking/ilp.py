@@ -2,11 +2,11 @@
 
 from collections import Counter
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from scipy import optimize, sparse
 
+from airgist.analysis.ranking.arrays import Reals
 from airgist.analysis.ranking.ranker import Context
 from airgist.core.summary.methods.settings import Settings
 from airgist.core.summary.story import Story
@@ -15,9 +15,10 @@ from airgist.quiet import silenced
 _TIME_LIMIT_S = 2.0  # for each story; past it, the best set found so far stands
 _MOST_CANDIDATES = 120
 _FEWEST_WORDS = 8
+_TIE_BREAK = 1e-3  # of sets that cover as much, the denser wins
 
 
-def ilp(story: Story, _: Settings, context: Context) -> Any:
+def ilp(story: Story, _: Settings, context: Context) -> Reals:
     """Concepts are terms and pairs of terms, weighted by how many other sentences hold them.
 
     The chosen sentences score above 1. Within and outside the set, order is by concepts for each word.
@@ -38,7 +39,7 @@ def ilp(story: Story, _: Settings, context: Context) -> Any:
     budget = max(context.share * story.n_words, lengths[candidates[0]])
     with silenced(1):  # HiGHS prints stray debugging lines, which would land among the results
         solution = optimize.milp(
-            np.concatenate([-1e-3 * scores[candidates], [1 - weights[concept] for concept in concepts]]),
+            np.concatenate([-_TIE_BREAK * scores[candidates], [1 - weights[concept] for concept in concepts]]),
             integrality=np.arange(covering.shape[1]) < len(candidates),
             bounds=optimize.Bounds(0, 1),
             constraints=[

@@ -54,7 +54,7 @@ class Archive:
         return len(self._stories)
 
     def like(self, story: Story) -> Collection:
-        """With the same kind of term as the story."""
+        """Return the collection with the same kind of term as the story."""
         from airgist.analysis.ranking.collection import Collection
 
         if (key := story.subwords is None) not in self._collections:
@@ -76,13 +76,13 @@ class Context:
 
     @property
     def share(self) -> float:
-        """Of the words, that the summary will hold."""
+        """The summary will hold about this share of the words."""
         return self.length.ratio or self.length.per_minute * _SENTENCE_WORDS / WORDS_PER_MINUTE
 
     def rank(self, stories: list[Story], settings: Settings, length: Length) -> list[list[float]]:
-        """Scores for each story's sentences, which compare across the stories."""
+        """Return scores for each story's sentences, which compare across the stories."""
         context = replace(self, archive=self.archive or Archive(stories), length=length)
-        indexes = [stories] * (settings.index != "subword")
+        indexes = [] if settings.index == "subword" else [stories]
         if settings.index != "word":
             from airgist.lexicon.subwords import subwords
 

@@ -5,15 +5,16 @@ retrieved documents, topics, or the neighbourhoods of the sentence's own words.
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
+from airgist.analysis.ranking.arrays import Indices, Reals
 from airgist.analysis.ranking.collection import Collection
 from airgist.analysis.ranking.ranker import Context
 from airgist.core.summary.methods.language import SMOOTHING, divergence_scores, own_model
 from airgist.core.summary.methods.settings import Settings
 from airgist.core.summary.story import Story
+from airgist.core.text.spans import WordSpan
 
 N_RETRIEVED = 10
 OWN_SHARE = 0.7  # of the sentence's own model in the mix
@@ -23,21 +24,21 @@ _MOST_TERMS = 100  # kept of a relevance model; the rest is close to the backgro
 class _Query:
     """A sentence's terms, as far as the collection knows them."""
 
-    def __init__(self, story: Story, span: tuple[int, int], collection: Collection) -> None:
+    def __init__(self, story: Story, span: WordSpan, collection: Collection) -> None:
         bag = {term: count for term, count in story.bag(span).items() if term in collection.columns}
         self.columns = [collection.columns[term] for term in bag]
         self.counts = np.array(list(bag.values()), float)
         self.odds = SMOOTHING / (1 - SMOOTHING) / np.array([story.background[term] for term in bag])
 
-    def log_likelihoods(self, probabilities: Any) -> Any:
-        """log Π_{v∈S} P(v|c), smoothed, less a constant. `probabilities` is components × the query's terms."""
+    def log_likelihoods(self, probabilities: Reals) -> Reals:
+        """Return log Π_{v∈S} P(v|c), smoothed, less a constant. `probabilities` is components × the query's terms."""
         return np.log1p(probabilities * self.odds) @ self.counts
 
 
 def rm(story: Story, settings: Settings, context: Context) -> list[float]:
     collection, own = context.archive.like(story), context.archive.number_of(story)
 
-    def model(query: _Query) -> Any:
+    def model(query: _Query) -> Reals:
         documents, likelihoods = _retrieve(query, collection, own)
         return _posterior(likelihoods) @ collection.models[documents]
 
@@ -48,10 +49,10 @@ def trm(story: Story, settings: Settings, context: Context) -> list[float]:
     collection, own = context.archive.like(story), context.archive.number_of(story)
     mixes, words = collection.topics(settings.n_topics)
 
-    def model(query: _Query) -> Any:
+    def model(query: _Query) -> Reals:
         priors = mixes[_retrieve(query, collection, own)[0]].sum(axis=0)
         weights = _posterior(np.log(priors + 1e-30) + query.log_likelihoods(words[:, query.columns]))
-        return weights.astype(np.float32) @ words * priors.any()
+        return weights.astype(np.float32) @ words if priors.any() else np.zeros(words.shape[1])
 
     return _scores(story, settings, collection, model)
 
@@ -62,15 +63,15 @@ def wrm(story: Story, settings: Settings, context: Context) -> list[float]:
     neighbourhoods = collection.neighbourhoods(columns, settings.window, context.archive.number_of(story))
     row_of = {column: row for row, column in enumerate(columns)}
 
-    def model(query: _Query) -> Any:
+    def model(query: _Query) -> Reals:
         near = neighbourhoods[[row_of[column] for column in query.columns]]
         return _posterior(np.log(query.counts) + query.log_likelihoods(near[:, query.columns].toarray())) @ near
 
     return _scores(story, settings, collection, model)
 
 
-def _retrieve(query: _Query, collection: Collection, without: int | None) -> tuple[Any, Any]:
-    """The documents likeliest to have said the sentence. One that shares no term is not retrieved."""
+def _retrieve(query: _Query, collection: Collection, without: int | None) -> tuple[Indices, Reals]:
+    """Return the documents likeliest to have said the sentence. One that shares no term is not retrieved."""
     shared = collection.models_by_term[query.columns]
     term = np.repeat(np.arange(len(query.columns)), np.diff(shared.indptr))
     gains = np.log1p(shared.data * query.odds[term]) * query.counts[term]
@@ -81,15 +82,15 @@ def _retrieve(query: _Query, collection: Collection, without: int | None) -> tup
     return best, likelihoods[best]
 
 
-def _posterior(log_weights: Any) -> Any:
+def _posterior(log_weights: Reals) -> Reals:
     weights = np.exp(log_weights - log_weights.max(initial=-np.inf))
     return weights / (weights.sum() or 1)
 
 
 def _scores(
-    story: Story, settings: Settings, collection: Collection, relevance: Callable[[_Query], Any]
+    story: Story, settings: Settings, collection: Collection, relevance: Callable[[_Query], Reals]
 ) -> list[float]:
-    def mixed(span: tuple[int, int]) -> tuple[dict[str, float], dict[str, float]]:
+    def mixed(span: WordSpan) -> tuple[dict[str, float], dict[str, float]]:
         query, own = _Query(story, span, collection), own_model(story, span)
         related = relevance(query) if query.columns else np.zeros(1)
         if not related.any():

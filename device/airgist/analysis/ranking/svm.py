@@ -3,10 +3,10 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from airgist.analysis.ranking.arrays import Reals
 from airgist.analysis.ranking.features import RELEVANCE, features
 from airgist.analysis.ranking.ranker import Context
 from airgist.core.summary.methods.settings import COMBINATIONS, Settings
@@ -17,7 +17,7 @@ SHIPPED = Path(__file__).with_name("svm.json")
 _MIX = 0.25  # of the relevance score, when it is mixed with the SVM's rather than given to it
 
 
-def svm(story: Story, settings: Settings, context: Context) -> Any:
+def svm(story: Story, settings: Settings, context: Context) -> Reals:
     weights, found = _load(context.svm_weights or SHIPPED)[settings.combine], features(story, settings, context)
     decision = np.sum([weights.get(name, 0.0) * values for name, values in found.items()], axis=0)
     if settings.combine == "feature":
@@ -26,8 +26,8 @@ def svm(story: Story, settings: Settings, context: Context) -> Any:
     return (1 - _MIX) * decision / (decision.std() + 1e-9) + _MIX * found[RELEVANCE]
 
 
-def train(stories: list[dict[str, Any]], wanted: list[list[bool]]) -> dict[str, dict[str, float]]:
-    """Weights for both ways of combining, from each story's features and which of its sentences to choose."""
+def train(stories: list[dict[str, Reals]], wanted: list[list[bool]]) -> dict[str, dict[str, float]]:
+    """Fit weights for both ways of combining, from each story's features and which of its sentences to choose."""
     from sklearn.svm import LinearSVC
 
     trained = {}

@@ -6,6 +6,7 @@ it again. The cuts that make the words likeliest, given a price for each cut, ar
 
 from math import exp, log
 
+from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import BREAK, LINK, PATTER, POINTS_BACK, Transcript
 from airgist.core.units import to_samples, to_seconds
 
@@ -22,7 +23,12 @@ LEANING_COST = 5.0  # a story seldom opens with "but" or "he"
 PATTER_GAIN = 4.0
 BREAK_GAIN = 2.0
 PAUSE_GAIN = 7.0
+_SHORT_PAUSE_COST = 1.0
+_SILENCE_GAIN_PER_S, _MOST_SILENCE_GAIN = 4.0, 10.0
 _BREATH, _LONG_PAUSE = to_samples(0.3), to_samples(2.5)
+_PAUSE_ADAPTATION = 0.2  # how far each pause moves the usual one
+_CONTENT_SHARE = 0.5  # of running words; backgrounds are shares of all words, and a story counts only these
+_OPENING_WORDS = 3
 
 
 class _Open:
@@ -35,7 +41,7 @@ class _Open:
         self.n_terms = 0
 
     def add(self, terms: list[tuple[str, float]], prior_words: float) -> None:
-        """Each stem comes with the count at which the story's own use of it weighs as much as the language's."""
+        """Score and count the stems. Each has the count at which the story's use weighs as much as the language's."""
         counts, score, n_terms = self.counts, self.score, self.n_terms
         for stem, expected in terms:
             count = counts.get(stem, 0)
@@ -53,7 +59,7 @@ class StoryCutter:
         self._usual_pause = 0.0
         self._end: int | None = None
 
-    def feed(self, transcript: Transcript, span: tuple[int, int], evidence: float = 0.0) -> list[int]:
+    def feed(self, transcript: Transcript, span: WordSpan, evidence: float = 0.0) -> list[int]:
         """Take the next sentence, with any evidence, in nats, from the voice that a story starts there.
 
         Returns the first words of the stories that are now certain to have started.
@@ -73,10 +79,11 @@ class StoryCutter:
             )
             beam = [way for way in beam if stop - way.cuts[-1] <= MOST_WORDS]
             beam.append(_Open(long_enough[0].cuts + [first], long_enough[0].score + gain))
-        self._usual_pause += (min(pause, _LONG_PAUSE) - self._usual_pause) * (0.2 if self._usual_pause else 1)
+        adaptation = _PAUSE_ADAPTATION if self._usual_pause else 1
+        self._usual_pause += (min(pause, _LONG_PAUSE) - self._usual_pause) * adaptation
         prior, terms = self._prior_words, []
         for i in transcript.content(first, stop):
-            terms.append((transcript.stems[i], 2 * prior * exp(transcript.backgrounds[i])))
+            terms.append((transcript.stems[i], prior / _CONTENT_SHARE * exp(transcript.backgrounds[i])))
         for way in beam:
             way.add(terms, prior)
         beam.sort(key=lambda way: (-way.score, way.cuts[-1]))
@@ -89,7 +96,7 @@ class StoryCutter:
         return self._beam[0].cuts[1:]
 
     def _settle(self, before: int) -> list[int]:
-        """The best way's cuts before this word stand, and the ways that disagree are dropped."""
+        """Give out the best way's cuts before this word, and drop the ways that disagree."""
         best = self._beam[0]
         settled, lead = [cut for cut in best.cuts[1:] if cut < before], best.score
         self._beam = [way for way in self._beam if [cut for cut in way.cuts[1:] if cut < before] == settled]
@@ -100,14 +107,18 @@ class StoryCutter:
 
 def _wording_evidence(transcript: Transcript, first: int, stop: int) -> float:
     flags = transcript.flags
-    leans = flags[first] & LINK or any(flags[i] & POINTS_BACK for i in range(first, min(stop, first + 3)))
-    after_patter = flags[first - 1] & PATTER and not flags[first] & PATTER
-    return PATTER_GAIN * bool(after_patter) - LEANING_COST * bool(leans) + BREAK_GAIN * bool(flags[first] & BREAK)
+    leans = flags[first] & LINK or any(flags[i] & POINTS_BACK for i in range(first, min(stop, first + _OPENING_WORDS)))
+    evidence = -LEANING_COST if leans else 0.0
+    if flags[first - 1] & PATTER and not flags[first] & PATTER:
+        evidence += PATTER_GAIN
+    if flags[first] & BREAK:
+        evidence += BREAK_GAIN
+    return evidence
 
 
 def _pause_evidence(pause: int, usual_pause: float) -> float:
     """A presenter pauses longer between items than between sentences, and seconds of silence or a jingle end one."""
     if not usual_pause:
         return 0.0
-    longer = min(PAUSE_GAIN, max(-1.0, PAUSE_GAIN * log((pause + _BREATH) / (usual_pause + _BREATH))))
-    return longer + min(10.0, 4.0 * max(0.0, to_seconds(pause - _LONG_PAUSE)))
+    longer = min(PAUSE_GAIN, max(-_SHORT_PAUSE_COST, PAUSE_GAIN * log((pause + _BREATH) / (usual_pause + _BREATH))))
+    return longer + min(_MOST_SILENCE_GAIN, _SILENCE_GAIN_PER_S * max(0.0, to_seconds(pause - _LONG_PAUSE)))

@@ -5,22 +5,25 @@ from math import log
 
 from airgist.core.summary.boundaries import StoryCutter
 from airgist.core.summary.story import Story, dot
+from airgist.core.text.spans import WordSpan
 
-SAME = 0.12  # cosine between two threads
+SAME = 0.12  # cosine between two clusters
 ROUNDS = 2
 ECHO = 6.0  # of rarity: about two uncommon words
 ECHO_EVIDENCE = 6.0  # nats
 _SCRAP_WORDS = 25
 _MOST_ECHOES = 8
-_KEY_TERMS = 100  # of a thread; they are what it is compared by
+_KEY_TERMS = 100  # of a cluster; they are what it is compared by
 _MOST_CANDIDATES = 30
+_COMMON, _LEAST_RARITY = -5, 0.5  # rarity is in nats below this background log probability
+_PRIOR_STORIES = 20  # so that a term in both of two stories still counts
 
 
-def threads(stories: list[Story]) -> list[list[tuple[int, Story]]]:
-    """Each thread's pieces in order, each with the index of the story that it is part of.
+def clusters(stories: list[Story]) -> list[list[tuple[int, Story]]]:
+    """Return each cluster's pieces in order, each with the index of the story that it is part of.
 
     Short items read by one voice often run together, so the stories are cut finer: first by their own words,
-    then again by which thread each sentence echoes. A piece like nothing else goes back to its neighbour.
+    then again by which cluster each sentence echoes. A piece like nothing else goes back to its neighbour.
     """
     echoes: dict[str, dict[int, list[int]]] = {}  # for each rare term and group, the stories that hold it
     for _ in range(ROUNDS):
@@ -40,7 +43,7 @@ def threads(stories: list[Story]) -> list[list[tuple[int, Story]]]:
 
 
 def _inseparable_joined(pieces: list[tuple[int, Story]], groups: list[list[int]], homes: list[set[int]]) -> list[int]:
-    """Each piece's group. Two threads that are never heard apart are one, and so are a thread and its scraps."""
+    """Return each piece's group. Two clusters that never air apart are one, and so are a cluster and its scraps."""
     group_of = [0] * len(pieces)
     for number, group in enumerate(groups):
         for k in group:
@@ -56,7 +59,7 @@ def _inseparable_joined(pieces: list[tuple[int, Story]], groups: list[list[int]]
 
 
 def _rejoin_singles(pieces: list[tuple[int, Story]], group_of: list[int], recurs: list[bool]) -> None:
-    """The piece before is settled; the one after is joined only if it is a thread's, and more like."""
+    """Give each piece that airs once to the piece before it, or to the one after if that recurs and is more like."""
     for k, (i, piece) in enumerate(pieces):
         neighbours = [j for j in (k - 1, k + 1) if 0 <= j < len(pieces) and pieces[j][0] == i]
         neighbours = [j for j in neighbours if j < k or recurs[group_of[j]]]
@@ -67,13 +70,15 @@ def _rejoin_singles(pieces: list[tuple[int, Story]], group_of: list[int], recurs
 
 
 def _echoed(story: Story, own: int, echoes: dict[str, dict[int, list[int]]]) -> list[int | None]:
-    """For each sentence, the group whose pieces in other stories share most with it, if any shares enough."""
+    """Return for each sentence the group whose pieces in other stories share most with it, if any shares enough."""
     found: list[int | None] = []
     for span in story.spans:
         shared: dict[int, float] = {}
         for term in story.bag(span):
             groups = echoes.get(term, {})
-            for number, holders in groups.items() if len(groups) <= _MOST_ECHOES else ():
+            if len(groups) > _MOST_ECHOES:
+                continue
+            for number, holders in groups.items():
                 if holders[0] != own or holders[-1] != own:
                     shared[number] = shared.get(number, 0.0) + _rarity(story, term) / len(groups) ** 0.5
         best = max(shared, key=lambda number: (shared[number], -number)) if shared else None
@@ -82,26 +87,28 @@ def _echoed(story: Story, own: int, echoes: dict[str, dict[int, list[int]]]) -> 
 
 
 def _rarity(story: Story, term: str) -> float:
-    return max(0.5, -log(story.background[term]) - 5)
+    return max(_LEAST_RARITY, _COMMON - log(story.background[term]))
 
 
 def _pieces(story: Story, echoed: list[int | None]) -> list[Story]:
-    cutter, cuts, last = StoryCutter(story.spans[0][0], eager=True), [], None
+    cutter, cuts, last = StoryCutter(story.span.first, eager=True), [], None
     for span, group in zip(story.spans, echoed):
-        evidence = 0.0 if group is None or last is None else -ECHO_EVIDENCE if group == last else ECHO_EVIDENCE
+        evidence = 0.0
+        if group is not None and last is not None:
+            evidence = -ECHO_EVIDENCE if group == last else ECHO_EVIDENCE
         cuts += cutter.feed(story.transcript, span, evidence)
         last = last if group is None else group
     cuts += cutter.flush()
-    groups: list[list[tuple[int, int]]] = [[]]
+    groups: list[list[WordSpan]] = [[]]
     for span in story.spans:
-        if span[0] in cuts:
+        if span.first in cuts:
             groups.append([])
         groups[-1].append(span)
     return [Story(story.transcript, spans) for spans in groups]
 
 
 def _alike(stories: list[Story]) -> list[list[int]]:
-    """Groups of indices, each in order. The two most alike groups are joined until none are alike."""
+    """Join the two most alike groups until none are alike, and return the indices of each, in order."""
     weights = _weights(stories)
     members: dict[int, list[int]] = {}
     vectors: dict[int, dict[str, float]] = {}
@@ -136,14 +143,14 @@ def _alike(stories: list[Story]) -> list[list[int]]:
 
 
 def _weights(stories: list[Story]) -> list[dict[str, float]]:
-    """A term that runs through the whole day, such as the town's name, tells no story from another."""
+    """Weigh each story's terms. One that runs through the day, such as the town's name, tells no story apart."""
     spread: dict[str, int] = {}
     for story in stories:
         for term in story.counts:
             spread[term] = spread.get(term, 0) + 1
     return [
         {
-            term: (1 + log(count)) * _rarity(story, term) * log((len(stories) + 20) / spread[term])
+            term: (1 + log(count)) * _rarity(story, term) * log((len(stories) + _PRIOR_STORIES) / spread[term])
             for term, count in story.counts.items()
         }
         for story in stories

@@ -5,6 +5,7 @@ from math import log
 
 from airgist.core.summary.story import Story
 from airgist.core.text.sentences import is_initials
+from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import ABBREVIATION, CAPITAL, FACT, NOT_A_NOUN, UNKNOWN, Transcript, bare
 
 SURE = 0.6  # a key word must have been heard at least once with this confidence
@@ -15,7 +16,11 @@ VERBAL = 0.5  # how much less one that is seldom a noun
 PHRASE_SHARE = 0.6  # a word gives way to a phrase that holds this share of its uses
 NAME_SHARE = 0.34  # and a surname to the full name
 RARITY = 8.0  # nats of background log probability between the commonest content words and the rare ones
+_COMMONEST, _COMMON, _UNCOMMON = -4, -9, -11  # background log probabilities
+_LEAST_RARITY = 0.1
 _LONGEST_NAME = 3  # words
+_SCORE_STEPS = 10000
+_OPENING_SPELLING, _VERBAL_SPELLING = 0.4, 0.5  # the vote on spelling of a sentence's first word, and of a verb
 
 
 class _Uses:
@@ -23,12 +28,12 @@ class _Uses:
 
     def __init__(self, stories: list[Story]) -> None:
         transcript = stories[0].transcript
-        self._offset = stories[0].spans[0][0]
-        self._before = array("i", bytes(4 * (stories[-1].spans[-1][1] - self._offset)))
+        self._offset = stories[0].span.first
+        self._before = array("i", bytes(4 * (stories[-1].span.stop - self._offset)))
         self._percent = bytearray(len(self._before))  # of the way through its story
         self.last: dict[str, int] = {}
         for story in stories:
-            start, end = story.spans[0][0], story.spans[-1][1]
+            start, end = story.span.first, story.span.stop
             for span in story.spans:
                 for i in range(*span):
                     if _may_be_key(transcript, i):
@@ -47,7 +52,7 @@ class _Uses:
 
 
 def keywords(stories: list[Story], n_wanted: int = 10) -> list[str]:
-    """Best first. No two share a word."""
+    """Return the key words, best first. No two share a word."""
     if not stories:
         return []
     transcript = stories[0].transcript
@@ -55,7 +60,8 @@ def keywords(stories: list[Story], n_wanted: int = 10) -> list[str]:
     uses = _Uses(stories)
     # Each is one integer, for its memory and so that equal scores fall in order of time on any interpreter.
     ranked = sorted(
-        -int(10000 * _score(transcript, uses, last, openers)) * len(transcript) + last for last in uses.last.values()
+        -int(_SCORE_STEPS * _score(transcript, uses, last, openers)) * len(transcript) + last
+        for last in uses.last.values()
     )
     chosen: list[str] = []
     used: set[str] = set()
@@ -63,7 +69,7 @@ def keywords(stories: list[Story], n_wanted: int = 10) -> list[str]:
         if len(chosen) == n_wanted or entry >= 0:
             break
         spans = _usual_phrase(transcript, uses.places(entry % len(transcript)), openers)
-        stems = transcript.stems[spans[0][0] : spans[0][1]]
+        stems = transcript.stems[spans[0].first : spans[0].stop]
         if not any(part in used for part in stems):
             used.update(stems)
             chosen.append(_spelling(transcript, spans, openers))
@@ -87,7 +93,7 @@ def _score(transcript: Transcript, uses: _Uses, last: int, openers: set[int]) ->
     sure = [_sureness(transcript, i) for i in places]
     if max(sure) < SURE:
         return 0.0
-    rarity = min(1.0, max(0.1, (-transcript.backgrounds[last] - 4) / RARITY))
+    rarity = min(1.0, max(_LEAST_RARITY, (_COMMONEST - transcript.backgrounds[last]) / RARITY))
     verbal = sum(1 for i in places if transcript.flags[i] & NOT_A_NOUN) / len(places)
     form = NAME if _is_name(transcript, places, openers) else 1.0
     return log(1 + sum(sure)) * rarity * form * (1 - VERBAL * verbal) * (1 + EARLY * (1 - uses.position(places[0])))
@@ -98,33 +104,33 @@ def _is_name(transcript: Transcript, places: list[int], openers: set[int]) -> bo
     return 2 * sum(1 for i in inner if transcript.flags[i] & CAPITAL) > len(inner)
 
 
-def _usual_phrase(transcript: Transcript, places: list[int], openers: set[int]) -> list[tuple[int, int]]:
-    """Every use of the name or phrase that a word mostly comes in, or else of the word alone."""
+def _usual_phrase(transcript: Transcript, places: list[int], openers: set[int]) -> list[WordSpan]:
+    """Return every use of the name or phrase that a word mostly comes in, or else of the word alone."""
     is_name = _is_name(transcript, places, openers)
-    uses: dict[tuple[str, ...], list[tuple[int, int]]] = {}
+    uses: dict[tuple[str, ...], list[WordSpan]] = {}
     for i in places:
         for first, stop in (
             [_name_around(transcript, i, openers)] if is_name else _phrases_around(transcript, i, openers)
         ):
             stems = tuple(transcript.stems[first:stop])
             if len(stems) > 1:
-                uses.setdefault(stems, []).append((first, stop))
+                uses.setdefault(stems, []).append(WordSpan(first, stop))
     least = len(places) * NAME_SHARE if is_name else max(2, len(places) * PHRASE_SHARE)
     fitting = [spans for spans in uses.values() if len(spans) >= least]
     if not fitting:
-        return [(i, i + 1) for i in places]
-    return max(fitting, key=lambda spans: (len(spans), spans[0][1] - spans[0][0], -spans[0][0]))
+        return [WordSpan(i, i + 1) for i in places]
+    return max(fitting, key=lambda spans: (len(spans), spans[0].stop - spans[0].first, -spans[0].first))
 
 
 def _joined(transcript: Transcript, i: int, openers: set[int]) -> bool:
-    """Whether word i follows the one before with no mark between."""
+    """Tell whether word i follows the one before with no mark between."""
     if not 0 < i < len(transcript) or i in openers:
         return False
     before, text = transcript.texts[i - 1], transcript.texts[i]
     return before.endswith(bare(before)) and text.startswith(bare(text)) and not before.endswith(("'s", "’s"))
 
 
-def _name_around(transcript: Transcript, i: int, openers: set[int]) -> tuple[int, int]:
+def _name_around(transcript: Transcript, i: int, openers: set[int]) -> WordSpan:
     def in_name(j: int) -> bool:
         capital = transcript.flags[j] & (CAPITAL | NOT_A_NOUN | FACT) in (CAPITAL, CAPITAL | NOT_A_NOUN)
         return capital and _may_be_key(transcript, j) and _sureness(transcript, j) >= SURE / 2
@@ -134,16 +140,17 @@ def _name_around(transcript: Transcript, i: int, openers: set[int]) -> tuple[int
         first -= 1
     while _joined(transcript, stop, openers) and in_name(stop):
         stop += 1
-    if first < i and first in openers and transcript.backgrounds[first] > -9 and stop - first > 2:
+    if first < i and first in openers and transcript.backgrounds[first] > _COMMON and stop - first > 2:
         first += 1  # a common word that has its capital from opening the sentence
     if stop - first > _LONGEST_NAME:  # titles and a name run together: keep the nearest neighbour
-        first, stop = (i - 1, i + 1) if i > first and (i == stop - 1 or (stop - i) % 2) else (i, i + 2)
-    return first, stop
+        ends_a_pair = i > first and (stop - i) % 2 == 1
+        return WordSpan(i - 1, i + 1) if ends_a_pair else WordSpan(i, i + 2)
+    return WordSpan(first, stop)
 
 
-def _phrases_around(transcript: Transcript, i: int, openers: set[int]) -> list[tuple[int, int]]:
+def _phrases_around(transcript: Transcript, i: int, openers: set[int]) -> list[WordSpan]:
     return [
-        (first, stop)
+        WordSpan(first, stop)
         for first, stop in ((i - 1, i + 1), (i, i + 2), (i - 2, i + 1), (i - 1, i + 2), (i, i + 3))
         if all(_joined(transcript, j, openers) for j in range(first + 1, stop))
         and all(_may_be_key(transcript, j) for j in range(first, stop))
@@ -152,14 +159,16 @@ def _phrases_around(transcript: Transcript, i: int, openers: set[int]) -> list[t
     ]
 
 
-def _spelling(transcript: Transcript, spans: list[tuple[int, int]], openers: set[int]) -> str:
-    """The commonest, taken from inside a sentence where it can be, since there a capital means a name."""
+def _spelling(transcript: Transcript, spans: list[WordSpan], openers: set[int]) -> str:
+    """Return the commonest spelling, from inside a sentence if it can be, since there a capital means a name."""
     counts: dict[str, float] = {}
     for first, stop in spans:
         text = " ".join(_plain(text) for text in transcript.texts[first:stop])
-        if first in openers and transcript.backgrounds[first] > -11 and text[1:] == text[1:].lower():
+        if first in openers and transcript.backgrounds[first] > _UNCOMMON and text[1:] == text[1:].lower():
             text = text[0].lower() + text[1:]
-        weight = (0.4 if first in openers else 1.0) * (0.5 if transcript.flags[stop - 1] & NOT_A_NOUN else 1.0)
+        weight = _OPENING_SPELLING if first in openers else 1.0
+        if transcript.flags[stop - 1] & NOT_A_NOUN:
+            weight *= _VERBAL_SPELLING
         counts[text] = counts.get(text, 0.0) + weight
     return min(counts, key=lambda text: (-counts[text], len(text), text))
 

@@ -1,31 +1,34 @@
-"""Chooses the passages of a summary from scored candidates. A passage is a first word and the one after its last."""
+"""Chooses the passages of a summary from scored candidates."""
 
 from array import array
 from heapq import heapify, heappop, heappush
 
+from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import Transcript
 from airgist.core.units import SAMPLE_RATE, to_samples
 
 WORDS_PER_MINUTE = 150  # stands in for the clock in text without times
 _LONGEST_PAUSE = to_samples(2)  # music and silence earn no sentences
 _HEAD_START = 0.25  # a short story gets its first passage before one five times as long gets its second
+_MOST_OVER = 1.5  # a bulletin of short items may go over its quota so far, so that each item has a passage
+_HALF_A_PASSAGE = 7.5  # words; it puts a long story's best before a short one's
 
 
 def best_first(scores: list[float]) -> list[int]:
-    """Indices by falling score; of equals, the earlier."""
+    """Return the indices by falling score; of equals, the earlier."""
     return sorted(range(len(scores)), key=lambda i: (-scores[i], i))
 
 
-def in_turn(spans: list[tuple[int, int]], scores: list[float]) -> list[float]:
-    """Turns one story's scores into ones that compare across stories: minus the share of it that ranks higher."""
+def in_turn(spans: list[WordSpan], scores: list[float]) -> list[float]:
+    """Turn one story's scores into ones that compare across stories: minus the share of it that ranks higher."""
     n_words, taken, shares = sum(stop - first for first, stop in spans), 0, [0.0] * len(spans)
     for i in best_first(scores):
-        shares[i] = -(taken + WORDS_PER_MINUTE / 20) / n_words
-        taken += spans[i][1] - spans[i][0]
+        shares[i] = -(taken + _HALF_A_PASSAGE) / n_words
+        taken += spans[i].stop - spans[i].first
     return shares
 
 
-def by_length(transcript: Transcript, ranked: list[tuple[int, int]], n_words: float) -> list[tuple[int, int]]:
+def by_length(transcript: Transcript, ranked: list[WordSpan], n_words: float) -> list[WordSpan]:
     """Take passages in order until they hold `n_words`, fillers aside."""
     chosen, used = [], bytearray(len(transcript))
     for span in ranked:
@@ -36,29 +39,28 @@ def by_length(transcript: Transcript, ranked: list[tuple[int, int]], n_words: fl
 
 
 def by_quota(
-    transcript: Transcript, stories: list[list[tuple[int, int]]], ranked: list[tuple[int, int]], per_minute: float
-) -> list[tuple[int, int]]:
+    transcript: Transcript, stories: list[list[WordSpan]], ranked: list[WordSpan], per_minute: float
+) -> list[WordSpan]:
     """Share the passages among the stories by their length, and spread each story's evenly over its talk."""
     clock, lengths = _spoken_clock(transcript, stories)
     due = sum(lengths) / (60 * SAMPLE_RATE) * per_minute
-    # A bulletin of short items may go half as much again over, so that each item has a passage.
-    quotas = _apportion(lengths, max(1, int(due + 0.5), min(len(stories), int(1.5 * due + 0.5))))
+    quotas = _apportion(lengths, max(1, int(due + 0.5), min(len(stories), int(_MOST_OVER * due + 0.5))))
     story_of = array("i", bytes(4 * len(transcript)))
     for number, spans in enumerate(stories):
-        for i in range(spans[0][0], spans[-1][1]):
+        for i in range(spans[0].first, spans[-1].stop):
             story_of[i] = number
     chosen, used, filled = [], bytearray(len(transcript)), set()
     for span in ranked:
-        number = story_of[span[0]]
-        slot = number, clock[(span[0] + span[1]) // 2] * quotas[number] // (lengths[number] + 1)
+        number = story_of[span.first]
+        slot = number, clock[(span.first + span.stop) // 2] * quotas[number] // (lengths[number] + 1)
         if quotas[number] and slot not in filled and _claim(used, span):
             filled.add(slot)
             chosen.append(span)
     return chosen
 
 
-def _spoken_clock(transcript: Transcript, stories: list[list[tuple[int, int]]]) -> tuple["array[int]", list[int]]:
-    """Samples of its story's talk before each word, and in each story."""
+def _spoken_clock(transcript: Transcript, stories: list[list[WordSpan]]) -> tuple["array[int]", list[int]]:
+    """Return the samples of its story's talk before each word, and in each story."""
     clock, lengths = array("q", bytes(8 * len(transcript))), []
     for spans in stories:
         now = 0
@@ -82,7 +84,7 @@ def _apportion(lengths: list[int], n_passages: int) -> list[int]:
     return quotas
 
 
-def _claim(used: bytearray, span: tuple[int, int]) -> bool:
+def _claim(used: bytearray, span: WordSpan) -> bool:
     first, stop = span
     if any(used[first:stop]):
         return False

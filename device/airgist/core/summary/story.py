@@ -2,6 +2,7 @@
 
 from math import exp, log
 
+from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import Transcript
 
 TYPE_CHECKING = False
@@ -14,9 +15,7 @@ if TYPE_CHECKING:
 class Story:
     """Terms are the stems of content words or, given `subwords`, their pieces."""
 
-    def __init__(
-        self, transcript: Transcript, spans: list[tuple[int, int]], subwords: "Subwords | None" = None
-    ) -> None:
+    def __init__(self, transcript: Transcript, spans: list[WordSpan], subwords: "Subwords | None" = None) -> None:
         self.transcript = transcript
         self.spans = spans
         self.subwords = subwords
@@ -31,20 +30,25 @@ class Story:
         self.n_terms = sum(self.counts.values())
         self.n_words = sum(stop - first for first, stop in spans)
 
-    def terms(self, span: tuple[int, int]) -> list[str]:
-        """In order. They are looked up afresh each time, since a microcontroller has no room to keep them."""
+    @property
+    def span(self) -> WordSpan:
+        """The span runs from the story's first word to its last, over any advert between."""
+        return WordSpan(self.spans[0][0], self.spans[-1][1])
+
+    def terms(self, span: WordSpan) -> list[str]:
+        """Return the terms in order. They are looked up each time, since a microcontroller has no room for them."""
         stems, subwords = self.transcript.stems, self.subwords
         terms = [stems[i] for i in self.transcript.content(*span)]
         return [piece for stem in terms for piece, _ in subwords(stem)] if subwords else terms
 
-    def bag(self, span: tuple[int, int]) -> dict[str, int]:
+    def bag(self, span: WordSpan) -> dict[str, int]:
         bag: dict[str, int] = {}
         for term in self.terms(span):
             bag[term] = bag.get(term, 0) + 1
         return bag
 
     def vector(self, bag: dict[str, int]) -> dict[str, float]:
-        """TF-IDF, of unit length. A term's rarity in the background stands in for its document frequency."""
+        """Return TF-IDF of unit length. A term's rarity in the background stands in for its document frequency."""
         weights = {term: -count * log(self.background[term]) for term, count in bag.items()}
         length = sum(weight * weight for weight in weights.values()) ** 0.5
         return {term: weight / length for term, weight in weights.items()}

@@ -17,17 +17,22 @@ PERSONAL = 256  # "I", "we", "you"
 PATTER = 512  # is in a greeting, a station's name, a hand-over or a sign-off
 NOT_A_NOUN = 1024  # is seldom the name of a topic: "quickly", "believe", "Tuesday"
 FACT = 2048  # a figure or a day
+SHORTENED = 16384  # a word such as "Corp.", whose full stop may also end a sentence
 # Flags that come from the source.
 BREAK = 16  # a paragraph, speaker or programme item starts here
 ADVERT = 32
 UNTIMED = 4096  # its engine gives no times: its own are a share of its window, good only for its order
-REFINED = 8192  # a second pass has heard it
+REFINED = 8192  # a second pass has recognised it
+# Flags for the kinds of talk, which the reader finds, as it does ADVERT and PATTER. Other talk has none.
+NEWS = 1 << 15
+TRAFFIC = 1 << 16
+WEATHER = 1 << 17
 
 _NOT_CONTENT = FUNCTION | FILLER | ADVERT | PATTER
 
 UNKNOWN = -1  # a time or a confidence that the source does not give
 
-_MARKS = ".,;:!?\"'()[]{}<>*_-/…“”‘’«»„—–¿¡。、,!?\u060c\u061f\u0964\u037e"
+_MARKS = ".,;:!?\"'()[]{}<>*_-/…“”‘’«»\u2039\u203a„\u201a—–¿¡。、,!?\u060c\u061f\u0964\u037e"
 
 
 class Word:
@@ -52,7 +57,7 @@ class Transcript:
         self.texts: list[str] = []
         self.stems: list[str] = []
         self.backgrounds = array("f")
-        self.flags = array("H")
+        self.flags = array("I")
         self.starts = array("q")
         self.ends = array("q")
         self.confidences = array("f")
@@ -82,21 +87,24 @@ class Transcript:
         return bool(self.stems[i]) and not self.flags[i] & _NOT_CONTENT
 
     def content(self, first: int, stop: int) -> list[int]:
-        """The places in a span for which `is_content` holds."""
+        """Return the places in a span for which `is_content` holds."""
         stems, flags = self.stems, self.flags
         return [i for i in range(first, stop) if not flags[i] & _NOT_CONTENT and stems[i]]
 
     def pause_before(self, i: int) -> int:
-        """In samples; 0 for text without times."""
+        """Return the pause in samples, which is 0 in text without times."""
         return max(0, self.starts[i] - self.ends[i - 1]) if i else 0
 
     def quote(self, first: int, stop: int) -> str:
-        """The words as they are shown in a summary: verbatim, less fillers."""
+        """Return the words as a summary shows them: verbatim, less fillers."""
         return " ".join(self.texts[i] for i in range(first, stop) if not self.flags[i] & FILLER)
 
 
 def bare(text: str) -> str:
-    """Without the marks around it. MicroPython's `strip` works on bytes, and would split a character."""
+    """Return the word without the marks around it.
+
+    MicroPython's `strip` works on bytes, and would split a character.
+    """
     first, stop = 0, len(text)
     while first < stop and text[first] in _MARKS:
         first += 1

@@ -10,6 +10,7 @@ from airgist.core.summary.methods.vectors import greedy
 from airgist.core.summary.story import Story, dot
 from airgist.core.text.confidence import log_confidence
 from airgist.core.text.sentences import ending
+from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import CAPITAL, FACT, FILLER, FUNCTION, LINK, PERSONAL, POINTS_BACK, Transcript
 
 TOPIC = 1.0  # words that recur, the rarer the better
@@ -21,6 +22,7 @@ LEANING = 0.15  # needing the sentence before
 SIZE = 0.1  # being in a long story
 DOUBT = 4.0  # the least that more than halves the errors of a summary of noisy news
 REDUNDANCY = 0.35
+REPETITION, _SAID_AGAIN = 4, 0.6  # the further cost of sharing more than this share of terms with a sentence taken
 # Scores are means over a sentence's words, but not over fewer than this. When sentences are counted
 # rather than words, a short one takes a whole place, and must be worth it.
 _LEAST_WORDS, _LEAST_WORDS_BY_COUNT = 14, 24
@@ -32,10 +34,20 @@ _SUBJECTS = ("he", "she", "they")  # before any name, these leave the reader ask
 RELATED = 0.05  # cosine
 _MOST_ITEM_WORDS = 20_000
 _MOST_HOLDERS = 20  # bounds the search for a like sentence; only rare words can find one anyway
+_COMMONEST, _RARITY, _LEAST_RARITY = -4, 7, 0.1  # a term counts fully this many nats below the commonest
+_FUNCTION_PAIR = 0.25
+_LEAST_ORDER = 0.3
+# The faults of a sentence that is read alone.
+_WHO_FAULT, _OPENING_FAULT, _INNER_FAULT = 2.0, 1.0, 0.25  # of a word that points back
+_SUBJECT_WORDS, _OPENING_WORDS = 8, 2
+_LINK_FAULT, _PERSONAL_FAULT, _FILLER_FAULT = 0.5, 0.3, 0.1
+_NO_STATEMENT_FAULT, _OPEN_QUOTATION_FAULT, _LOWER_CASE_FAULT = 1.0, 0.5, 0.5
+_MOST_FAULTS = 3.0
+_SHORTEST_WORDS, _EXTRA_WORDS_PER_FAULT = 7, 15
 
 
 def gist(stories: list[Story], settings: Settings, length: Length) -> list[list[float]]:
-    """Scores that compare across the stories."""
+    """Return scores that compare across the stories."""
     least_words = _LEAST_WORDS_BY_COUNT if length.ratio is None else _LEAST_WORDS
     places = [(story, span) for story in stories for span in story.spans]
     worth = [score for item in _items(stories) for score in sentence_worth(item, settings, least_words)]
@@ -48,7 +60,7 @@ def gist(stories: list[Story], settings: Settings, length: Length) -> list[list[
             for j in holders.get(term, ()):
                 shared[j] = shared.get(j, 0) + 1
         overlap = max(shared.values()) / len(bag) if shared else 0.0
-        return worth[i] - REDUNDANCY * overlap - 4 * max(0.0, overlap - 0.6)  # the second term: said again
+        return worth[i] - REDUNDANCY * overlap - REPETITION * max(0.0, overlap - _SAID_AGAIN)
 
     def take(i: int) -> None:
         for term in places[i][0].bag(places[i][1]):
@@ -83,12 +95,15 @@ def sentence_worth(story: Story, settings: Settings, least_words: int) -> list[f
         first, stop = span
         topic = opening = 0.0
         for term in story.bag(span):
-            weight = log(spread[term]) * min(1.0, max(0.1, (-log(story.background[term]) - 4) / 7))
+            weight = log(spread[term]) * min(
+                1.0, max(_LEAST_RARITY, (_COMMONEST - log(story.background[term])) / _RARITY)
+            )
             topic += weight
-            opening += weight * (term not in seen)
+            if term not in seen:
+                opening += weight
             seen.add(term)
         content = (TOPIC * topic + PHRASES * phrases + OPENING * order * opening) / max(stop - first, least_words)
-        early = LEAD * order * exp((story.spans[0][0] - first) / lead_words)
+        early = LEAD * order * exp((story.span.first - first) / lead_words)
         doubt = -sum(log_confidence(transcript, i) for i in range(first, stop)) / (stop - first)
         form = FACTS * _facts(transcript, first, stop) - LEANING * leaning(transcript, first, stop)
         scores.append(
@@ -102,23 +117,30 @@ def sentence_worth(story: Story, settings: Settings, least_words: int) -> list[f
 
 
 def leaning(transcript: Transcript, first: int, stop: int) -> float:
-    """How badly a sentence reads alone: 0 for a plain statement, about 1 for each fault."""
+    """Return how badly a sentence reads alone: 0 for a plain statement, about 1 for each fault."""
     flags, n_words = transcript.flags[first:stop], stop - first
     named = False
-    faults = 0.5 * bool(flags[0] & LINK)
+    faults = _LINK_FAULT if flags[0] & LINK else 0.0
     for i, flag in enumerate(flags):
         named = named or bool(flag & CAPITAL and not flag & FUNCTION)
         if flag & POINTS_BACK and not named:
-            faults += 2.0 if transcript.stems[first + i] in _SUBJECTS and i < 8 else 1.0 if i < 2 else 0.25
-        faults += 0.3 * bool(flag & PERSONAL) + 0.1 * bool(flag & FILLER)
+            if transcript.stems[first + i] in _SUBJECTS and i < _SUBJECT_WORDS:
+                faults += _WHO_FAULT
+            else:
+                faults += _OPENING_FAULT if i < _OPENING_WORDS else _INNER_FAULT
+        if flag & PERSONAL:
+            faults += _PERSONAL_FAULT
+        if flag & FILLER:
+            faults += _FILLER_FAULT
     text = " ".join(transcript.texts[first:stop])
-    open_quotation = (text.count('"') + text.count("“") + text.count("”")) % 2
-    faults += (
-        (ending(transcript.texts[stop - 1]) in ("?", ""))
-        + 0.5 * open_quotation
-        + 0.5 * (not flags[0] & (CAPITAL | FACT))
-    )
-    return min(faults, 3.0) + max(0, 7 - n_words) + max(0, n_words - _LONGEST_WORDS) / 15
+    if (text.count('"') + text.count("“") + text.count("”")) % 2:
+        faults += _OPEN_QUOTATION_FAULT
+    if ending(transcript.texts[stop - 1]) in ("?", ""):
+        faults += _NO_STATEMENT_FAULT
+    if not flags[0] & (CAPITAL | FACT):
+        faults += _LOWER_CASE_FAULT
+    length_faults = max(0, _SHORTEST_WORDS - n_words) + max(0, n_words - _LONGEST_WORDS) / _EXTRA_WORDS_PER_FAULT
+    return min(faults, _MOST_FAULTS) + length_faults
 
 
 def _facts(transcript: Transcript, first: int, stop: int) -> float:
@@ -128,16 +150,16 @@ def _facts(transcript: Transcript, first: int, stop: int) -> float:
 
 
 def _phrase_weights(story: Story) -> list[float]:
-    """For each sentence, how much its pairs of words recur. A pair with a function word counts for a quarter."""
+    """Return how much each sentence's pairs of words recur. A pair with a function word counts for less."""
     transcript = story.transcript
     numbers: dict[str, int] = {}  # a pair is kept as one small integer, which takes no memory of its own
 
-    def pairs(span: tuple[int, int]) -> dict[int, float]:
+    def pairs(span: WordSpan) -> dict[int, float]:
         said = [i for i in range(*span) if not transcript.flags[i] & FILLER]
         ids = [numbers.setdefault(transcript.stems[i], len(numbers)) for i in said]
         content = [transcript.is_content(i) for i in said]
         places = [k for k in range(len(said) - 1) if ids[k] != ids[k + 1]]
-        return {ids[k] << 14 | ids[k + 1]: 1.0 if content[k] and content[k + 1] else 0.25 for k in places}
+        return {ids[k] << 14 | ids[k + 1]: 1.0 if content[k] and content[k + 1] else _FUNCTION_PAIR for k in places}
 
     spread: dict[int, int] = {}
     for span in story.spans:
@@ -147,8 +169,11 @@ def _phrase_weights(story: Story) -> list[float]:
 
 
 def _order_matters(story: Story) -> float:
-    """From 0.3 to 1. In a report, neighbouring sentences share more words than distant ones, and the opening
-    tells the most. In a round-up or a jumble they do not, and position says little."""
+    """Return how much position counts in this story, up to 1.
+
+    In a report, neighbouring sentences share more words than distant ones, and the opening tells the most.
+    In a round-up or a jumble they do not, and position says little.
+    """
     n = len(story.spans)
     if n < _FEWEST_SENTENCES:
         return 1.0
@@ -162,4 +187,4 @@ def _order_matters(story: Story) -> float:
             totals[k] += len(own & other) / (1 + (len(own) * len(other)) ** 0.5)
     likeness = [total / n + 0.01 for total in totals]
     near, far = (2 * likeness[0] + likeness[1]) / 3, sum(likeness[2:]) / 3
-    return min(1.0, max(0.3, 2 * (near / far - 1)))
+    return min(1.0, max(_LEAST_ORDER, 2 * (near / far - 1)))

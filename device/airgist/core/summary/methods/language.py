@@ -8,6 +8,7 @@ from math import log
 
 from airgist.core.summary.methods.settings import Settings
 from airgist.core.summary.story import Story
+from airgist.core.text.spans import WordSpan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,14 +30,14 @@ def klm(story: Story, settings: Settings) -> list[float]:
     return divergence_scores(story, ((own_model(story, span), story.background) for span in story.spans), settings)
 
 
-def own_model(story: Story, span: tuple[int, int]) -> dict[str, float]:
+def own_model(story: Story, span: WordSpan) -> dict[str, float]:
     bag = story.bag(span)
     n_terms = sum(bag.values())
     return {term: count / n_terms for term, count in bag.items()}
 
 
 def divergence_scores(story: Story, models: "Models", settings: Settings) -> list[float]:
-    """−KL(D‖S), plus clarity if asked for. Each model comes with the background probabilities of its terms."""
+    """Return −KL(D‖S), plus clarity if asked for. Each model comes with its terms' background probabilities."""
     n_terms = max(1, story.n_terms)
     entropy = -sum(count / n_terms * log(count / n_terms) for count in story.counts.values())
     floor = entropy + _background_likelihood(story) / n_terms
@@ -49,7 +50,7 @@ def divergence_scores(story: Story, models: "Models", settings: Settings) -> lis
 
 
 def clarity(own: dict[str, float], background: dict[str, float], direction: str) -> float:
-    """The cross entropy with the background, less the sentence model's entropy.
+    """Return the cross entropy with the background, less the sentence model's entropy.
 
     "forward" averages over the sentence model, which gives KL(S‖B). "reverse" averages over the
     background, and leaves out λ·H(B), which is the same for every sentence.

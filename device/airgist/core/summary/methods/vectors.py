@@ -53,8 +53,9 @@ def submodular(story: Story, _: Settings) -> list[float]:
         total = 0.0
         for term, count in bags[i].items():
             before = used.get(term, 0)
-            total += whole[term] * ((not before) + _DIVERSITY * ((before + count) ** 0.5 - before**0.5))
-        return total / (story.spans[i][1] - story.spans[i][0]) ** _LENGTH_POWER
+            coverage = 0 if before else 1
+            total += whole[term] * (coverage + _DIVERSITY * ((before + count) ** 0.5 - before**0.5))
+        return total / (story.spans[i].stop - story.spans[i].first) ** _LENGTH_POWER
 
     def take(i: int) -> None:
         for term, count in bags[i].items():
@@ -64,7 +65,7 @@ def submodular(story: Story, _: Settings) -> list[float]:
 
 
 def greedy(n_sentences: int, gain: "Callable[[int], float]", take: "Callable[[int], None]") -> list[float]:
-    """Each sentence's gain when its turn came. Gains only fall, so a stale one is a bound and few are redone."""
+    """Return each sentence's gain at its turn. Gains only fall, so a stale one is a bound and few are redone."""
     heap = [(-gain(i), i) for i in range(n_sentences)]
     heapify(heap)
     scores = [0.0] * n_sentences
