@@ -22,11 +22,11 @@ Day = Annotated[str | None, Argument(help="Such as 2027-01-31, yesterday or mond
 
 
 def open_library(folder: Path | None) -> "Library":
-    """A missing index is rebuilt."""
+    """Open the library, and index any reels that a stopped command left out."""
     from airgist_host.library.library import Library
 
     library = Library(folder)
-    if library.is_new or library.rows("SELECT count(*) FROM reels")[0][0] != len(library.card.reels()):
+    if library.index.n_reels() != len(library.card.reels()):
         from airgist_host.library.indexing import index_reels
 
         for fault in index_reels(library):

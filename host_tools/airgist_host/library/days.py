@@ -19,18 +19,16 @@ _STRIP_MS = 20_000  # the strip joins what is the same within this
 
 def all_days(library: Library) -> list[date]:
     return sorted(
-        {day_of(ms) for row in library.rows("SELECT start_ms, max(start_ms, end_ms - 1) FROM reels") for ms in row}
+        {day_of(ms) for row in library.index.reels() for ms in (row.start_ms, max(row.start_ms, row.end_ms - 1))}
     )
 
 
 def prepared(library: Library, day: date) -> str:
     """What is slow to work out of a day, as JSON. It is kept in the index until something of that day changes."""
     span = day_span(day)
-    if rows := library.rows("SELECT view FROM days WHERE start_ms = ? AND end_ms = ?", *span):
-        return str(rows[0][0])
-    view = json.dumps(_view(library, *span))
-    with library.db:
-        library.db.execute("INSERT OR REPLACE INTO days VALUES (?, ?, ?)", (*span, view))
+    if (view := library.index.day_view(*span)) is None:
+        view = json.dumps(_view(library, *span))
+        library.index.keep_day_view(*span, view)
     return view
 
 
@@ -56,18 +54,16 @@ class _Clock:
         if (key := (run, position // REEL_SAMPLES)) not in self._timings:
             self._timings[key] = Timing(self._library, Place(run, position))
         if not (timing := self._timings[key]):
-            return moment(self._library, run, position)
-        return timing.moment(position)
+            return dict(moment(self._library, run, position))
+        return dict(timing.moment(position))
 
 
 def texts_of(library: Library, start_ms: int, end_ms: int) -> list[RunText]:
     """Whole reels, so they may reach a little beyond the span."""
-    query = "SELECT run, min(name), max(name) FROM reels WHERE start_ms BETWEEN ? AND ? AND end_ms >= ?"
-    query += " GROUP BY run ORDER BY min(start_ms)"
-    return [
-        read_span(library, run, origin_of(first), origin_of(last) + REEL_SAMPLES)
-        for run, first, last in library.rows(query, start_ms - 86_400_000, end_ms - 1, start_ms)
-    ]
+    origins: dict[str, list[int]] = {}
+    for row in library.index.reels_between(start_ms, end_ms):
+        origins.setdefault(row.run, []).append(origin_of(row.name))
+    return [read_span(library, run, min(some), max(some) + REEL_SAMPLES) for run, some in origins.items()]
 
 
 def _view(library: Library, start_ms: int, end_ms: int) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from airgist.card.layout import REEL_SAMPLES
+from airgist.card.layout import REEL_SAMPLES, origin_of
 from airgist.card.logs import read_records
 from airgist.core.units import SAMPLE_RATE
 from airgist_host.library.calendar import shown
@@ -39,8 +39,11 @@ def notices(library: Library, gaps: list[dict[str, Any]]) -> list[str]:
 
 
 def gaps_between(library: Library, start_ms: int, end_ms: int) -> list[dict[str, Any]]:
-    query = "SELECT name FROM reels WHERE start_ms BETWEEN ? AND ? OR name LIKE '%-00000'"
-    near = {name for (name,) in library.rows(query, start_ms - 2 * 3600_000, end_ms)}
+    near = {
+        row.name
+        for row in library.index.reels()
+        if start_ms - 2 * 3600_000 <= row.start_ms <= end_ms or origin_of(row.name) == 0
+    }
     logged = {gap for log in library.root.glob("cards/*/gaps.log") for gap in _gaps_in(log, log.stat().st_size)}
     gaps: list[dict[str, Any]] = []
     for run, start, n_samples, cause in sorted(logged, key=lambda gap: (gap[0], -1 if gap[1] is None else gap[1])):

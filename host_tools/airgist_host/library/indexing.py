@@ -1,176 +1,186 @@
-"""Brings the index up to date with the library's files."""
+"""Brings the index up to date with the library's files, one command at a time."""
 
-import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
+from pathlib import Path
 
+from filelock import FileLock
 from jellyfish import metaphone
 
-from airgist.card.layout import REEL_SAMPLES, Place, Reel
-from airgist.card.logs import Record, read_records
+from airgist.card.capture_log import end_of, read_capture
+from airgist.card.layout import REEL_SAMPLES, Place, Reel, origin_of
+from airgist.card.logs import read_records, read_typed
+from airgist.card.records import ClockRecord, StepRecord
+from airgist.core.device.timeline import agree
 from airgist.core.text.sentences import sentences
-from airgist.core.text.words import ADVERT
+from airgist.core.text.words import ADVERT, Transcript
 from airgist.errors import AirgistError
 from airgist.lexicon.watch import PARTS, is_uncommon
 from airgist.lexicon.words import make_word
 from airgist_host.library.calendar import day_of
+from airgist_host.library.index import STALE, ClockRow, IndexDamaged, IndexUnusable, NewSentence, ReelRow
 from airgist_host.library.library import Library
 from airgist_host.library.passages import Timing, revised
 
-IDS_PER_MS = 16
-_MALFORMED = (KeyError, TypeError, ValueError, IndexError, OverflowError, AttributeError, sqlite3.ProgrammingError)
+CLOCK_LOG = "clock.log"  # in a card's folder: what its box's clock read at a pull
+_MALFORMED = (KeyError, TypeError, ValueError, IndexError, OverflowError, AttributeError)
 
 
 @lru_cache(maxsize=200_000)
 def terms_of(text: str) -> tuple[str, ...]:
-    """The stems of a word's parts, in letters and digits alone, so that nothing in them is query syntax."""
+    """Return the stems of a word's parts, in letters and digits alone, so that nothing in them is query syntax."""
     stems = (make_word(piece.lower()).stem for piece in PARTS.findall(text))
     return tuple(filter(None, ("".join(filter(str.isalnum, stem)) for stem in stems)))
 
 
 @lru_cache(maxsize=200_000)
 def sound_of(term: str) -> str:
-    """Empty for a common or short word: only names are misspelt by ear."""
+    """Return how a name sounds. A common or short word gives nothing, since only names are misspelt by ear."""
     return metaphone(term) if len(term) > 3 and term.isalpha() and is_uncommon(make_word(term)) else ""
 
 
-def index_reels(library: Library, among: set[str] | None = None) -> list[str]:
-    """Of those that have grown, and those that they revise. Returns what could not be read.
+def index_reels(library: Library, among: set[str] | None = None, afresh: bool = False) -> list[str]:
+    """Index the reels whose logs have changed, and those that they revise. Return what could not be read.
 
-    With `among`, only the reels of those names can have grown since they were indexed.
+    With `among`, only the reels of those names can have changed since they were indexed.
     """
-    known = dict(library.rows("SELECT name, n_bytes FROM reels"))
-    doubtful = (r for r in library.card.reels() if among is None or r.name in among or known.get(r.name, -1) < 0)
-    grown = [reel for reel in doubtful if known.get(reel.name) != _size(reel)]
-    faults, stale = [], set[Reel]()
-    for steps, reels in ((_index_revisions, grown), (index_words, stale)):
-        for reel in sorted(reels):
-            try:
-                with library.db:
-                    stale.update(steps(library, reel) or ())
-            except (AirgistError, *_MALFORMED) as error:
-                faults.append(
-                    str(error) if isinstance(error, AirgistError) else f"{reel.path}: its records are malformed."
-                )
-    return faults
+    with FileLock(library.root / "index.lock"):
+        library.index.close()  # the file may have been deleted or built again since it was opened
+        if library.index.is_complete() and not afresh:
+            with suppress(IndexDamaged), library.index.building(afresh=False):
+                return _Indexer(library).update(among)
+        with library.index.building(afresh=True):
+            return _Indexer(library).update(None)
 
 
 def index_span(library: Library, run: str, start: int, end: int) -> None:
-    """After the owner has changed it."""
-    with library.db:
-        for number in range(max(0, start // REEL_SAMPLES - 1), end // REEL_SAMPLES + 1):
-            index_words(library, library.card.reel_at(Place(run, number * REEL_SAMPLES)))
+    """Index a span again after the owner has changed it."""
+    numbers = range(max(0, start // REEL_SAMPLES - 1), end // REEL_SAMPLES + 1)
+    library.index.mark_stale(library.card.reel_at(Place(run, number * REEL_SAMPLES)).name for number in numbers)
+    index_reels(library, set())
+
+
+def reel_named(library: Library, name: str) -> Reel:
+    return library.card.reel_at(Place(name.rpartition("-")[0], origin_of(name)))
+
+
+class _Indexer:
+    def __init__(self, library: Library) -> None:
+        self._library, self._index = library, library.index
+        self._faults: dict[Path, str] = {}
+
+    def update(self, among: set[str] | None) -> list[str]:
+        """Take every clock and label first, since they revise other reels, and then the words."""
+        indexed = {row.name: row.n_bytes for row in self._index.reels()}
+        reels = {reel.name: reel for reel in self._library.card.reels()}
+        doubtful = [name for name in reels if among is None or name in among or indexed.get(name, STALE) == STALE]
+        sizes = {name: size for name in doubtful if (size := _size(reels[name])) != indexed.get(name)}
+        lengths: dict[str, int] = {}
+        with self._index.transaction():
+            for name in indexed.keys() - reels.keys():
+                self._index.drop_reel(name)
+            boots = {boot for folder in self._library.card_folders() for boot in self._take_pulled_clocks(folder)}
+            for name in sizes:
+                with self._reading(reels[name].path):
+                    lengths[name] = self._take_revisions(reels[name])
+                    boots.update(clock.boot for clock in self._index.clocks(name))
+            for boot in boots:
+                self._mark_misdated(boot)
+        revised_rows = {row.name: row for row in self._index.reels() if row.n_bytes == STALE and row.name not in sizes}
+        sizes |= {name: _size(reels[name]) for name in revised_rows}
+        lengths |= {name: row.n_samples for name, row in revised_rows.items()}
+        for name, n_samples in sorted(lengths.items()):
+            with self._reading(reels[name].path), self._index.transaction():
+                self._take_words(reels[name], n_samples, sizes[name])
+        return list(self._faults.values())
+
+    @contextmanager
+    def _reading(self, path: Path) -> Iterator[None]:
+        """Note the fault of a reel that cannot be read, so that the rest are still indexed."""
+        try:
+            yield
+        except (IndexDamaged, IndexUnusable):
+            raise
+        except AirgistError as error:
+            self._faults[path] = str(error)
+        except OSError as error:
+            self._faults[path] = f"{path}: {error.strerror}."
+        except _MALFORMED:
+            self._faults[path] = f"{path}: its records are malformed."
+
+    def _take_pulled_clocks(self, folder: Path) -> set[str]:
+        """Index what a box's clock read at the pulls that corrected it. Return the boots that this is news of."""
+        with self._reading(folder / CLOCK_LOG):
+            rows = [_clock_row("", record) for record in read_typed(folder / CLOCK_LOG, ClockRecord)]
+            if rows != (before := self._index.clocks(folder.name)):
+                self._index.put_clocks(folder.name, rows)
+                return {row.boot for row in set(rows) ^ set(before)}
+        return set()
+
+    def _take_revisions(self, reel: Reel) -> int:
+        """Index a reel's clocks and advert labels, and mark the reels that they label. Return its length."""
+        self._index.mark_stale([reel.name])
+        records = read_capture(reel)
+        for r in records:
+            if r["type"] == "audio" and not (
+                type(r["start"]) is type(r["end"]) is type(r["bytes"]) is int
+                and r["start"] // REEL_SAMPLES == reel.number
+                and r["sha256"]
+            ):
+                raise ValueError
+        latest = {record["at"]: record for record in records if record["type"] == "clock"}
+        self._index.put_clocks(reel.name, [_clock_row(reel.run, record) for record in latest.values()])
+        adverts = [advert for step in read_typed(reel.words_log, StepRecord) for advert in step.get("adverts", ())]
+        self._index.put_adverts(reel.name, adverts)
+        self._index.mark_stale({self._library.card.reel_at(Place(run, start)).name for run, start, _ in adverts})
+        return min(REEL_SAMPLES, int(max([reel.origin, *map(end_of, records)])) - reel.origin)
+
+    def _mark_misdated(self, boot: str) -> None:
+        """Mark the reels whose times the boot's latest trusted reading corrects."""
+        if last := self._index.last_trusted_clock(boot):
+            self._index.mark_stale(
+                row.name
+                for row in self._index.reels_of_boot(boot)
+                if not (row.time_known and agree(row.start_ms, row.uptime_ms, last.utc_ms, last.uptime_ms))
+            )
+
+    def _take_words(self, reel: Reel, n_samples: int, n_bytes: int) -> None:
+        timing = Timing(self._library, Place(reel.run, reel.origin))
+        if not timing:
+            self._index.drop_reel(reel.name)
+            return
+        words = self._words_of(reel)
+        found = [_sentence(words, first, stop, timing) for first, stop in sentences(words)]
+        names = {(sound, term) for text in set(words.texts) for term in terms_of(text) if (sound := sound_of(term))}
+        (start_ms, known), opening = timing.utc(reel.origin), self._index.clocks(reel.name)[0]
+        times = [start_ms, timing.utc(reel.origin + n_samples)[0], *(sentence.utc_ms for sentence in found)]
+        row = ReelRow(
+            reel.name, reel.run, min(times), max(times), known, n_samples, opening.boot, opening.uptime_ms, n_bytes
+        )
+        self._index.put_reel(row, found, names)
+
+    def _words_of(self, reel: Reel) -> Transcript:
+        records = read_records(reel.words_log)
+        steps = [record for record in records if record["type"] == "heard"]
+        if not steps:
+            return Transcript()
+        start, end = min(step["start"] for step in steps), max(step["end"] for step in steps)
+        return revised(self._library, reel.run, records, start, end).transcript
+
+
+def _sentence(words: Transcript, first: int, stop: int, timing: Timing) -> NewSentence:
+    texts, start, end = words.texts[first:stop], words.starts[first], words.ends[stop - 1]
+    terms = " ".join([term for text in texts for term in terms_of(text)])
+    is_advert = bool(words.flags[first] & ADVERT)
+    return NewSentence(timing.utc(start)[0], start, end, " ".join(texts), terms, timing.station(start), is_advert)
+
+
+def _clock_row(run: str, record: ClockRecord) -> ClockRow:
+    day_of(record["utc_ms"])  # raises if it is no date
+    at, utc_ms, uptime_ms = int(record["at"]), int(record["utc_ms"]), int(record["uptime_ms"])
+    return ClockRow(run, at, utc_ms, bool(record["trusted"]), str(record["boot"]), uptime_ms, str(record["station"]))
 
 
 def _size(reel: Reel) -> int:
     return sum(path.stat().st_size for path in (reel.capture_log, reel.words_log) if path.exists())
-
-
-def _index_revisions(library: Library, reel: Reel) -> set[Reel]:
-    """Its clock readings and advert labels. Returns the reels whose times or labels they change, itself included."""
-    db, name, stale = library.db, reel.name, {reel}
-    db.execute("DELETE FROM anchors WHERE reel = ?", (name,))
-    db.execute("DELETE FROM adverts WHERE reel = ?", (name,))
-    for r in read_records(reel.capture_log, "audio"):
-        if not (
-            all(type(r[name]) is int for name in ("start", "end", "bytes"))
-            and r["start"] // REEL_SAMPLES == reel.number
-            and r["sha256"]
-        ):
-            raise ValueError
-    for r in read_records(reel.capture_log, "clock"):
-        day_of(r["utc_ms"])  # raises if it is no date
-        row = (
-            name,
-            reel.run,
-            r["at"],
-            r["utc_ms"],
-            bool(r["trusted"]),
-            str(r["boot"]),
-            r["uptime_ms"],
-            str(r["station"]),
-        )
-        db.execute("INSERT INTO anchors VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
-        if r["trusted"]:
-            query = "SELECT DISTINCT a.run, a.at FROM reels r JOIN anchors a ON a.reel = r.name"
-            query += " WHERE NOT r.known AND a.boot = ?"
-            stale.update(library.card.reel_at(Place(*place)) for place in library.rows(query, str(r["boot"])))
-    for step in read_records(reel.words_log, "heard"):
-        for run, start, end in step.get("adverts", ()):
-            db.execute("INSERT INTO adverts VALUES (?, ?, ?, ?)", (name, run, start, end))
-            if library.rows(
-                "SELECT 1 FROM anchors WHERE reel = ?", (earlier := library.card.reel_at(Place(run, start))).name
-            ):
-                stale.add(earlier)
-    # Marked as not yet indexed, so that a stop before their turn does not leave them stale for good.
-    db.executemany("UPDATE reels SET n_bytes = -1 WHERE name = ?", [(other.name,) for other in stale])
-    return stale
-
-
-def index_words(library: Library, reel: Reel) -> None:
-    db, name, origin = library.db, reel.name, reel.number * REEL_SAMPLES
-    timing = Timing(library, Place(reel.run, origin))
-    if not timing:
-        return
-    n_bytes, records = _size(reel), read_records(reel.words_log)
-    for start_ms, end_ms in library.rows("SELECT start_ms, end_ms FROM reels WHERE name = ?", name):
-        mine = (
-            "FROM sentences WHERE id BETWEEN ? AND ? AND reel = ?",
-            (start_ms * IDS_PER_MS, (end_ms + 1000) * IDS_PER_MS, name),
-        )
-        db.execute(
-            f"INSERT INTO search (search, rowid, terms, station) SELECT 'delete', id, terms, station {mine[0]}", mine[1]
-        )
-        db.execute(f"DELETE {mine[0]}", mine[1])
-        db.execute("DELETE FROM days WHERE start_ms <= ? AND ? <= end_ms", (end_ms, start_ms))
-    ends = [record["end" if "end" in record else "at"] for record in read_records(reel.capture_log)]
-    times = [
-        timing.utc(origin)[0],
-        timing.utc(max([origin, *ends]))[0],
-        *_add_sentences(library, reel, records, timing),
-    ]
-    db.execute(
-        "INSERT OR REPLACE INTO reels VALUES (?, ?, ?, ?, ?, ?)",
-        (name, reel.run, n_bytes, min(times), max(times), timing.utc(origin)[1]),
-    )
-    db.execute("DELETE FROM days WHERE start_ms <= ? AND ? <= end_ms", (max(times), min(times)))
-
-
-def _add_sentences(library: Library, reel: Reel, records: list[Record], timing: Timing) -> list[int]:
-    """Returns their times."""
-    steps = [record for record in records if record["type"] == "heard"]
-    if not steps:
-        return []
-    words = revised(library, reel.run, records, steps[0]["start"], steps[-1]["end"]).transcript
-    spans = sentences(words)
-    times = [timing.utc(words.starts[first])[0] for first, _ in spans]
-    span_of_ids = min(times, default=0) * IDS_PER_MS, (max(times, default=0) + 1000) * IDS_PER_MS
-    taken, rows = (
-        {row[0] for row in library.rows("SELECT id FROM sentences WHERE id BETWEEN ? AND ?", *span_of_ids)},
-        [],
-    )
-    for (first, stop), utc_ms in zip(spans, times, strict=True):
-        number = utc_ms * IDS_PER_MS
-        while number in taken:
-            number += 1
-        taken.add(number)
-        texts, start = words.texts[first:stop], words.starts[first]
-        terms = " ".join([term for text in texts for term in terms_of(text)])
-        rows.append(
-            (
-                number,
-                reel.name,
-                start,
-                words.ends[stop - 1],
-                " ".join(texts),
-                terms,
-                timing.station(start),
-                bool(words.flags[first] & ADVERT),
-            )
-        )
-    library.db.executemany("INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
-    library.db.executemany(
-        "INSERT INTO search (rowid, terms, station) VALUES (?, ?, ?)", [(r[0], r[5], r[6]) for r in rows]
-    )
-    names = {(sound, term) for text in set(words.texts) for term in terms_of(text) if (sound := sound_of(term))}
-    library.db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", names)
-    return times

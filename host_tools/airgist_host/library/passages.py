@@ -1,6 +1,6 @@
 """Reads any span of a run from the library's files, with its revisions applied and its times worked out."""
 
-from typing import Any
+from typing import TypedDict
 
 from airgist.card.layout import REEL_SAMPLES, Place
 from airgist.card.logs import Record, read_records
@@ -12,42 +12,47 @@ from airgist.lexicon.words import make_word
 from airgist_host.library.library import Library
 
 
+class Moment(TypedDict):
+    utc_ms: int
+    time_known: bool
+    station: str
+
+
 class Timing:
-    """Times and stations for one reel."""
+    """The times and stations of one reel."""
 
     def __init__(self, library: Library, place: Place) -> None:
-        columns = "run, at, utc_ms, trusted, boot, uptime_ms"
-        own = library.rows(
-            f"SELECT {columns}, station FROM anchors WHERE reel = ? ORDER BY at", library.card.reel_at(place).name
-        )
-        self._run, self._stations = place.run, [(row[1], row[6]) for row in own]
-        self._anchors = [Anchor(*row[:6]) for row in own]
-        for anchor in self._anchors[:1]:  # the nearest trusted readings of its boot, perhaps days away
-            for side in (">= ? ORDER BY uptime_ms", "< ? ORDER BY uptime_ms DESC"):
-                query = f"SELECT {columns} FROM anchors WHERE boot = ? AND trusted = 1 AND uptime_ms {side} LIMIT 1"
-                self._anchors += [Anchor("", *row[1:]) for row in library.rows(query, anchor.boot, anchor.uptime_ms)]
+        self._run = place.run
+        self._own = library.index.clocks(library.card.reel_at(place).name)
+        self._anchors = [Anchor(*clock[:6]) for clock in self._own]
+        for opening in self._own[:1]:  # other trusted readings of its boot may be days away
+            others = library.index.trusted_clocks_near(opening.boot, opening.uptime_ms)
+            others += filter(None, [library.index.last_trusted_clock(opening.boot)])
+            self._anchors += [Anchor("", *clock[1:6]) for clock in others]
 
     def __bool__(self) -> bool:
         return bool(self._anchors)
 
-    def moment(self, position: int) -> dict[str, Any]:
-        utc_ms, known = self.utc(position) if self else (0, False)
-        return {"utc_ms": utc_ms, "time_known": bool(known), "station": self.station(position) if self else ""}
+    def moment(self, position: int) -> Moment:
+        if not self:
+            return Moment(utc_ms=0, time_known=False, station="")
+        utc_ms, known = self.utc(position)
+        return Moment(utc_ms=utc_ms, time_known=known, station=self.station(position))
 
     def utc(self, position: int) -> tuple[int, bool]:
         return utc_at(self._anchors, self._run, position)
 
     def station(self, position: int) -> str:
-        return str(next((name for at, name in reversed(self._stations) if at <= position), self._stations[0][1]))
+        return next((clock for clock in reversed(self._own) if clock.at <= position), self._own[0]).station
 
 
-def moment(library: Library, run: str, position: int) -> dict[str, Any]:
+def moment(library: Library, run: str, position: int) -> Moment:
     timing = Timing(library, Place(run, position)) or Timing(library, Place(run, max(0, position - REEL_SAMPLES)))
     return timing.moment(position)
 
 
 def read_span(library: Library, run: str, start: int, end: int) -> RunText:
-    """Its words start within the span. Its segments and stories may reach beyond."""
+    """Return the words that start within the span, with segments and stories that may reach beyond it."""
     first, last = max(0, start - LONGEST_STEP) // REEL_SAMPLES, (end - 1) // REEL_SAMPLES
     logs = (library.card.reel_at(Place(run, number * REEL_SAMPLES)).words_log for number in range(first, last + 1))
     return revised(
@@ -59,19 +64,32 @@ def read_span(library: Library, run: str, start: int, end: int) -> RunText:
     )
 
 
+def standing_again(library: Library, run: str, start: int, end: int) -> list[Record]:
+    """Return the owner's `again` notes that overlap the span and have not been undone, the oldest first."""
+    standing: list[Record] = []
+    for note in library.notes():
+        if note["type"] == "again":
+            standing.append(note)
+        elif note["type"] == "undo" and (undone := _overlapping(standing, note["run"], note["start"], note["end"])):
+            standing = [other for other in standing if other is not undone[-1]]
+    return _overlapping(standing, run, start, end)
+
+
+def _overlapping(notes: list[Record], run: str, start: int, end: int) -> list[Record]:
+    return [note for note in notes if note["run"] == run and note["start"] < end and start < note["end"]]
+
+
 def revised(library: Library, run: str, records: list[Record], start: int, end: int) -> RunText:
-    """A span recognised again replaces the box's words, and the owner's own correction beats both."""
-    notes = [
-        n for n in read_records(library.owner_log) if n.get("run") == run and n["start"] < end and start < n["end"]
-    ]
-    labels = [note for note in notes if note["type"] == "advert"]
-    query = 'SELECT start, "end" FROM adverts WHERE run = ? AND start BETWEEN ? AND ?'
-    adverts = library.rows(query, run, start - LONGEST_STEP, end)
-    for label in labels:
+    """Apply the owner's notes. Words recognised again replace the box's, and a correction beats both."""
+    adverts = library.index.adverts(run, start - LONGEST_STEP, end)
+    for label in _overlapping(library.notes("advert"), run, start, end):
         pieces = (piece for a, b in adverts for piece in ((a, min(b, label["start"])), (max(a, label["end"]), b)))
-        adverts = [(a, b) for a, b in pieces if a < b] + [(label["start"], label["end"])] * label["advert"]
+        adverts = [(a, b) for a, b in pieces if a < b]
+        if label["advert"]:
+            adverts.append((label["start"], label["end"]))
     text = RunText(run, records, adverts)
-    if changes := [note for kind in ("again", "correction") for note in notes if note["type"] == kind]:
+    corrections = _overlapping(library.notes("correction"), run, start, end)
+    if changes := standing_again(library, run, start, end) + corrections:
         text.transcript = replaced(text.transcript, [(note["start"], note["end"], _words_of(note)) for note in changes])
         flag_adverts(text.transcript, text.segments)
     if len(text.transcript) and not start <= text.transcript.starts[0] <= text.transcript.starts[-1] < end:

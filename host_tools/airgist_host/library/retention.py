@@ -5,6 +5,7 @@ import time
 from airgist.card.capture import SEGMENT_SAMPLES
 from airgist.card.layout import Reel
 from airgist_host.library.library import Library
+from airgist_host.library.pins import all_pins
 
 KEEP_DAYS = 90
 ADDED = "added"  # a file of this name marks a reel that came from `airgist add`
@@ -13,11 +14,11 @@ ADDED = "added"  # a file of this name marks a reel that came from `airgist add`
 class Keeper:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._pins = library.pins()
+        self._pins = all_pins(library)
         self.keep_days: int = next((note["days"] for note in reversed(library.notes("keep"))), KEEP_DAYS)
         oldest_ms = 1000 * (time.time() - 86400 * self.keep_days)
         # Audio whose time is only an estimate is aged from when it was pulled: a stale clock must not expire it.
-        rows = library.rows("SELECT name, known FROM reels WHERE end_ms < ?", oldest_ms)
+        rows = [(row.name, row.time_known) for row in library.index.reels() if row.end_ms < oldest_ms]
         self._old = {
             name
             for name, known in rows

@@ -64,7 +64,7 @@ class _Copier:
         names = {name.split("/")[1] for name in sizes if name.startswith("reels/")}
         self._pulled.faults += index_reels(self._library, names)
         # Only a reel whose records made sense to the index is acted on.
-        sound = {name for (name,) in self._library.rows("SELECT name FROM reels WHERE n_bytes >= 0")}
+        sound = {row.name for row in self._library.index.reels() if row.n_bytes >= 0}
         known = [reel for reel in self._library.card.reels() if reel.name in sound]
         reels, missed = [reel for reel in known if reel.name in names], set(self._noted("missed"))
         again = [reel for reel in known if reel.name in {name.split("/")[1] for name in missed} - names]

@@ -3,6 +3,8 @@
 from airgist.core.units import SAMPLE_RATE
 
 _SAMPLES_PER_MS = SAMPLE_RATE // 1000
+_SLACK_MS = 120_000
+_MS_PER_DRIFTED_MS = 10_000  # 100 parts in a million, twice what a cheap crystal drifts
 
 
 class Anchor:
@@ -20,20 +22,30 @@ class Anchor:
         return self.uptime_ms + (position - self.at) // _SAMPLES_PER_MS
 
 
-def utc_at(anchors: list[Anchor], run: str, position: int) -> tuple[int, bool]:
-    """The time in milliseconds, and whether it is known rather than an estimate.
+def agree(utc_ms: int, uptime_ms: int, other_utc_ms: int, other_uptime_ms: int) -> bool:
+    """Say whether two readings in one boot differ by no more than the drift of a crystal between them."""
+    elapsed_ms = other_uptime_ms - uptime_ms
+    return abs(other_utc_ms - utc_ms - elapsed_ms) <= _SLACK_MS + abs(elapsed_ms) // _MS_PER_DRIFTED_MS
 
-    The nearest trusted reading of the same boot counts, even one taken days later in another run.
+
+def utc_at(anchors: list[Anchor], run: str, position: int) -> tuple[int, bool]:
+    """Return the time in milliseconds, and whether it is known rather than an estimate.
+
+    The nearest trusted reading of the same boot counts, even one taken days later in another run. A reading that
+    the boot's last contradicts was a mistake, and does not count.
     """
-    own = _nearest(anchors, run, position)
+    best = own = _nearest(anchors, run, position)
     uptime_ms = own.uptime_at(position)
-    trusted = [anchor for anchor in anchors if anchor.trusted and anchor.boot == own.boot]
-    best = min(trusted, key=lambda anchor: (abs(anchor.uptime_ms - uptime_ms), -anchor.uptime_ms)) if trusted else own
+    trusted = [anchor for anchor in reversed(anchors) if anchor.trusted and anchor.boot == own.boot]
+    if trusted:
+        last = max(trusted, key=lambda anchor: anchor.uptime_ms)
+        sound = [a for a in trusted if agree(a.utc_ms, a.uptime_ms, last.utc_ms, last.uptime_ms)]
+        best = min(sound, key=lambda anchor: (abs(anchor.uptime_ms - uptime_ms), -anchor.uptime_ms))
     return best.utc_ms + uptime_ms - best.uptime_ms, best.trusted
 
 
 def samples_between(anchors: list[Anchor], run: str, end: int, following: str) -> int | None:
-    """From the end of one run to the start of the next, or None if no clock can tell."""
+    """Count from the end of one run to the start of the next. Return None if no clock can tell."""
     before, after = _nearest(anchors, run, end), _nearest(anchors, following, 0)
     if before.boot == after.boot:
         return max(0, after.uptime_at(0) - before.uptime_at(end)) * _SAMPLES_PER_MS
@@ -42,4 +54,6 @@ def samples_between(anchors: list[Anchor], run: str, end: int, following: str) -
 
 
 def _nearest(anchors: list[Anchor], run: str, position: int) -> Anchor:
-    return min((a for a in anchors if a.run == run), key=lambda anchor: (abs(anchor.at - position), -anchor.uptime_ms))
+    """Return the run's nearest reading, and of two at one position the later."""
+    own = [anchor for anchor in reversed(anchors) if anchor.run == run]
+    return min(own, key=lambda anchor: (abs(anchor.at - position), -anchor.uptime_ms))

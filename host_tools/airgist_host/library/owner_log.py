@@ -1,0 +1,72 @@
+"""The owner's own records. They exist nowhere else, so each is written to two files, and either repairs the other."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, suppress
+
+from airgist.card.layout import Card
+from airgist.card.logs import Record, read_if_there, read_records
+from airgist.core.device.framing import payloads
+from airgist_host.library.merging import as_log, holes, merged
+
+
+class OwnerLog:
+    def __init__(self, card: Card) -> None:
+        self._card = card
+        self.path = card.root / "owner.log"
+        self._copies = self.path, card.root / "owner.copy.log"
+        self._remains = card.root / "owner.damaged"  # of records that neither file has whole
+        self._read: tuple[list[bytes], list[Record]] = [b"", b""], []
+
+    def records(self) -> list[Record]:
+        if self._contents() != self._read[0]:
+            with suppress(OSError):  # on a full disk, what is intact can still be read
+                self.mend()
+            self._read = self._contents(), max(map(read_records, self._copies), key=len)
+        return self._read[1]
+
+    def append(self, record: Mapping[str, object]) -> None:
+        with self._lock():
+            self._mend()
+            for path in self._copies:
+                self._card.append(path, record)
+
+    def mend(self) -> None:
+        """Make both files hold every record that is intact in either."""
+        if not _are_sound(*self._contents()):
+            with self._lock():
+                self._mend()
+
+    def doubt(self) -> str | None:
+        """Say what the owner must do if a record may be lost, since it may have been a pin or the limit."""
+        if not self._remains.exists():
+            return None
+        return (
+            f"{self.path}: was damaged, and a pin, a correction or --keep-days may be lost. No audio is deleted until"
+            f" you have checked them and removed {self._remains.name}."
+        )
+
+    def _mend(self) -> None:
+        contents = self._contents()
+        if _are_sound(*contents):
+            return
+        joined = merged(*contents)
+        whole = as_log(joined)
+        # A write that was cut off looks the same as a file cut short, so stray bytes at the end are a doubt too.
+        is_cut = any(len(copy) > len(whole) for copy in contents)
+        if is_cut or any(holes(copy, joined) for copy in contents):
+            self._card.disk.append(self._remains, b"".join(contents))
+        for path, copy in zip(self._copies, contents, strict=True):
+            if copy != whole:
+                self._card.disk.seal(path, whole)
+
+    def _contents(self) -> list[bytes]:
+        return [read_if_there(path) for path in self._copies]
+
+    def _lock(self) -> AbstractContextManager[object]:
+        from filelock import FileLock
+
+        return FileLock(self._card.root / "owner.lock")
+
+
+def _are_sound(first: bytes, second: bytes) -> bool:
+    return first == second == as_log(payloads(first))
