@@ -18,7 +18,8 @@ from airgist.card.capture import SEGMENT_SAMPLES, SegmentWriter
 from airgist.card.disk import Disk
 from airgist.card.layout import REEL_SAMPLES, Card, Place
 from airgist_host.library.calendar import day_span
-from airgist_host.library.indexing import IDS_PER_MS, index_reels
+from airgist_host.library.index import NewSentence
+from airgist_host.library.indexing import index_reels, terms_of
 from airgist_host.library.library import Library
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import open_box
@@ -135,24 +136,27 @@ def prepare(folder, n_days):
     write_hours(mirror, range(first_hours), n_hours, words)
     index_reels(library)
     write_hours(mirror, range(first_hours, n_hours - 24), n_hours, words)
-    with library.db:
-        for hour, reel in list(enumerate(mirror.reels()))[first_hours:]:
-            copy_index(library, mirror.reel_at(Place(RUN, hour % PERIOD_HOURS * REEL_SAMPLES)), reel)
-        library.db.execute("INSERT INTO search (search) VALUES ('rebuild')")
+    for hour, reel in list(enumerate(mirror.reels()))[first_hours:]:
+        with library.index.transaction():
+            copy_index(library.index, mirror.reel_at(Place(RUN, hour % PERIOD_HOURS * REEL_SAMPLES)), reel)
     write_hours(Card(folder / "card", Unsynced()), range(n_hours - 24, n_hours), n_hours, words, segment)
 
 
-def copy_index(library, source, reel):
-    """What indexing a reel with the same words would give, in a tenth of the time."""
-    hours, n_bytes = reel.number - source.number, sum(path.stat().st_size for path in reel.path.iterdir())
-    ((start_ms, end_ms),) = library.rows("SELECT start_ms, end_ms FROM reels WHERE name = ?", source.path.name)
-    name, ms, samples = reel.path.name, 3600_000 * hours, REEL_SAMPLES * hours
-    library.rows("INSERT INTO reels VALUES (?, ?, ?, ?, ?, 1)", name, RUN, n_bytes, start_ms + ms, end_ms + ms)
-    moved = f"at + {samples}, utc_ms + {ms}, trusted, boot, uptime_ms + {ms}, station"
-    library.rows(f"INSERT INTO anchors SELECT ?, run, {moved} FROM anchors WHERE reel = ?", name, source.path.name)
-    moved = f'id + {ms * IDS_PER_MS}, ?, start + {samples}, "end" + {samples}, text, terms, station, advert'
-    span = start_ms * IDS_PER_MS, end_ms * IDS_PER_MS
-    library.rows(f"INSERT INTO sentences SELECT {moved} FROM sentences WHERE id >= ? AND id < ?", name, *span)
+def copy_index(index, source, reel):
+    """Give a reel what indexing the same words would, in a fraction of the time."""
+    row, ms, samples = index.reel(source.name), 3600_000 * (reel.number - source.number), reel.origin - source.origin
+    clocks = index.clocks(source.name)
+    index.put_clocks(
+        reel.name, [c._replace(at=c.at + samples, utc_ms=c.utc_ms + ms, uptime_ms=c.uptime_ms + ms) for c in clocks]
+    )
+    sentences = []
+    for s in index.sentences_between(row.start_ms, row.end_ms):
+        terms = " ".join(term for word in s.text.split() for term in terms_of(word))
+        sentences.append(
+            NewSentence(s.utc_ms + ms, s.start + samples, s.end + samples, s.text, terms, s.station, False)
+        )
+    row = row._replace(name=reel.name, start_ms=row.start_ms + ms, end_ms=row.end_ms + ms, uptime_ms=row.uptime_ms + ms)
+    index.put_reel(row._replace(n_bytes=sum(path.stat().st_size for path in reel.path.iterdir())), sentences, set())
 
 
 def main():

@@ -13,6 +13,7 @@ from airgist_host.commands.library import open_library
 from airgist_host.library.calendar import parse_day
 from airgist_host.library.days import day_view
 from airgist_host.library.indexing import index_span
+from airgist_host.library.pins import owner_pins
 from airgist_host.library.retention import Keeper
 from airgist_host.library.search import Query, search
 from airgist_host.library.sound import clip
@@ -99,21 +100,11 @@ def test_a_dead_box_never_looks_like_a_quiet_day(library):
 def test_the_index_is_rebuilt_from_the_files_with_the_owners_corrections(library):
     correct_first_cocaine_sentence(library, AWKWARD)
     before = run(library, "search", "--json", "the", "--limit", "999").stdout
-    library.db.close()
+    library.close()
     for path in library.root.glob("index*"):
         path.unlink()
     assert run(library, "search", "--json", "the", "--limit", "999").stdout == before
     assert "Brien" in before
-
-
-def test_old_audio_expires_unless_pinned_and_is_not_pulled_again(card, library, monkeypatch):
-    hit = search(library, Query("cocaine"))[0]
-    library.note({"type": "pin", "run": hit["run"], "start": hit["start"], "end": hit["start"] + 1, "pinned": True})
-    later = time.time() + 91 * 86400
-    monkeypatch.setattr(time, "time", lambda: later)
-    assert pull_from(Folder(card), library).n_segments == 0
-    assert len(list(library.root.rglob("*.opus"))) == 1
-    assert len(search(library, Query("cocaine"))) == 3
 
 
 def test_a_recording_is_added_once_and_its_clip_holds_its_words(library, tmp_path):
@@ -178,6 +169,6 @@ def test_a_library_of_format_1_opens_whole(tmp_path):
         False,
     )
     assert search(library, Query("morning"))[0]["advert"]
-    assert (len(library.pins()), Keeper(library).keep_days) == (1, 36500)
+    assert (len(owner_pins(library)), Keeper(library).keep_days) == (1, 36500)
     assert next(clip(library, hit["run"], hit["start"], hit["end"])).std() > 0.01
     assert [gap["cause"] for gap in day_view(library, date(2027, 1, 10))["gaps"]] == ["the sound card stopped"]

@@ -68,7 +68,7 @@ def contents(library):
         for top in ("reels", "cards")
         for p in (library.root / top).rglob("*.*")
     }
-    return files, library.rows("SELECT * FROM sentences"), library.rows("SELECT * FROM reels ORDER BY name")
+    return files, library.index.sentences_between(0, 2**50), library.index.reels()
 
 
 def test_through_200_cuts_and_corruptions_the_library_ends_as_after_a_clean_pull(card, library, tmp_path):
@@ -180,7 +180,7 @@ def test_the_desktop_trusts_no_name_or_size(card, tmp_path):
 
     library = Library(tmp_path / "library", create=True)
     assert len(pull_from(Lying(card), library).faults) == 4
-    assert not any(os.path.exists(path) for path in (tmp_path / "outside.log", library.owner_log))
+    assert not any(os.path.exists(path) for path in (tmp_path / "outside.log", library.owner.path))
     assert search(library, Query("cocaine"))
 
 

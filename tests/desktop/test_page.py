@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import resample
+from airgist_host.library.pins import owner_pins
 from airgist_host.library.search import Query, search
 from airgist_host.web.app import make_app
 from tests.box.rig import firmware, status, until
@@ -81,7 +82,7 @@ def test_the_panes_are_linked_and_the_owner_can_change_pin_correct_copy_and_rela
             page.get_by_role("button", name="Recognise again").click()
         assert again.value.ok
         run = parse_qs(urlsplit(page.url).fragment.partition("?")[2])["run"][0]
-    assert [pin[0] for pin in library.pins()] == [run]
+    assert [pin[0] for pin in owner_pins(library)] == [run]
     assert len(search(library, Query("plantains"))) == 1  # the owner's correction beats the second hearing
     assert [hit["advert"] for hit in search(library, Query("broadband"))] == [True, True, False]
 
@@ -113,4 +114,4 @@ def test_other_sites_can_neither_read_nor_change_the_library(library):
     assert client.post("/api/pin", data=span | {"value": 1}).status_code == 415
     assert client.get("/api/audio", query_string=span | {"run": "../.."}).status_code == 400
     whole, part = (client.get("/api/audio", query_string=span, headers=h) for h in ({}, {"Range": "bytes=41-1000"}))
-    assert (part.status_code, part.data, library.pins()) == (206, whole.data[41:1001], [])
+    assert (part.status_code, part.data, owner_pins(library)) == (206, whole.data[41:1001], [])

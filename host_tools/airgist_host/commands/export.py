@@ -82,13 +82,8 @@ def _time(given: str) -> time:
 
 
 def _sentences(library: "Library", start_ms: int, end_ms: int, station: str) -> list[dict[str, Any]]:
-    from airgist_host.library.indexing import IDS_PER_MS
-
-    names = "utc_ms", "run", "start", "end", "station", "advert", "text"
-    query = f'SELECT id / {IDS_PER_MS}, run, start, "end", station, advert, text FROM sentences'
-    query += " JOIN reels ON name = reel WHERE id >= ? AND id < ? ORDER BY id"
-    rows = library.rows(query, start_ms * IDS_PER_MS, end_ms * IDS_PER_MS)
-    return [dict(zip(names, row, strict=True)) for row in rows if station.casefold() in row[4].casefold()]
+    found = library.index.sentences_between(start_ms, end_ms)
+    return [sentence._asdict() for sentence in found if station.casefold() in sentence.station.casefold()]
 
 
 def _place(library: "Library", start_ms: int, end_ms: int, station: str) -> tuple[str, int, int]:
@@ -96,9 +91,7 @@ def _place(library: "Library", start_ms: int, end_ms: int, station: str) -> tupl
     from airgist_host.library.passages import moment
 
     places = {}
-    for name, run in library.rows(
-        "SELECT name, run FROM reels WHERE start_ms < ? AND end_ms > ? ORDER BY name DESC", end_ms, start_ms
-    ):
+    for name, run, *_ in reversed(library.index.reels_between(start_ms + 1, end_ms)):
         origin = origin_of(name)
         when = moment(library, run, origin)
         if station.casefold() in when["station"].casefold():

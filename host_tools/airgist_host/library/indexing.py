@@ -1,6 +1,6 @@
 """Brings the index up to date with the library's files, one command at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -40,15 +40,19 @@ def sound_of(term: str) -> str:
     return metaphone(term) if len(term) > 3 and term.isalpha() and is_uncommon(make_word(term)) else ""
 
 
-def index_reels(library: Library, among: set[str] | None = None, afresh: bool = False) -> list[str]:
+def index_reels(
+    library: Library, among: set[str] | None = None, stale: Iterable[str] = (), afresh: bool = False
+) -> list[str]:
     """Index the reels whose logs have changed, and those that they revise. Return what could not be read.
 
-    With `among`, only the reels of those names can have changed since they were indexed.
+    With `among`, only the reels of those names can have changed since they were indexed. The `stale` ones are
+    indexed whether they have changed or not.
     """
     with FileLock(library.root / "index.lock"):
         library.index.close()  # the file may have been deleted or built again since it was opened
         if library.index.is_complete() and not afresh:
             with suppress(IndexDamaged), library.index.building(afresh=False):
+                library.index.mark_stale(stale)
                 return _Indexer(library).update(among)
         with library.index.building(afresh=True):
             return _Indexer(library).update(None)
@@ -57,8 +61,7 @@ def index_reels(library: Library, among: set[str] | None = None, afresh: bool = 
 def index_span(library: Library, run: str, start: int, end: int) -> None:
     """Index a span again after the owner has changed it."""
     numbers = range(max(0, start // REEL_SAMPLES - 1), end // REEL_SAMPLES + 1)
-    library.index.mark_stale(library.card.reel_at(Place(run, number * REEL_SAMPLES)).name for number in numbers)
-    index_reels(library, set())
+    index_reels(library, set(), [library.card.reel_at(Place(run, number * REEL_SAMPLES)).name for number in numbers])
 
 
 def reel_named(library: Library, name: str) -> Reel:

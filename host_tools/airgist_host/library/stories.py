@@ -14,6 +14,7 @@ from airgist.core.units import to_samples
 from airgist.lexicon.words import make_word
 from airgist_host.library.library import Library
 from airgist_host.library.passages import moment, read_span
+from airgist_host.library.pins import is_pinned
 from airgist_host.library.sound import files_of
 
 _AROUND = to_samples(900)
@@ -49,7 +50,7 @@ def span_view(library: Library, run: str, start: int, end: int, length: Length, 
         "keywords": [{"text": text, "places": _places(words, text)} for text in keywords(stories, 10)],
         "summary": sorted(summarise(stories, length, settings, Context().rank)),
         "has_audio": bool(files_of(library, run, start, end)),
-        "pinned": any(pin == run and a < end and start < b for pin, a, b in library.pins()),
+        "pinned": is_pinned(library, run, start, end),
     }
 
 

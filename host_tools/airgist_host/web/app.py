@@ -19,7 +19,7 @@ from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist.recognition.engine import Engine
-from airgist_host.library import days, gaps, search, stories
+from airgist_host.library import days, gaps, pins, search, stories
 from airgist_host.library.calendar import parse_day
 from airgist_host.library.indexing import index_span
 from airgist_host.library.library import Library
@@ -66,7 +66,7 @@ def make_app(root: Path, key: str, open_engine: Callable[[], Engine]) -> Flask:
     def protect(response: Response) -> Response:
         response.headers.update(_HEADERS)
         if "library" in g:
-            g.library.db.close()
+            g.library.close()
         return response
 
     app.register_error_handler(AirgistError, lambda error: ({"error": str(error)}, 400))
@@ -85,8 +85,7 @@ def make_app(root: Path, key: str, open_engine: Callable[[], Engine]) -> Flask:
                 recognise_again(g.library, engine(), run, start, end)
             return {}
         if kind == "pin" and not given.get("value"):
-            for pin in (pin for pin in g.library.pins() if pin[0] == run and pin[1] < end and start < pin[2]):
-                g.library.note({"type": "pin", "run": run, "start": pin[1], "end": pin[2], "pinned": False})
+            pins.unpin(g.library, run, start, end)
             return {}
         value = str(given.get("value")) if kind == "correction" else bool(given.get("value"))
         if len(str(value)) > _MOST_CORRECTION:
