@@ -17,8 +17,6 @@ from airgist_host.library.pins import owner_pins
 from airgist_host.library.retention import Keeper
 from airgist_host.library.search import Query, search
 from airgist_host.library.sound import clip
-from airgist_host.link.copying import pull_from
-from airgist_host.link.sources import Folder
 from tests.box.rig import utc_ms
 from tests.inputs import BULLETIN, airgist, json_lines, read_samples
 
