@@ -1,4 +1,4 @@
-"""Decoded frames of any rate and layout, to blocks of mono samples."""
+"""Turns decoded frames of any rate and layout into blocks of samples at the one rate."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -11,27 +11,41 @@ from airgist.audio.downmix import Downmix
 
 
 def mono_blocks(frames: Iterable[av.AudioFrame], block_s: float) -> Iterator[Floats]:
-    downmix = Downmix()
+    return map(Downmix(), channel_blocks(frames, block_s))
+
+
+def channel_blocks(frames: Iterable[av.AudioFrame], block_s: float) -> Iterator[Floats]:
+    """Yield blocks of samples × channels, in which every sample is finite."""
     for frame in _resampled(frames, round(block_s * SAMPLE_RATE)):
-        yield downmix(frame.to_ndarray().astype(np.float32, copy=False).reshape(frame.samples, -1))
+        block = frame.to_ndarray().astype(np.float32, copy=False).reshape(frame.samples, -1)
+        yield block if np.isfinite(block).all() else np.nan_to_num(block, posinf=0, neginf=0)
 
 
 def _resampled(frames: Iterable[av.AudioFrame], n_samples: int) -> Iterator[av.AudioFrame]:
-    """Streams can change rate or channels part-way, and each stretch needs a resampler of its own."""
-    for _, run in groupby(frames, lambda frame: (frame.sample_rate, frame.layout.nb_channels, frame.format.name)):
+    """Give each stretch of one rate and layout a resampler of its own, since a stream can change part-way."""
+    joined = _joined(frames, n_samples // 4)
+    for _, run in groupby(joined, lambda frame: (frame.sample_rate, frame.layout.name, frame.format.name)):
         resampler = None
-        for frame in _joined(run, n_samples // 4):
+        for frame in run:
             resampler = resampler or av.AudioResampler("flt", frame.layout, SAMPLE_RATE, n_samples)
+            frame.pts = None
             yield from resampler.resample(frame)
-        yield from resampler.resample(None) if resampler else ()
+        if resampler:
+            yield from resampler.resample(None)
 
 
 def _joined(frames: Iterable[av.AudioFrame], n_samples: int) -> Iterator[av.AudioFrame]:
-    """A codec's frames are so short that resampling each costs as much as decoding it."""
+    """Join frames of one kind. A codec's are so short that resampling each costs as much as decoding it."""
     held = av.AudioFifo()
     for frame in frames:
         frame.pts = None
-        held.write(frame)
+        try:
+            held.write(frame)
+        except ValueError:  # it is of another rate, layout or format
+            if joined := held.read():
+                yield joined
+            held = av.AudioFifo()
+            held.write(frame)
         if held.samples >= n_samples and (joined := held.read()):
             yield joined
     if joined := held.read():

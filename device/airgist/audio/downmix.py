@@ -13,8 +13,7 @@ class Downmix:
         self._covariance = np.zeros((1, 1))
 
     def __call__(self, block: Floats) -> Floats:
-        """`block` is samples × channels."""
-        block = np.nan_to_num(block, posinf=0, neginf=0) if not np.isfinite(block).all() else block
+        """Mix a block of samples × channels."""
         n_channels = block.shape[1]
         if n_channels == 1:
             return block[:, 0].copy()

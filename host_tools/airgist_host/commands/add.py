@@ -1,5 +1,6 @@
 """`airgist add`: recognises recordings and puts them into the library."""
 
+import os
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +14,7 @@ from airgist_host.output.messages import complain, printable
 
 if TYPE_CHECKING:
     from airgist_host.inputs.loader import Loader
+    from airgist_host.library.library import Library
 
 
 @with_shared_options
@@ -30,37 +32,52 @@ def add(
         ),
     ] = None,
 ) -> None:
-    """Recognise recordings and put them into the library."""
-    from airgist.audio.files import AudioFile
-    from airgist_host.library import adding
+    """Recognise recordings and put them into the library. To correct a time or a station, add the file again."""
     from airgist_host.library.indexing import index_reels
     from airgist_host.library.library import Library
-    from airgist_host.output.progress import progress_bar
 
-    library, failed = Library(folder, create=True), False
+    library, faults = Library(folder, create=True), list[object]()
     for file in files:
         try:
-            run = adding.run_of(file)
-            if (library.root / "reels" / f"{run}-00000").exists():
-                print(printable(f"{file}: is already in the library."))
-                continue
-            with AudioFile(file) as audio, progress_bar(file.name, audio.stated_s) as advance:
-                start_s = at.timestamp() if at else file.stat().st_mtime - (audio.stated_s or 0)
-                adding.add(
-                    library,
-                    audio,
-                    run,
-                    loader.engine_for(file),
-                    round(1000 * start_s),
-                    bool(at),
-                    station or file.stem,
-                    advance,
-                )
-            print(printable(f"{file}: added."))
-            if audio.fault:
-                raise AirgistError(audio.fault)
+            _add(library, loader, file, at, station)
         except (AirgistError, OSError) as error:
             complain(error)
-            failed = True
-    index_reels(library)
-    raise typer.Exit(int(failed))
+            faults.append(error)
+    for fault in index_reels(library):
+        complain(fault)
+        faults.append(fault)
+    raise typer.Exit(1 if faults else 0)
+
+
+def _add(library: "Library", loader: "Loader", file: Path, at: datetime | None, station: str | None) -> None:
+    from airgist.audio.files import AudioFile
+    from airgist_host.library import adding
+    from airgist_host.output.progress import progress_bar
+
+    at_ms = round(1000 * at.timestamp()) if at else None
+    station = _as_text(station) if station else None
+    with adding.reserved(library, file) as run:
+        if adding.is_added(library, run):
+            if adding.correct(library, run, at_ms, station):
+                print(printable(f"{file}: was already in the library, and is now corrected."))
+            else:
+                print(printable(f"{file}: is already in the library."))
+            return
+        with AudioFile(file) as audio, progress_bar(file.name, audio.stated_s) as advance:
+            estimate_ms = round(1000 * (file.stat().st_mtime - (audio.stated_s or 0)))
+            label = adding.Label(estimate_ms if at_ms is None else at_ms, bool(at), station or _as_text(file.stem))
+            adding.add(library, audio, run, loader.engine_for(file), label, advance)
+    print(printable(f"{file}: added."))
+    for line in audio.unread:
+        complain(line)
+    if audio.fault:
+        raise AirgistError(audio.fault)
+
+
+def _as_text(name: str) -> str:
+    """Read a name that is not UTF-8 as Windows-1252, the usual legacy of older systems."""
+    raw = os.fsencode(name)
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", "replace")

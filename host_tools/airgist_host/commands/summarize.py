@@ -41,22 +41,30 @@ def summarize(
         recordings = _read(loader, choices, files, faults)
         if digest:
             items = digest_of(list(recordings), minutes, choices.settings)
-            json_output.write_digest(items, sys.stdout) if as_json else terminal.show_digest(items)
+            if as_json:
+                json_output.write_digest(items, sys.stdout)
+            else:
+                terminal.show_digest(items)
         else:
             for recording in recordings:
                 result = summarise_recording(recording, choices)
-                json_output.write_result(result, sys.stdout) if as_json else terminal.show(result)
+                if as_json:
+                    json_output.write_result(result, sys.stdout)
+                else:
+                    terminal.show(result)
     raise typer.Exit(1 if faults else 0)
 
 
 def _read(loader: "Loader", choices: "Choices", files: list[Path], faults: list[object]) -> Iterator["Recording"]:
-    """One bad file does not stop the others."""
+    """Yield the recordings and report their faults. One bad file does not stop the others."""
     for recording in loader.read_all(files, choices):
         if isinstance(recording, Exception):
             faults.append(recording)
             complain(recording)
             continue
         yield recording
+        for line in recording.unread:
+            complain(line)
         if recording.fault:
             faults.append(recording.fault)
             complain(recording.fault)

@@ -1,35 +1,70 @@
 """Runs the pipeline over an audio file and gathers its records."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE, Floats
-from airgist.audio.files import AudioFile
+from airgist.audio.track import Piece
 from airgist.core.text.segments import Segment
+from airgist.pipeline.memory import Memory
 from airgist.pipeline.pipeline import Pipeline
 from airgist.pipeline.records import Advert, Record
+from airgist.recognition.engine import Engine
 from airgist_host.inputs.recording import Recording
 
 
+class Lane(NamedTuple):
+    """One of the signals of a file that are recognised apart."""
+
+    track: int
+    side: int
+
+
 class Listening:
-    """An input that has all been fed, and whose last windows may still be in the engine."""
+    """Feeds each lane of a file to a pipeline of its own."""
 
-    def __init__(self, path: Path, audio: AudioFile, pipeline: Pipeline, on_progress: Callable[[float], None]) -> None:
-        self.pipeline = pipeline
-        self._gatherer = Gatherer(path)
-        for block in audio.blocks():
-            self._gatherer.add(pipeline.feed(block))
-            on_progress(pipeline.checkpoint / SAMPLE_RATE)
-        pipeline.close()
-        self._gatherer.recording.fault = audio.fault
+    def __init__(self, path: Path, engine: Engine, memory: Memory | None = None) -> None:
+        """Only the first lane shares `memory`, since it has a single clock."""
+        self._path, self._engine, self._memory = path, engine, memory
+        self._lanes: dict[Lane, _LaneInProgress] = {}
 
-    def finish(self, earlier: Sequence[Recording]) -> Recording:
-        self._gatherer.add(self.pipeline.flush())
-        return self._gatherer.finish(earlier)
+    def fed(self, pieces: Iterable[Piece], on_progress: Callable[[float], None]) -> Iterator[Piece]:
+        """Feed each piece and pass it on. At the end, the last windows may still be in the engine."""
+        for piece in pieces:
+            for side, samples in enumerate(piece.lanes):
+                lane = self._lane(Lane(piece.track, side), piece.start)
+                if piece.start > lane.end:
+                    lane.gatherer.add(lane.pipeline.gap(piece.start - lane.end))
+                lane.gatherer.add(lane.pipeline.feed(samples))
+                lane.end = piece.end
+            on_progress(max(lane.pipeline.checkpoint for lane in self._lanes.values()) / SAMPLE_RATE)
+            yield piece
+        for lane in self._lanes.values():
+            lane.pipeline.close()
+
+    @property
+    def is_waiting(self) -> bool:
+        return any(lane.pipeline.is_waiting for lane in self._lanes.values())
+
+    def finish(self, earlier: Sequence[Recording] = ()) -> dict[Lane, Recording]:
+        return {name: lane.gatherer.add(lane.pipeline.flush()).finish(earlier) for name, lane in self._lanes.items()}
+
+    def _lane(self, name: Lane, start: int) -> "_LaneInProgress":
+        if name not in self._lanes:
+            pipeline = Pipeline(self._engine, start, memory=None if self._lanes else self._memory)
+            self._lanes[name] = _LaneInProgress(pipeline, Gatherer(self._path), start)
+        return self._lanes[name]
+
+
+@dataclass
+class _LaneInProgress:
+    pipeline: Pipeline
+    gatherer: "Gatherer"
+    end: int  # of what it has been fed
 
 
 class Gatherer:
@@ -52,13 +87,10 @@ class Gatherer:
         return self
 
     def finish(self, earlier: Sequence[Recording] = ()) -> Recording:
-        """An advert that was first aired in one of the `earlier` recordings is labelled there too."""
+        """Return the recording. An advert first aired in one of the `earlier` recordings is labelled there too."""
         recording = self.recording
         recording.n_samples = recording.segments[-1].end
-        by_language = Counter[str]()
-        for chunk in recording.chunks:
-            by_language[chunk.language] += chunk.end - chunk.start
-        recording.language = max(by_language, key=by_language.__getitem__, default=recording.language)
+        recording.find_language()
         recording.sound = np.concatenate(self._sounds) if self._sounds else None
         for inputs_ago, spans in self._adverts.items():
             if inputs_ago <= len(earlier):

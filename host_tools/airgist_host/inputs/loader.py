@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import LANGUAGES, language_code
@@ -16,12 +16,20 @@ from airgist_host.inputs.transcripts import formats
 from airgist_host.output.progress import progress_bar
 
 if TYPE_CHECKING:
+    from airgist.audio.files import AudioFile
     from airgist.pipeline.memory import Memory
     from airgist.recognition.engine import Engine
     from airgist_host.analysis import Choices
     from airgist_host.inputs.audio import Listening
 
 _MOST_BEGUN = 24
+
+
+class _Fed(NamedTuple):
+    """A file that has all been read, and whose last windows may still be in the engine."""
+
+    audio: "AudioFile"
+    listening: "Listening"
 
 
 class Loader:
@@ -35,7 +43,7 @@ class Loader:
 
     @contextmanager
     def remembering(self, index: Path | None, across_files: bool) -> Iterator[None]:
-        """Without either, each file stands alone. Across files, an advert is also labelled in the earlier ones."""
+        """Share repeats through an index, or across files, in which case adverts are labelled in earlier ones too."""
         if index or across_files:
             from airgist.pipeline.memory import Memory
 
@@ -46,7 +54,7 @@ class Loader:
             self._memory.save(index)
 
     def read(self, path: Path, choices: "Choices | None" = None) -> Recording:
-        """With `choices`, it gets the second pass that they may ask for."""
+        """Read one file. With `choices`, it gets the second pass that they may ask for."""
         (result,) = self.read_all([path], choices)
         if isinstance(result, Exception):
             raise result
@@ -55,9 +63,9 @@ class Loader:
     def read_all(
         self, paths: list[Path], choices: "Choices | None" = None
     ) -> Iterator[Recording | AirgistError | OSError]:
-        """In order. Files that share no memory overlap, so that the engine's batches stay full."""
+        """Yield the files in order. Those that share no memory overlap, so that the engine's batches stay full."""
         larger = self._larger_model() if choices and choices.refine else None
-        begun: deque[Recording | Listening | AirgistError | OSError] = deque()
+        begun: deque[Recording | _Fed | AirgistError | OSError] = deque()
         for i, path in enumerate(paths, 1):
             try:
                 begun.append(self._start(path))
@@ -66,7 +74,7 @@ class Loader:
             may_wait = i < len(paths) and not self._memory
             while begun:
                 first = begun[0]
-                waits = not isinstance(first, Recording | Exception) and first.pipeline.is_waiting
+                waits = isinstance(first, _Fed) and first.listening.is_waiting
                 if waits and may_wait and len(begun) < _MOST_BEGUN:
                     break
                 begun.popleft()
@@ -82,7 +90,7 @@ class Loader:
             raise AirgistError(f"--refine needs a model that has a larger one: {able}.")
         return larger
 
-    def _start(self, path: Path) -> "Recording | Listening":
+    def _start(self, path: Path) -> Recording | _Fed:
         n_bytes = path.stat().st_size
         if path.is_dir():
             raise AirgistError(f"{path}: is a folder. Name the files in it.")
@@ -99,20 +107,30 @@ class Loader:
                 )
             return recording
         from airgist.audio.files import AudioFile  # text alone needs neither PyAV nor numpy
-        from airgist.pipeline.pipeline import Pipeline
         from airgist_host.inputs.audio import Listening
 
         with AudioFile(path) as audio:
-            pipeline = Pipeline(self.engine_for(path), memory=self._memory)
+            listening = Listening(path, self.engine_for(path), self._memory)
             with progress_bar(path.name, audio.stated_s) as advance:
-                return Listening(path, audio, pipeline, advance)
+                for _ in listening.fed(audio.pieces(), advance):
+                    pass
+        return _Fed(audio, listening)
 
-    def _finish(self, begun: "Recording | Listening", larger: str | None, choices: "Choices | None") -> Recording:
+    def _finish(self, begun: Recording | _Fed, larger: str | None, choices: "Choices | None") -> Recording:
         if isinstance(begun, Recording):
             return begun
-        recording = begun.finish(self._earlier or [])
+        from airgist_host.inputs.merging import merged
+
+        lanes = begun.listening.finish(self._earlier or [])
         if self._memory:
             self._memory.next_input()
+        for lane, part in lanes.items():
+            if larger and choices and len(part.transcript) and part.language in LANGUAGES:
+                from airgist_host.inputs.second_pass import refine
+
+                refine(part, lane, self.engine_for(part.path, larger), second_pass_share(self._model), choices)
+        recording = merged(list(lanes.values()))
+        recording.fault, recording.unread = begun.audio.fault, begun.audio.unread
         if self._earlier is not None:
             self._earlier.append(recording)
         if recording.language not in LANGUAGES:
@@ -120,14 +138,10 @@ class Loader:
                 f"{recording.path}: is in a language that is not supported ({recording.language}). "
                 f"If that is wrong, give --language with one of: {', '.join(LANGUAGES)}."
             )
-        if larger and choices and len(recording.transcript):
-            from airgist_host.inputs.second_pass import refine
-
-            refine(recording, self.engine_for(recording.path, larger), second_pass_share(self._model), choices)
         return recording
 
     def engine_for(self, path: Path, model: str | None = None) -> "Engine":
-        """A model that failed is not tried again for the next file."""
+        """Return the engine. A model that failed is not tried again for the next file."""
         if (model := model or self._model) not in self._engines:
             try:
                 self._engines[model] = open_engine(model, self._n_threads, language=self._language)

@@ -1,5 +1,6 @@
 """One input, once it has been recognised or read."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean, median
@@ -23,6 +24,13 @@ class Recording:
     sound: "Floats | None" = None  # a row for each word; see `airgist.audio.prosody`
     language: str = "en"  # of most of its speech
     fault: str | None = None  # why part of it could not be read
+    unread: list[str] = field(default_factory=list)  # a sentence for each sound track that was left out
+
+    def find_language(self) -> None:
+        by_language = Counter[str]()
+        for chunk in self.chunks:
+            by_language[chunk.language] += chunk.end - chunk.start
+        self.language = max(by_language, key=by_language.__getitem__, default=self.language)
 
     def label_adverts(self, spans: list[tuple[int, int]]) -> None:
         self.segments = tidy(with_adverts(self.segments, spans))
@@ -30,7 +38,7 @@ class Recording:
 
     @property
     def level_dbfs(self) -> float | None:
-        """Of its speech."""
+        """The level of its speech."""
         return round(median(chunk.condition.level_dbfs for chunk in self.chunks), 1) if self.chunks else None
 
     @property

@@ -1,54 +1,63 @@
-"""Puts a desktop recording into the library as a run of its own."""
+"""Puts a desktop recording into the library as a run of its own, and corrects its time and station."""
 
 import hashlib
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
 
 from airgist.audio import SAMPLE_RATE, Floats
 from airgist.audio.files import AudioFile
-from airgist.card.capture import SEGMENT_SAMPLES, SegmentWriter
-from airgist.card.layout import REEL_SAMPLES, Card, Place
-from airgist.pipeline.pipeline import Pipeline
-from airgist.pipeline.records import Advert, Record, step_record
+from airgist.audio.mixing import Gap
+from airgist.card.capture import SegmentWriter
+from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Card, Place
+from airgist.card.logs import read_typed
+from airgist.card.records import ClockRecord, GapRecord
 from airgist.recognition.engine import Engine
+from airgist_host.inputs.audio import Listening
+from airgist_host.inputs.merging import merged
+from airgist_host.library.added_steps import write_steps
 from airgist_host.library.library import Library
 from airgist_host.library.retention import ADDED
 
+_WORKSHOP = "adding"
+_GAP_CAUSE = "missing from the file"
 
-def run_of(path: Path) -> str:
-    """From its content, so that the same recording is never there twice."""
+
+class Label(NamedTuple):
+    """When a recording began, and what it is of."""
+
+    start_ms: int
+    is_known: bool  # rather than estimated
+    station: str
+
+
+@contextmanager
+def reserved(library: Library, path: Path) -> Iterator[str]:
+    """Yield the file's run, once no other command is adding it. It is named by content, so none is there twice."""
     with path.open("rb") as file:
-        return f"000000-{hashlib.file_digest(file, 'sha256').hexdigest()[:8]}"
+        run = f"000000-{hashlib.file_digest(file, 'sha256').hexdigest()[:8]}"
+    with FileLock(library.root / _WORKSHOP / f"{run}.lock"):
+        yield run
+
+
+def is_added(library: Library, run: str) -> bool:
+    return library.card.reel_at(Place(run, 0)).path.exists()
 
 
 def add(
-    library: Library,
-    audio: AudioFile,
-    run: str,
-    engine: Engine,
-    start_ms: int,
-    known: bool,
-    station: str,
-    on_progress: Callable[[float], None],
+    library: Library, audio: AudioFile, run: str, engine: Engine, label: Label, on_progress: Callable[[float], None]
 ) -> None:
-    """It is made in a folder apart, and moved in with its first reel last: a run with no first reel is unfinished."""
-    card = Card(library.root / f"adding-{run}")
+    """Make the run in a folder apart, and move it in with its first reel last: a run without one is unfinished."""
+    card = Card(library.root / _WORKSHOP / run)
     shutil.rmtree(card.root, ignore_errors=True)
-    pipeline, done = Pipeline(engine, deadline_s=300), 0
-
-    def write(records: list[Record]) -> int:
-        if records:
-            adverts = [[run, r.start, r.end] for r in records if isinstance(r, Advert)]
-            step = step_record(run, done, pipeline.checkpoint, records, adverts)
-            card.append(card.reel_at(Place(run, min(done, pipeline.checkpoint - 1))).words_log, step)
-        on_progress(pipeline.checkpoint / SAMPLE_RATE)
-        return pipeline.checkpoint
-
     try:
-        for block in _stored(card, run, audio, start_ms, known, station):
-            done = write(pipeline.feed(block))
-        write(pipeline.flush())
+        listening = Listening(audio.path, engine)
+        _store(card, run, audio.mix(listening.fed(audio.pieces(), on_progress)), label)
+        write_steps(card, run, merged(list(listening.finish().values())))
         for reel in reversed(card.reels()):
             (reel.path / ADDED).touch()
             shutil.rmtree(library.root / "reels" / reel.name, ignore_errors=True)
@@ -57,30 +66,67 @@ def add(
         shutil.rmtree(card.root, ignore_errors=True)
 
 
-def _stored(card: Card, run: str, audio: AudioFile, start_ms: int, known: bool, station: str) -> Iterator[Floats]:
-    """Its blocks, each once it is in a segment."""
+def correct(library: Library, run: str, start_ms: int | None, station: str | None) -> bool:
+    """Append a new clock to each reel whose time or station is not as given. Return whether there was any."""
+    has_changed = False
+    for reel in library.card.reels(Place(run, 0)):
+        if reel.run != run:
+            break
+        for old in read_typed(reel.capture_log, ClockRecord)[-1:]:
+            label = Label(old["utc_ms"] - old["uptime_ms"], old["trusted"], station or old["station"])
+            if start_ms is not None:
+                label = Label(start_ms, True, label.station)
+            if (new := _clock(run, old["at"], label)) != old:
+                library.card.append(reel.capture_log, new)
+                has_changed = True
+    return has_changed
+
+
+def _clock(run: str, at: int, label: Label) -> ClockRecord:
+    elapsed_ms = 1000 * at // SAMPLE_RATE
+    return ClockRecord(
+        type="clock",
+        at=at,
+        utc_ms=label.start_ms + elapsed_ms,
+        trusted=label.is_known,
+        boot=run,
+        uptime_ms=elapsed_ms,
+        station=label.station,
+    )
+
+
+def _store(card: Card, run: str, sound: Iterable[Floats | Gap], label: Label) -> None:
+    """Write the audio and the capture logs. An hour that lies wholly in a gap gets no reel."""
+
+    def log_at(position: int) -> Path:
+        log = card.reel_at(Place(run, position)).capture_log
+        if not log.exists():
+            card.append(log, _clock(run, position - position % REEL_SAMPLES, label))
+        return log
+
     position, segment = 0, None
-    for block in audio.blocks():
-        while len(block):
-            if position % REEL_SAMPLES == 0:
-                elapsed_ms = 1000 * position // SAMPLE_RATE
-                clock = {
-                    "at": position,
-                    "utc_ms": start_ms + elapsed_ms,
-                    "trusted": known,
-                    "boot": run,
-                    "uptime_ms": elapsed_ms,
-                }
-                card.append(
-                    card.reel_at(Place(run, position)).capture_log, {"type": "clock", "station": station} | clock
-                )
-            segment = segment or SegmentWriter(card, Place(run, position))
-            part, block = block[: SEGMENT_SAMPLES - segment.n_samples], block[SEGMENT_SAMPLES - segment.n_samples :]
-            segment.add(part)
-            position += len(part)
-            if segment.n_samples == SEGMENT_SAMPLES:
+    for item in sound:
+        if isinstance(item, Gap):
+            if segment:
                 segment.seal()
                 segment = None
-            yield part
+            end = position + item.n_samples
+            for start in sorted({position, max(position, end - 1 - (end - 1) % REEL_SAMPLES)}):
+                stop = min(end, start - start % REEL_SAMPLES + REEL_SAMPLES)
+                card.append(log_at(start), GapRecord(type="gap", start=start, end=stop, cause=_GAP_CAUSE))
+            position = end
+            continue
+        block = item
+        while len(block):
+            if not segment:
+                log_at(position)
+                segment = SegmentWriter(card, Place(run, position))
+            n_room = SEGMENT_SAMPLES - position % SEGMENT_SAMPLES
+            part, block = block[:n_room], block[n_room:]
+            segment.add(part)
+            position += len(part)
+            if len(part) == n_room:
+                segment.seal()
+                segment = None
     if segment:
         segment.seal()
