@@ -94,6 +94,8 @@ def test_a_broadcast_is_read_through_a_new_clock_packet_id_or_codec(read, talk, 
         ("mp3", ("libmp3lame", "libmp3lame")),
         ("adts", ("aac", "aac")),
         ("flac", ("flac", "flac")),
+        ("mp4", ("aac", "aac")),
+        ("webm", ("libopus", "libopus")),
         ("wav", ("pcm_s16le", "pcm_s24le")),
     ],
 )
@@ -109,6 +111,11 @@ def test_the_track_with_speech_is_read_and_the_others_are_named(read, talk):
     assert (found.sound_s, found.fault) == (about(6), None)
     assert found.peak > 0.05
     assert [line.partition(": ")[2][:13] for line in found.unread] == ["sound track 1", "sound track 2"]
+
+
+def test_a_file_with_an_unread_track_is_still_known_to_be_cut(read, talk):
+    data = encoded("matroska", Sound(talk), Sound(silence(6)))
+    assert "cut short" in read(data[: len(data) // 2]).fault
 
 
 def test_a_dubbed_track_is_named_and_not_mixed_in(read, talk, other_talk):

@@ -1,4 +1,4 @@
-"""Samples out: to another rate, or to a file."""
+"""Resamples audio, and writes it to a file."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -26,7 +26,7 @@ def write_audio(path: Path, samples: Floats, codec: str, bit_rate: int = 0) -> N
 
 
 def write_blocks(path: Path, blocks: Iterable[Floats], codec: str, bit_rate: int = 0) -> None:
-    """The path's suffix chooses the container."""
+    """Write the blocks in the container that the path's suffix names."""
     with av.open(str(path.absolute()), "w", options={"fflags": "+bitexact"}) as container:
         stream = container.add_stream(codec, SAMPLE_RATE, layout="mono")
         assert isinstance(stream, av.AudioStream)

@@ -12,7 +12,7 @@ import numpy as np
 from av.container import InputContainer
 
 from airgist.audio import SAMPLE_RATE, Floats
-from airgist.audio.framing import ogg_is_cut, wav_lengths
+from airgist.audio.framing import matroska_is_cut, ogg_is_cut, wav_lengths
 from airgist.audio.links import links_of
 from airgist.audio.mixing import Gap, mixed
 from airgist.audio.track import BLOCK_S, Piece, Track, format_of, open_link, sound_tracks
@@ -131,7 +131,7 @@ class AudioFile:
     def _faults(self, tracks: list[Track], holes: list[range]) -> Iterator[str]:
         read_s = max(track.end for track in tracks) / SAMPLE_RATE
         is_cut = any(track.is_cut_short for track in tracks) or wav_lengths(self.path).overstated
-        if is_cut or ogg_is_cut(self.path) or self._falls_short(read_s):
+        if is_cut or ogg_is_cut(self.path) or matroska_is_cut(self.path) or self._falls_short(read_s):
             yield f"cut short; only its first {read_s:.1f} s could be read."
         elif n_packets := sum(track.n_bad_packets for track in tracks):
             yield f"damaged; {n_packets} packets could not be decoded."

@@ -1,4 +1,4 @@
-"""Checks a WAV or Ogg file's own framing, since FFmpeg passes silently over a wrong length in either."""
+"""Checks a WAV, Ogg or Matroska file's own framing, since FFmpeg passes silently over a wrong length in each."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from typing import NamedTuple
 _UNKNOWN_LENGTH = 0x7FFF0000  # recorders writing to a pipe put this or more
 _MOST_CHUNKS = 100
 _LONGEST_OGG_PAGE = 65_307
+_MATROSKA_SEGMENT = re.compile(rb"\x1aE\xdf\xa3.{1,100}?\x18S\x80g\x01(.{7})", re.DOTALL)
 
 
 class WavLengths(NamedTuple):
@@ -32,7 +33,7 @@ def wav_lengths(path: Path) -> WavLengths:
 
 
 def ogg_is_cut(path: Path) -> bool:
-    """Whether this is an Ogg file that stops in the middle of a page."""
+    """Say whether this is an Ogg file that stops in the middle of a page."""
     with path.open("rb") as file:
         if file.read(4) != b"OggS":
             return False
@@ -40,3 +41,12 @@ def ogg_is_cut(path: Path) -> bool:
         tail = file.read()
     page = tail[tail.rfind(b"OggS\0") :]
     return len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]])
+
+
+def matroska_is_cut(path: Path) -> bool:
+    """Say whether this is a Matroska file that is shorter than its header says. A live one's says nothing."""
+    with path.open("rb") as file:
+        segment = _MATROSKA_SEGMENT.match(file.read(128))
+    if not segment or segment[1] == b"\xff" * 7:
+        return False
+    return segment.end() + int.from_bytes(segment[1]) > path.stat().st_size

@@ -12,8 +12,10 @@ from typing import BinaryIO, NamedTuple
 _CHUNK_BYTES = 1 << 20
 _LONGEST_MARK = 200
 _TS_PACKET_BYTES = 188
+_LARGEST_BOX = 1 << 40
 _OGG_FIRST_PAGE = re.compile(rb"OggS\0\x02")
 _FLAC_HEADER = re.compile(rb"fLaC[\0\x80]\0\0\x22")
+_MATROSKA_HEADER = re.compile(rb"\x1aE\xdf\xa3.{1,60}?B\x82.{1,8}(?:webm|matroska)", re.DOTALL)
 _ID3_TAG = re.compile(rb"ID3[\x02-\x04]\0.([\0-\x7f]{4})", re.DOTALL)
 _MP3_FRAME = re.compile(rb"\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff]")
 _WAV_HEADER = re.compile(rb"RIFF(....)WAVE", re.DOTALL)
@@ -64,6 +66,10 @@ def _flac_joins(file: BinaryIO) -> Iterator[int]:
     return (at for at, _ in list(_found(file, _FLAC_HEADER))[1:])  # a tag may stand before the first
 
 
+def _matroska_joins(file: BinaryIO) -> Iterator[int]:
+    return (at for at, _ in _found(file, _MATROSKA_HEADER))
+
+
 def _mp3_joins(file: BinaryIO) -> Iterator[int]:
     for at, tag in _found(file, _ID3_TAG):
         n_bytes = sum(byte << 7 * i for i, byte in enumerate(reversed(tag[1])))
@@ -76,6 +82,20 @@ def _wav_joins(file: BinaryIO) -> Iterator[int]:
     while header := _WAV_HEADER.match(_read(file, at, 12)):
         yield at
         at += 8 + int.from_bytes(header[1], "little")
+
+
+def _mp4_joins(file: BinaryIO) -> Iterator[int]:
+    """Yield the place of each box that opens a file."""
+    at = 0
+    while len(header := _read(file, at, 16)) == 16:
+        if header[4:8] == b"ftyp":
+            yield at
+        n_bytes = int.from_bytes(header[:4])
+        if n_bytes == 1:  # the size is too large for its usual place
+            n_bytes = int.from_bytes(header[8:])
+        if not 8 <= n_bytes < _LARGEST_BOX:
+            return
+        at += n_bytes
 
 
 def _transport_joins(file: BinaryIO) -> Iterator[int]:
@@ -119,7 +139,9 @@ def _with_programme_list(file: BinaryIO, at: int) -> int:
 _JOINS: dict[str, Callable[[BinaryIO], Iterator[int]]] = {
     "ogg": _ogg_joins,
     "flac": _flac_joins,
+    "matroska": _matroska_joins,
     "mp3": _mp3_joins,
     "wav": _wav_joins,
+    "mov": _mp4_joins,
     "mpegts": _transport_joins,
 }

@@ -57,8 +57,8 @@ def _measured(block: Block) -> _Measured:
     n_samples, n_channels = block.channels.shape
     if n_channels != 2:
         return _Measured(block, np.zeros((0, 2), np.float32))
-    power = np.add.reduceat(np.square(block.channels), np.arange(0, n_samples, _STEP_SAMPLES))
-    return _Measured(block, power)
+    steps = block.channels[: n_samples - n_samples % _STEP_SAMPLES].reshape(-1, _STEP_SAMPLES, 2)
+    return _Measured(block, np.ones(_STEP_SAMPLES, np.float32) @ np.square(steps))
 
 
 def _with_neighbours(items: Iterator[_Measured]) -> Iterator[tuple[_Measured, _Measured, _Measured]]:
