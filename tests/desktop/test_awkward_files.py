@@ -142,3 +142,9 @@ def test_two_adds_of_one_file_at_once_add_it_once_and_whole(tmp_path, second):
         ": is already in the library.\n",
     ]
     assert len(places(tmp_path, "bridge")) == len(list(tmp_path.glob("library/reels/*/*.opus"))) == 1
+
+
+def test_a_file_whose_times_leave_the_calendar_is_refused(tmp_path, first):
+    (path := tmp_path / "far.mkv").write_bytes(encoded("matroska", Sound(first, "pcm_s16le", stamp=jumping(6, 3e14))))
+    assert "not added" in add(tmp_path, path).stderr
+    assert not list(tmp_path.glob("library/reels/*"))

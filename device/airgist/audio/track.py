@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from math import inf
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -93,7 +93,7 @@ class Track:
 
     def _channel_blocks(self) -> Iterator[Floats]:
         """Yield blocks of samples × channels, and move `end` on over each gap."""
-        for kind, run in groupby(self._placed(), type):
+        for kind, run in groupby(chain.from_iterable(self._links()), type):
             if kind is not Hole:
                 yield from channel_blocks(cast(Iterator[av.AudioFrame], run), BLOCK_S)
             elif (seconds := sum(hole.seconds for hole in cast(Iterator[Hole], run))) < _SHORTEST_GAP_S:
@@ -101,7 +101,8 @@ class Track:
             else:
                 self.end += round(seconds * SAMPLE_RATE)
 
-    def _placed(self) -> Iterator[av.AudioFrame | Hole]:
+    def _links(self) -> Iterator[Iterator[av.AudioFrame | Hole]]:
+        """Yield the frames and holes of each link. Passing on each frame from here would cost a call for each."""
         timeline = None
         for container in self._containers:
             if container is None:
@@ -114,14 +115,14 @@ class Track:
             stream = streams[self.number]
             frames = self._decoded(container, stream)
             if name not in _TIMED or not stream.time_base:
-                yield from frames
+                yield frames
                 continue
             if name == "mpegts":
                 longest_lead_s: float = _LONGEST_SPLICE_S
             else:
                 longest_lead_s = inf if timeline is None and container.start_time is not None else 0
             timeline = timeline or Timeline((container.start_time or 0) / av.time_base)
-            yield from timeline.follow(frames, float(stream.time_base), longest_lead_s)
+            yield timeline.follow(frames, float(stream.time_base), longest_lead_s)
 
     def _decoded(self, container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
         last = None

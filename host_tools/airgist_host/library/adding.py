@@ -16,6 +16,7 @@ from airgist.card.capture import SegmentWriter
 from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Card, Place
 from airgist.card.logs import read_typed
 from airgist.card.records import ClockRecord, GapRecord
+from airgist.errors import AirgistError
 from airgist.recognition.engine import Engine
 from airgist_host.inputs.audio import Listening
 from airgist_host.inputs.merging import merged
@@ -24,6 +25,7 @@ from airgist_host.library.library import Library
 from airgist_host.library.retention import ADDED
 
 _WORKSHOP = "adding"
+_LONGEST_YEARS = 100  # keeps every time within the calendar
 _GAP_CAUSE = "missing from the file"
 
 
@@ -57,7 +59,10 @@ def add(
     try:
         listening = Listening(audio.path, engine)
         _store(card, run, audio.mix(listening.fed(audio.pieces(), on_progress)), label)
-        write_steps(card, run, merged(list(listening.finish().values())))
+        recording = merged(list(listening.finish().values()))
+        if recording.segments[-1].end > _LONGEST_YEARS * 365 * 86400 * SAMPLE_RATE:
+            raise AirgistError(f"{audio.path}: not added, since its timestamps span over {_LONGEST_YEARS} years.")
+        write_steps(card, run, recording)
         for reel in reversed(card.reels()):
             (reel.path / ADDED).touch()
             shutil.rmtree(library.root / "reels" / reel.name, ignore_errors=True)
