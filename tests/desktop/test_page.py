@@ -104,7 +104,7 @@ def test_markup_is_shown_as_text_expired_audio_is_said_to_be_and_a_narrow_dark_w
 
 
 def test_other_sites_can_neither_read_nor_change_the_library(library):
-    client = make_app(library.root, "secret", lambda: None).test_client()
+    client = make_app(library.root, "secret", lambda language: None).test_client()
     assert client.get("/api/day").status_code == client.get("/?key=wrong").status_code == 403
     client.get("/?key=secret")
     assert client.get("/api/day").status_code == 200

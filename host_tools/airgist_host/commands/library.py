@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from airgist.recognition.catalogue import DEFAULT_MODEL, open_engine
+from airgist.recognition.catalogue import DEFAULT_MODEL, for_language, open_engine
 from airgist_host.commands.options import AsJson, LibraryFolder
 from airgist_host.output.messages import complain, printable
 
@@ -111,7 +111,9 @@ def browse(
 
     root, key = open_library(folder).root, secrets.token_urlsafe(16)
     logging.getLogger("waitress").setLevel(logging.ERROR)
-    app = make_app(root, key, lambda: open_engine(model, os.cpu_count() or 1))
+    app = make_app(
+        root, key, lambda language: open_engine(for_language(model, language), os.cpu_count() or 1, language=language)
+    )
     # A small buffer, or each seek in a long story would have all the rest of it decoded.
     server = create_server(app, host="127.0.0.1", port=port, threads=12, outbuf_high_watermark=1 << 18)
     address = f"http://127.0.0.1:{server.effective_port}/?key={key}"  # type: ignore[union-attr]

@@ -4,12 +4,10 @@ from typing import TypedDict
 
 from airgist.card.layout import REEL_SAMPLES, Place
 from airgist.card.logs import Record, read_records
-from airgist.card.words_log import LONGEST_STEP, RunText, heard_again, replaced
+from airgist.card.words_log import LONGEST_STEP, RunText
 from airgist.core.device.timeline import Anchor, utc_at
-from airgist.core.text.segments import flag_adverts
-from airgist.core.text.words import Word
-from airgist.lexicon.words import make_word
 from airgist_host.library.library import Library
+from airgist_host.library.revisions import apply_revisions, overlapping
 
 
 class Moment(TypedDict):
@@ -64,44 +62,16 @@ def read_span(library: Library, run: str, start: int, end: int) -> RunText:
     )
 
 
-def standing_again(library: Library, run: str, start: int, end: int) -> list[Record]:
-    """Return the owner's `again` notes that overlap the span and have not been undone, the oldest first."""
-    standing: list[Record] = []
-    for note in library.notes():
-        if note["type"] == "again":
-            standing.append(note)
-        elif note["type"] == "undo" and (undone := _overlapping(standing, note["run"], note["start"], note["end"])):
-            standing = [other for other in standing if other is not undone[-1]]
-    return _overlapping(standing, run, start, end)
-
-
-def _overlapping(notes: list[Record], run: str, start: int, end: int) -> list[Record]:
-    return [note for note in notes if note["run"] == run and note["start"] < end and start < note["end"]]
-
-
 def revised(library: Library, run: str, records: list[Record], start: int, end: int) -> RunText:
     """Apply the owner's notes. Words recognised again replace the box's, and a correction beats both."""
     adverts = library.index.adverts(run, start - LONGEST_STEP, end)
-    for label in _overlapping(library.notes("advert"), run, start, end):
+    for label in overlapping(library.notes("advert"), run, start, end):
         pieces = (piece for a, b in adverts for piece in ((a, min(b, label["start"])), (max(a, label["end"]), b)))
         adverts = [(a, b) for a, b in pieces if a < b]
         if label["advert"]:
             adverts.append((label["start"], label["end"]))
     text = RunText(run, records, adverts)
-    corrections = _overlapping(library.notes("correction"), run, start, end)
-    if changes := standing_again(library, run, start, end) + corrections:
-        text.transcript = replaced(text.transcript, [(note["start"], note["end"], _words_of(note)) for note in changes])
-        flag_adverts(text.transcript, text.segments)
+    apply_revisions(library, text, start, end)
     if len(text.transcript) and not start <= text.transcript.starts[0] <= text.transcript.starts[-1] < end:
         text.transcript = text.words_between(start, end)
     return text
-
-
-def _words_of(note: Record) -> list[Word]:
-    if note["type"] == "again":
-        return heard_again(note)
-    texts, start, length = note["text"].split(), note["start"], note["end"] - note["start"]
-    return [
-        make_word(t, start + length * i // len(texts), start + length * (i + 1) // len(texts), 1.0)
-        for i, t in enumerate(texts)
-    ]

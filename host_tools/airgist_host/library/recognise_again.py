@@ -1,18 +1,129 @@
-"""Recognises a span of the library's audio again."""
+"""Recognises a span of the library's audio again, and takes that back."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import numpy as np
 
 from airgist.audio.partition.partitioner import AllSpeech
+from airgist.card.words_log import RunText, pack_words
+from airgist.core.text.spans import SampleSpan
+from airgist.core.text.words import Word
+from airgist.core.units import to_samples
+from airgist.errors import AirgistError
+from airgist.lexicon.languages import ENGLISH
 from airgist.pipeline.pipeline import Pipeline
 from airgist.pipeline.records import Chunk
 from airgist.recognition.engine import Engine
+from airgist.recognition.guards import is_invented
+from airgist_host.library.improving import improvements, mean_confidence, reach_of
 from airgist_host.library.indexing import index_span
 from airgist_host.library.library import Library
-from airgist_host.library.sound import clip
+from airgist_host.library.passages import read_span
+from airgist_host.library.revisions import corrections, standing_again
+from airgist_host.library.sound import clip, intact_spans
+from airgist_host.library.spans import around, span_meeting
+
+_CONTEXT = to_samples(4)  # recognised on each side of the span, so that no word in it is cut
+_LANGUAGE_REACH = to_samples(1800)  # a span with no words takes the language of the nearest within this
+_PHRASE_PAUSE = to_samples(1.5)
+_LONGEST_PHRASE = to_samples(12)
+_PHRASE_MARGIN = to_samples(0.2)
+# Whisper's wish to write ♪ was under 0.01 for talk at and 5 dB below the level of music, and above 0.06 for songs.
+_MOST_NOTES = 0.025
+_LEAST_CONFIDENCE = 0.45
 
 
-def recognise_again(library: Library, engine: Engine, run: str, start: int, end: int) -> None:
-    """As speech, whatever it was labelled."""
-    pipeline = Pipeline(engine, start, partitioner=AllSpeech)
-    records = [record for block in clip(library, run, start, end) for record in pipeline.feed(block)] + pipeline.flush()
-    chunks = [record.packed() for record in records if isinstance(record, Chunk)]
-    library.note({"type": "again", "run": run, "start": start, "end": end, "chunks": chunks})
-    index_span(library, run, start, end)
+class Outcome(NamedTuple):
+    n_words: int  # that were added or changed
+    lacks_audio: bool  # for some of the words that there were
+
+
+def recognise_again(
+    library: Library, open_engine: Callable[[str], Engine], run: str, start: int, end: int, language: str | None = None
+) -> Outcome:
+    """Recognise a span as speech, whatever its label, and note what that adds. By default its language is kept."""
+    text = read_span(library, run, max(0, start - _LANGUAGE_REACH), end + _LANGUAGE_REACH)
+    if not (audible := intact_spans(library, run, start, end)):
+        raise AirgistError("That audio has expired, is damaged, or has not been pulled.")
+    span, chunks, n_words = SampleSpan(start, end), [], 0
+    for part, spoken_in in [(span, language)] if language else _by_language(text, span):
+        engine = open_engine(spoken_in)
+        for stretch in intact_spans(library, run, max(0, part.start - _CONTEXT), part.end + _CONTEXT):
+            within = SampleSpan(max(part.start, stretch.start), min(part.end, stretch.end))
+            if within.start >= within.end:
+                continue
+            old = _words_in(text, stretch.start - _CONTEXT, stretch.end + _CONTEXT)
+            new = _believable_words(library, engine, run, stretch, old)
+            for edit in improvements(old, new, within, corrections(library, run, *stretch)):
+                chunks.append({**pack_words(edit.words, edit.start, spoken_in), "model": engine.name, "end": edit.end})
+                n_words += len(edit.words)
+    if chunks:
+        first, last = min(chunk["start"] for chunk in chunks), max(chunk["end"] for chunk in chunks)
+        library.note({"type": "again", "run": run, "start": min(start, first), "end": max(end, last), "chunks": chunks})
+        index_span(library, run, min(start, first), max(end, last))
+    return Outcome(n_words, any(not span_meeting(audible, word) for word in _words_in(text, start, end)))
+
+
+def undo_again(library: Library, run: str, start: int, end: int) -> None:
+    """Take back the latest recognition that changed anything in a span."""
+    if not (standing := standing_again(library, run, start, end)):
+        raise AirgistError("There is nothing here to undo.")
+    library.note({"type": "undo", "run": run, "start": start, "end": end})
+    index_span(library, run, standing[-1]["start"], standing[-1]["end"])
+
+
+def _words_in(text: RunText, start: int, end: int) -> list[Word]:
+    words = text.words_between(start, end)
+    return [words[i] for i in range(len(words))]
+
+
+def _by_language(text: RunText, span: SampleSpan) -> list[tuple[SampleSpan, str]]:
+    """Cut a span where the language of its words changes."""
+    starts = list(text.words_between(*span).starts)
+    if not starts:
+        nearest = min(text.transcript.starts, key=lambda at: max(span.start - at, at - span.end), default=None)
+        return [(span, ENGLISH if nearest is None else text.language_at(nearest))]
+    changes = [(next(some), language) for language, some in groupby(starts, key=text.language_at)]
+    edges = [span.start, *(at for at, _ in changes[1:]), span.end]
+    return [(SampleSpan(*edge), language) for edge, (_, language) in zip(pairwise(edges), changes, strict=True)]
+
+
+def _believable_words(library: Library, engine: Engine, run: str, stretch: SampleSpan, old: list[Word]) -> list[Word]:
+    """Recognise a stretch. A phrase found where there were no words must also pass, on its own, for speech."""
+    pipeline = Pipeline(engine, stretch.start, partitioner=AllSpeech)
+    records = [record for block in clip(library, run, *stretch) for record in pipeline.feed(block)] + pipeline.flush()
+    words = [word for record in records if isinstance(record, Chunk) for word in record.words]
+    known = around(old, reach_of(old + words))
+    believed: list[Word] = []
+    for is_known, some in groupby(words, key=lambda word: span_meeting(known, word) is not None):
+        if is_known:
+            believed += some
+        else:
+            believed += [
+                w for phrase in _phrases(list(some)) if _is_spoken(library, engine, run, phrase) for w in phrase
+            ]
+    return believed
+
+
+def _phrases(words: list[Word]) -> Iterator[list[Word]]:
+    """Cut words at each long pause, and at the longest of any stretch that is still too long."""
+    pauses = [after.start - before.end for before, after in pairwise(words)]
+    if not pauses or (max(pauses) < _PHRASE_PAUSE and words[-1].end - words[0].start <= _LONGEST_PHRASE):
+        yield words
+        return
+    cut = max(range(1, len(words)), key=lambda i: (pauses[i - 1], min(i, len(words) - i)))
+    yield from _phrases(words[:cut])
+    yield from _phrases(words[cut:])
+
+
+def _is_spoken(library: Library, engine: Engine, run: str, phrase: list[Word]) -> bool:
+    """Ask the engine alone, since the owner has overruled the partitioner."""
+    if mean_confidence(phrase) < _LEAST_CONFIDENCE:
+        return False
+    start = max(0, phrase[0].start - _PHRASE_MARGIN)
+    end = min(phrase[-1].end, start + _LONGEST_PHRASE) + _PHRASE_MARGIN
+    samples = np.concatenate(list(clip(library, run, start, end)))
+    (hypothesis,) = (engine.submit(0, samples) | engine.drain()).values()
+    return bool(hypothesis.words) and hypothesis.music < _MOST_NOTES and not is_invented(hypothesis)

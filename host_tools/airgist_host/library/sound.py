@@ -1,7 +1,7 @@
 """The audio of any span of a run."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from airgist.card.records import AudioRecord
 from airgist.core.text.spans import SampleSpan
 from airgist.errors import AirgistError
 from airgist_host.library.library import Library
+from airgist_host.library.spans import joined
 
 _SEGMENT_NAMES = "[0-9]" * 14 + ".opus"
 
@@ -61,17 +62,6 @@ def intact_spans(library: Library, run: str, start: int, end: int) -> list[Sampl
     """Return the parts of a span whose audio is there and undamaged."""
     intact = (segment for segment in segment_files(library, run, start, end) if segment.is_intact())
     return joined(SampleSpan(max(start, segment.start), min(end, segment.end)) for segment in intact)
-
-
-def joined(spans: Iterable[SampleSpan], across: int = 0) -> list[SampleSpan]:
-    """Join spans that are at most `across` samples apart."""
-    whole: list[SampleSpan] = []
-    for span in sorted(spans):
-        if whole and span.start - whole[-1].end <= across:
-            whole[-1] = SampleSpan(whole[-1].start, max(whole[-1].end, span.end))
-        else:
-            whole.append(span)
-    return whole
 
 
 def samples_of(files: list[Path], start: int, end: int) -> Floats:

@@ -4,13 +4,14 @@ import re
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from flask import Flask, Response, abort, g, redirect, request
+from flask.typing import ResponseReturnValue
 from werkzeug.wsgi import FileWrapper
 
 from airgist.analysis.ranking.ranker import METHODS
@@ -18,12 +19,14 @@ from airgist.card.layout import REEL_SAMPLES
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.units import to_samples
 from airgist.errors import AirgistError
+from airgist.lexicon.languages import LANGUAGES, language_code
 from airgist.recognition.engine import Engine
 from airgist_host.library import days, gaps, pins, search, stories
 from airgist_host.library.calendar import parse_day
 from airgist_host.library.indexing import index_span
 from airgist_host.library.library import Library
-from airgist_host.library.recognise_again import recognise_again
+from airgist_host.library.recognise_again import recognise_again, undo_again
+from airgist_host.library.revisions import LONE_SURROGATE
 from airgist_host.library.sound import files_of
 from airgist_host.web.wav import WavSpan
 
@@ -38,14 +41,14 @@ _HEADERS = {
 }
 
 
-def make_app(root: Path, key: str, open_engine: Callable[[], Engine]) -> Flask:
-    """`key` is in the address that opens the page, and then in a cookie. Without it, nothing is served."""
+def make_app(root: Path, key: str, open_engine: Callable[[str], Engine]) -> Flask:
+    """Make the server, which answers only with `key` in the address or a cookie. `open_engine` takes a language."""
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = 100_000
-    engine, one_at_a_time = cache(open_engine), threading.Lock()
+    engine_for, one_at_a_time = lru_cache(maxsize=2)(open_engine), threading.Lock()
 
     @app.before_request
-    def admit() -> Any:
+    def admit() -> ResponseReturnValue | None:
         # Another site can reach this port only under its own name, or from its own origin.
         name, _, port = request.host.partition(":")
         if name not in ("127.0.0.1", "localhost") or request.headers.get("Sec-Fetch-Site", "none") not in (
@@ -74,32 +77,56 @@ def make_app(root: Path, key: str, open_engine: Callable[[], Engine]) -> Flask:
     for view in (day, find, story, audio):
         app.add_url_rule(f"/api/{view.__name__}", view_func=view)
 
-    @app.post("/api/<any(pin, correction, advert, again):kind>")
-    def change(kind: str) -> Any:
-        given = request.get_json()  # JSON alone, which no other site's form can send
-        run, start, end = _span(given)
-        if kind == "again":
-            if end - start > _LONGEST_AGAIN:
-                raise AirgistError("Choose at most half an hour.")
-            with one_at_a_time:
-                recognise_again(g.library, engine(), run, start, end)
-            return {}
-        if kind == "pin" and not given.get("value"):
-            pins.unpin(g.library, run, start, end)
-            return {}
-        value = str(given.get("value")) if kind == "correction" else bool(given.get("value"))
-        if len(str(value)) > _MOST_CORRECTION:
-            raise AirgistError(f"A correction may have at most {_MOST_CORRECTION} characters.")
-        field = {"pin": "pinned", "correction": "text", "advert": "advert"}[kind]
-        g.library.note({"type": kind, "run": run, "start": start, "end": end, field: value})
-        if kind != "pin":
-            index_span(g.library, run, start, end)
-        return {}
+    for change in (pin, correction, advert, undo):  # each takes JSON alone, which no other site's form can send
+        app.add_url_rule(f"/api/{change.__name__}", view_func=change, methods=["POST"])
+
+    @app.post("/api/again")
+    def again() -> ResponseReturnValue:
+        run, start, end = _span(given := request.get_json())
+        if end - start > _LONGEST_AGAIN:
+            raise AirgistError("Choose at most half an hour.")
+        language = language_code(str(given["value"])) if given.get("value") else None
+        with one_at_a_time:
+            return recognise_again(g.library, engine_for, run, start, end, language)._asdict()
 
     return app
 
 
-def _span(given: Any) -> tuple[str, int, int]:
+def pin() -> ResponseReturnValue:
+    span = _span(given := request.get_json())
+    if given.get("value"):
+        pins.pin(g.library, *span)
+    else:
+        pins.unpin(g.library, *span)
+    return {}
+
+
+def correction() -> ResponseReturnValue:
+    span = _span(given := request.get_json())
+    if not isinstance(text := given.get("value"), str) or len(text) > _MOST_CORRECTION:
+        raise AirgistError(f"A correction must be text of at most {_MOST_CORRECTION} characters.")
+    if LONE_SURROGATE.search(text):
+        raise AirgistError("That correction holds half of a character, such as a cut emoji. Type it again.")
+    return _revise("correction", *span, text=text)
+
+
+def advert() -> ResponseReturnValue:
+    span = _span(given := request.get_json())
+    return _revise("advert", *span, advert=bool(given.get("value")))
+
+
+def undo() -> ResponseReturnValue:
+    undo_again(g.library, *_span(request.get_json()))
+    return {}
+
+
+def _revise(kind: str, run: str, start: int, end: int, **fields: str | bool) -> ResponseReturnValue:
+    g.library.note({"type": kind, "run": run, "start": start, "end": end, **fields})
+    index_span(g.library, run, start, end)
+    return {}
+
+
+def _span(given: Mapping[str, str | int]) -> tuple[str, int, int]:
     try:
         run, start, end = str(given["run"]), int(given["start"]), int(given["end"])
     except (KeyError, TypeError, ValueError, OverflowError):
@@ -109,7 +136,7 @@ def _span(given: Any) -> tuple[str, int, int]:
     return run, start, end
 
 
-def day() -> Any:
+def day() -> ResponseReturnValue:
     known = days.all_days(g.library)
     chosen = parse_day(request.args["day"]) if request.args.get("day") else max(known, default=date.today())
     around = {
@@ -119,7 +146,7 @@ def day() -> Any:
     return days.day_view(g.library, chosen) | {name: other and other.isoformat() for name, other in around.items()}
 
 
-def find() -> Any:
+def find() -> ResponseReturnValue:
     since, until = (parse_day(text) if (text := request.args.get(name)) else None for name in ("since", "until"))
     query = search.Query(request.args.get("q", ""), since, until, request.args.get("station", ""))
     hits, now_ms = search.search(g.library, query, 100), time.time_ns() // 10**6
@@ -127,7 +154,7 @@ def find() -> Any:
     return {"hits": hits, "mentions": search.mentions(g.library, query), "notices": notices}
 
 
-def story() -> Any:
+def story() -> ResponseReturnValue:
     given = request.args
     run, start, end = _span({"end": given.get("start", 0, int) + 1} | given.to_dict())
     if "end" not in given:
@@ -141,7 +168,7 @@ def story() -> Any:
         abort(400)
     return stories.span_view(
         g.library, run, start, end, Length(per_minute), Settings(method, confidence_weight=weight)
-    ) | {"methods": METHODS}
+    ) | {"methods": METHODS, "languages": {code: language.name.title() for code, language in LANGUAGES.items()}}
 
 
 def audio() -> Response:

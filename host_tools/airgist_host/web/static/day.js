@@ -2,7 +2,7 @@
 
 import { RATE, ask, clock, h, link, notices, reload, storyLink } from "./common.js";
 
-const KINDS = ["speech", "music", "advert", "noise", "gap"];
+const KINDS = ["speech", "unclear", "music", "advert", "noise", "gap"];
 const OPENED = 300 * RATE; // how much a click on the strip opens
 
 export async function showDay(query) {
@@ -55,7 +55,8 @@ function strip(day) {
   const placed = (from, to) => ({ left: `${(100 * (from - day.start_ms)) / length}%`, width: `${(100 * (to - from)) / length}%` });
   const open = (part) => (event) => {
     const start = Math.floor(part.start + (event.offsetX / event.target.offsetWidth) * (part.end - part.start - RATE));
-    location.hash = link("story", { run: part.run, start: Math.max(part.start, start), end: Math.max(part.start, start) + OPENED });
+    const first = part.kind === "unclear" && part.end - part.start <= OPENED ? part.start : Math.max(part.start, start);
+    location.hash = link("story", { run: part.run, start: first, end: first + OPENED });
   };
   const parts = day.strip.filter((part) => part.kind !== "gap").map((part) =>
     h(`span.${KINDS.includes(part.kind) ? part.kind : "noise"}.word`, { style: placed(part.utc_ms, part.end_ms), title: `${clock(part)} ${part.kind}`, onclick: open(part) }));

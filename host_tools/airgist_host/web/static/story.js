@@ -8,11 +8,17 @@ const LEAD_IN = 0.08 * RATE;
 const choices = { method: "gist", per_minute: 2, weight: 1 };
 const overlap = (a, b) => a[0] < b[1] && b[0] < a[1];
 
+function length(samples) {
+  const seconds = Math.max(1, Math.round(samples / RATE));
+  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
 export async function showStory(query) {
   const story = await ask("story", { ...query, ...choices });
   const { run, start, end } = story;
   const whole = { run, start, end };
-  const timeOf = (i) => ({ ...story, utc_ms: story.utc_ms + (1000 * (story.words[i][1] - start)) / RATE });
+  const timeAt = (position) => ({ ...story, utc_ms: story.utc_ms + (1000 * (position - start)) / RATE });
+  const timeOf = (i) => timeAt(story.words[i][1]);
   const textOf = ([first, stop]) => story.words.slice(first, stop).map((word) => word[0]).join(" ");
   const samplesOf = ([first, stop]) => [story.words[first][1] - LEAD_IN, story.words[stop - 1][2] + LEAD_IN];
   const sentenceAt = (i) => story.sentences.find((span) => overlap(span, [i, i + 1]));
@@ -25,7 +31,18 @@ export async function showStory(query) {
   });
   const keywords = story.keywords.map(({ text, places }) => h("button", { spans: places, onclick: () => light(places) }, text));
   const summary = h("div.pane.summary");
-  const transcript = h("div.pane.transcript", {}, story.sentences.map((span) => h("p", {}, words.slice(...span).map((word) => [word, " "]))));
+  const unclear = story.unclear.map(([from, to]) => {
+    const label = `▶ Unclear speech, ${length(to - from)}, at ${clock(timeAt(from))}`;
+    const title = "In another language, or too poor to make out. Its words are left out.";
+    return { at: from, element: h("div", {}, h("button.unclear.stop", { title, disabled: !story.has_audio, onclick: () => player.play([[from, to]]) }, label)) };
+  });
+  // A sentence is broken where unclear speech falls within it.
+  const breaks = story.unclear.map(([from]) => story.words.findIndex((word) => word[1] >= from));
+  const paragraphs = story.sentences.flatMap(([first, stop]) => {
+    const edges = [...new Set([first, ...breaks.filter((i) => first < i && i < stop), stop])];
+    return edges.slice(1).map((edge, k) => ({ at: story.words[edges[k]][1], element: h("p", {}, words.slice(edges[k], edge).map((word) => [word, " "])) }));
+  });
+  const transcript = h("div.pane.transcript", {}, [...unclear, ...paragraphs].sort((a, b) => a.at - b.at).map((part) => part.element));
 
   function fillSummary() {
     summary.replaceChildren(...story.summary.map((span) => {
@@ -71,9 +88,10 @@ export async function showStory(query) {
   const spanOf = ([first, stop]) => ({ run, start: story.words[first][1], end: Math.max(story.words[stop - 1][2], story.words[stop - 1][1] + 1) });
 
   async function change(kind, span, value) {
-    await ask(kind, {}, { ...span, value });
+    const answer = await ask(kind, {}, { ...span, value });
     history.replaceState(null, "", link("story", whole));
     reload();
+    return answer;
   }
 
   function correct(span) {
@@ -87,9 +105,19 @@ export async function showStory(query) {
     toast("Copied, with its station and time.");
   }
 
-  function again() {
-    toast("Listening again…");
-    return change("again", getSelection().isCollapsed || !words.length ? whole : spanOf(chosen()));
+  const language = h("select", { "aria-label": "Language to recognise" }, h("option", { value: "" }, "as recorded"),
+    Object.entries(story.languages).sort((a, b) => a[1].localeCompare(b[1])).map(([value, name]) => h("option", { value }, `as ${name}`)));
+
+  async function again(event) {
+    const span = getSelection().isCollapsed || !words.length ? whole : spanOf(chosen());
+    Object.assign(event.target, { disabled: true, textContent: "Listening…" });
+    try {
+      const { n_words, lacks_audio } = await change("again", span, language.value);
+      const found = n_words ? `Words added or changed: ${n_words}.` : "Nothing better was found.";
+      toast(lacks_audio ? `${found} Words whose audio is gone were kept.` : found);
+    } finally {
+      Object.assign(event.target, { disabled: false, textContent: "Recognise again" });
+    }
   }
 
   const control = (name, label, tag, attributes, ...options) => {
@@ -119,8 +147,10 @@ export async function showStory(query) {
     s: () => play(story.summary),
     e: () => correct([current, current + 1]),
   };
+  const wordless = unclear.length ? "Unclear speech" : "No words were heard";
+  const untitled = words.length ? "Transcript" : wordless;
   const view = [
-    h("h1", {}, story.keywords.slice(0, 4).map((keyword) => keyword.text).join(", ") || (words.length ? "Transcript" : "No words were heard")),
+    h("h1", {}, story.keywords.slice(0, 4).map((keyword) => keyword.text).join(", ") || untitled),
     h("p.soft", {}, [story.station, dated(story), `${Math.round((end - start) / RATE)} s`].filter(Boolean).join(" · ")),
     !story.has_audio && h("p.notice", {}, "This audio has expired, or has not been pulled. The words are kept for ever."),
     h("div.row", {},
@@ -129,7 +159,8 @@ export async function showStory(query) {
       button("Copy quote", copy), button("Correct", () => correct(chosen())),
       button(story.pinned ? "Unpin" : "Pin", () => change("pin", whole, !story.pinned), true),
       button(isAdvert ? "Not an advert" : "Mark as advert", () => change("advert", getSelection().isCollapsed ? whole : spanOf(chosen()), !isAdvert)),
-      button("Recognise again", again, story.has_audio)),
+      h("span", {}, button("Recognise again", again, story.has_audio), " ", language),
+      story.can_undo && button("Undo", () => change("undo", whole).then(() => toast("The earlier words are back.")), true)),
     h("p.row", {},
       control("method", "Method", "select", {}, story.methods.map((name) => h("option", {}, name))),
       control("per_minute", "Length", "input", { type: "range", min: 0.5, max: 10, step: 0.5 }),

@@ -1,0 +1,117 @@
+"""Applies the owner's revisions to a run's words: spans recognised again, and then corrections, which beat them."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from airgist.card.logs import Record
+from airgist.card.words_log import RunText, unpack_words
+from airgist.core.text.segments import SPEECH, SPOKEN_KINDS, Segment, flag_adverts, tidy
+from airgist.core.text.spans import SampleSpan
+from airgist.core.text.words import Transcript, Word
+from airgist.core.units import to_samples
+from airgist.lexicon.words import make_word
+from airgist_host.library.library import Library
+from airgist_host.library.spans import around, joined
+
+LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can hold one, but UTF-8 cannot
+_SPEECH_MARGIN = to_samples(1)  # around a word that was found again, of what is then known to be speech
+_WORD_MARGIN = to_samples(0.15)
+
+
+class Edit(NamedTuple):
+    """Words that stand for those whose middle is within a span. Two recognitions agree on middles, not on edges."""
+
+    start: int
+    end: int
+    words: list[Word]
+
+
+def middle(word: Word) -> int:
+    return (word.start + word.end) // 2
+
+
+def overlapping(notes: list[Record], run: str, start: int, end: int) -> list[Record]:
+    return [note for note in notes if note["run"] == run and note["start"] < end and start < note["end"]]
+
+
+def standing_again(library: Library, run: str, start: int, end: int) -> list[Record]:
+    """Return the owner's `again` notes that overlap the span and have not been undone, the oldest first."""
+    standing: list[Record] = []
+    for note in library.notes():
+        if note["type"] == "again":
+            standing.append(note)
+        elif note["type"] == "undo" and (undone := overlapping(standing, note["run"], note["start"], note["end"])):
+            standing = [other for other in standing if other is not undone[-1]]
+    return overlapping(standing, run, start, end)
+
+
+def corrections(library: Library, run: str, start: int, end: int) -> list[Edit]:
+    """Return the owner's corrections that overlap the span, the oldest first."""
+    return [_correction(note) for note in overlapping(library.notes("correction"), run, start, end)]
+
+
+def apply_revisions(library: Library, text: RunText, start: int, end: int) -> None:
+    """Change a run's text as the owner's notes on a span say."""
+    again = [edit for note in standing_again(library, text.run, start, end) for edit in _edits_of(note)]
+    if edits := again + corrections(library, text.run, start, end):
+        text.transcript = edited(text.transcript, edits)
+        found = [word for edit in again for word in edit.words]
+        text.segments = _with_speech(text.segments, around(found, _SPEECH_MARGIN))
+        flag_adverts(text.transcript, text.segments)
+
+
+def _correction(note: Record) -> Edit:
+    texts, start, length = (
+        LONE_SURROGATE.sub("\ufffd", note["text"]).split(),
+        note["start"],
+        note["end"] - note["start"],
+    )
+    words = [
+        make_word(text, start + length * i // len(texts), start + length * (i + 1) // len(texts), 1.0)
+        for i, text in enumerate(texts)
+    ]
+    return Edit(start, note["end"], words)
+
+
+def _edits_of(note: Record) -> Iterator[Edit]:
+    """Yield a note's edits. A chunk with no `end` stands only for the stretches in which it has words."""
+    for chunk in note["chunks"]:
+        words = list(unpack_words(chunk))
+        if "end" in chunk:
+            yield Edit(chunk["start"], chunk["end"], words)
+            continue
+        for start, end in joined(around(words, _WORD_MARGIN), across=_SPEECH_MARGIN):
+            within = [word for word in words if start <= middle(word) < end]
+            yield Edit(max(start, note["start"]), min(end, note["end"]), within)
+
+
+def edited(transcript: Transcript, edits: Iterable[Edit]) -> Transcript:
+    """Return the transcript with each edit made in turn."""
+    words = [transcript[i] for i in range(len(transcript))]
+    for edit in edits:
+        first, stop = (bisect_left(words, position, key=middle) for position in (edit.start, edit.end))
+        for word in edit.words:  # the transcript must stay in order of time
+            if first:
+                word.start, word.end = (max(at, words[first - 1].end) for at in (word.start, word.end))
+            if stop < len(words):
+                word.start, word.end = (min(at, words[stop].start) for at in (word.start, word.end))
+        words[first:stop] = edit.words
+    return Transcript(words)
+
+
+def _with_speech(segments: list[Segment], spans: list[SampleSpan]) -> list[Segment]:
+    """Return the segments, with the spans labelled as clear speech."""
+    labelled = []
+    for segment in segments:
+        kind, repeat, unclear, advert = segment.labels()
+        at = segment.start
+        if unclear or kind not in SPOKEN_KINDS:
+            for span in (span for span in spans if span.start < segment.end and segment.start < span.end):
+                start, end = max(at, span.start), min(segment.end, span.end)
+                labelled.append(Segment(at, start, *segment.labels()))
+                labelled.append(Segment(start, end, kind if unclear else SPEECH, repeat, False, advert))
+                at = end
+        labelled.append(Segment(at, segment.end, *segment.labels()))
+    return tidy([segment for segment in labelled if segment.start < segment.end])
