@@ -30,8 +30,8 @@ _LANGUAGE_REACH = to_samples(1800)  # a span with no words takes the language of
 _PHRASE_PAUSE = to_samples(1.5)
 _LONGEST_PHRASE = to_samples(12)
 _PHRASE_MARGIN = to_samples(0.2)
-# Whisper's wish to write ♪ was under 0.01 for talk at and 5 dB below the level of music, and above 0.06 for songs.
-_MOST_NOTES = 0.025
+# Whisper's wish to write ♪ is about 0.001 or less for a phrase spoken over music, and 0.013 or more for one sung.
+_MOST_NOTES = 0.005
 _LEAST_CONFIDENCE = 0.45
 
 

@@ -160,7 +160,7 @@ export async function showStory(query) {
       button(story.pinned ? "Unpin" : "Pin", () => change("pin", whole, !story.pinned), true),
       button(isAdvert ? "Not an advert" : "Mark as advert", () => change("advert", getSelection().isCollapsed ? whole : spanOf(chosen()), !isAdvert)),
       h("span", {}, button("Recognise again", again, story.has_audio), " ", language),
-      story.can_undo && button("Undo", () => change("undo", whole).then(() => toast("The earlier words are back.")), true)),
+      story.can_undo && button("Undo recognition", () => change("undo", whole).then(() => toast("The earlier words are back.")), true)),
     h("p.row", {},
       control("method", "Method", "select", {}, story.methods.map((name) => h("option", {}, name))),
       control("per_minute", "Length", "input", { type: "range", min: 0.5, max: 10, step: 0.5 }),
