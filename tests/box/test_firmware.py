@@ -18,9 +18,9 @@ from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import resample
 from airgist.box.live import Live
 from airgist.box.supervisor.supervisor import Child
-from airgist.box.worker.repeat_memory import samples_of
 from airgist.card import queue
 from airgist.card.layout import Card
+from airgist.card.sound import samples_of
 from airgist.card.words_log import read_text
 from airgist.core.device.screen import TEXT
 from airgist.drivers.display import draw

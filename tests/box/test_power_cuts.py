@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from airgist.audio import SAMPLE_RATE
-from airgist.box.worker.repeat_memory import samples_of
 from airgist.card import queue
 from airgist.card.disk import Disk
 from airgist.card.logs import read_records
+from airgist.card.sound import samples_of
 from airgist.card.words_log import read_text
 from tests.box.rig import HandClock, Rig, mounted
 from tests.inputs import normalise, silence

@@ -66,7 +66,8 @@ def test_a_lost_clock_is_taken_from_another_reel_of_the_run(tmp_path, n):
     rig.recorder.stop("the box was stopped")
     reel = rig.card.reels()[n]
     whole, seconds = read_capture(reel), rig.seconds()
-    spoil(reel.capture_log, 0)
+    for _ in reel.anchors():
+        spoil(reel.capture_log, 0)
     assert (read_capture(reel)[0], rig.seconds()) == (whole[0], seconds)
 
 
@@ -82,6 +83,14 @@ def test_a_run_with_no_clock_left_keeps_its_audio_at_an_estimated_time(tmp_path,
     (anchor,) = reel.anchors()
     assert (rig.seconds()["pending"], anchor.trusted) == (5 * n_runs, False)
     assert n_runs == 1 or anchor.utc_ms == true_ms
+
+
+def test_a_short_run_keeps_its_true_time_when_its_first_record_is_damaged(tmp_path):
+    rig = Rig(tmp_path).start()
+    rig.play(silence(1))
+    (reel,) = rig.card.reels()
+    spoil(reel.capture_log, 0)
+    assert [(anchor.utc_ms, anchor.trusted) for anchor in reel.anchors()] == [(rig.clock.utc_ms - 1000, True)]
 
 
 def test_stray_files_in_a_reel_trouble_nothing_and_are_left_alone(tmp_path):

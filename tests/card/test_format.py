@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from airgist.box.worker.repeat_memory import samples_of
 from airgist.card import queue
 from airgist.card.account import account
 from airgist.card.layout import Card
 from airgist.card.logs import read_records
+from airgist.card.sound import samples_of
 from airgist.card.words_log import pack_words, read_text, unpack_words
 from airgist.core.device.framing import frame, payloads
 from airgist.errors import AirgistError

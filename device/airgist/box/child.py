@@ -8,9 +8,8 @@ import signal
 import sys
 import threading
 from pathlib import Path
-from typing import Any
 
-from airgist.box.live import Live
+from airgist.box.live import Live, Options
 from airgist.card.layout import Card
 from airgist.drivers import sensors
 from airgist.errors import AirgistError
@@ -19,13 +18,13 @@ _PR_SET_PDEATHSIG = 1
 _IDLE_S = 1.0
 
 
-def _recorder(card: Card, live: Live, options: dict[str, Any], stopping: threading.Event) -> int:
+def _recorder(card: Card, live: Live, options: Options, stopping: threading.Event) -> int:
     from airgist.box.recorder.process import record
 
     return record(card, live, live.clock(), options["source"], options["needs_mount"], stopping)
 
 
-def _worker(card: Card, live: Live, options: dict[str, Any], stopping: threading.Event) -> int:
+def _worker(card: Card, live: Live, options: Options, stopping: threading.Event) -> int:
     from airgist.box.worker.pace import BATCH_ROWS, Pace, spare_threads
     from airgist.box.worker.worker import Worker
     from airgist.recognition.catalogue import open_engine

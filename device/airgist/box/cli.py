@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from airgist.box.live import Live
+from airgist.box.live import Live, Options
 from airgist.box.settings import Settings, change_settings, load_settings
 from airgist.box.worker.pace import spare_threads
 from airgist.card.account import describe
@@ -75,8 +75,10 @@ def run(
         card, clock, settings, settings.display, lambda: button.presses() + [signalled.pop() for _ in signalled[:]]
     )
     threading.Thread(target=serve, args=(port, LinkServer(card, Live(folder), clock), stopping), daemon=True).start()
-    options = {"card": str(folder), "source": source, "model": model, "threads": threads}
-    raise typer.Exit(supervise(options | {"is_file": is_file, "needs_mount": needs_mount}, clock, panel, stopping))
+    options = Options(
+        card=str(folder), source=source, model=model, threads=threads, is_file=is_file, needs_mount=needs_mount
+    )
+    raise typer.Exit(supervise(options, clock, panel, stopping))
 
 
 @app.command()

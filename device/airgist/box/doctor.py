@@ -13,8 +13,8 @@ import numpy as np
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.files import AudioFile
 from airgist.box.live import Live
-from airgist.box.settings import Settings, load_settings
-from airgist.box.status import is_running, present_faults
+from airgist.box.settings import Settings, load_settings, wrong_rate_advice
+from airgist.box.status import is_running, present_faults, rate_mistake
 from airgist.box.worker.pace import BATCH_ROWS
 from airgist.card.capture import BIT_RATE
 from airgist.card.layout import Card
@@ -28,6 +28,8 @@ from airgist.recognition.catalogue import MODELS, model_folder, open_engine, sma
 _SPEECH = Path(__file__).with_name("speech.opus")  # the demonstration bulletin's opening
 _LISTEN_BLOCKS = 8
 _QUIET_DBFS = -45
+_INPUT_FAULTS = (health.CARD_FAILING, health.NO_INPUT, health.DROPOUTS, "silent", "clipping")
+_LOG_FIX = "`journalctl -u airgist` says why."
 _DISPLAY_FIX = 'Check its wires and that I2C is on, or set display = "none".'
 _MOST_LOAD = 0.8  # of real time, which leaves some over to catch up in
 
@@ -50,12 +52,20 @@ def examine(card: Card, clock: Clock, settings: Settings, n_threads: int) -> Ite
     yield Finding("clock", clock.read().trusted, "set" if clock.read().trusted else fix)
     yield _display_in_use(live) if running else _display(settings.display)
     yield _board()
-    yield _backlog(live) if running else _speed(settings, n_threads)
+    yield _backlog(live, clock) if running else _speed(settings, n_threads)
 
 
 def _input_in_use(live: Live, clock: Clock) -> Finding:
-    faults = [fault for fault in present_faults(live, clock) if fault in ("no input", "silent", "clipping")]
-    return Finding("input", not faults, f"{faults[0]}. {health.advice(faults[0])}" if faults else "being recorded")
+    faults, recorder = present_faults(live, clock), live.read("recorder")
+    if fault := next((fault for fault in faults if fault in _INPUT_FAULTS), None):
+        return Finding("input", False, f"{fault}. {health.advice(fault)}")
+    if health.NOT_RECORDING in faults:
+        return Finding("input", False, f"not recording: the recorder keeps failing. {_LOG_FIX}")
+    if mistake := rate_mistake(recorder):
+        return Finding("input", False, f"wrong rate. {mistake}")
+    if health.STARTING in faults and (health.STARTING in recorder.get("faults", ()) or not recorder):
+        return Finding("input", False, "nothing has come yet. Ask again in a minute.")
+    return Finding("input", True, "being recorded")
 
 
 def _display_in_use(live: Live) -> Finding:
@@ -63,19 +73,23 @@ def _display_in_use(live: Live) -> Finding:
     return Finding("display", not fault, f"{fault}. {_DISPLAY_FIX}" if fault else "in use")
 
 
-def _backlog(live: Live) -> Finding:
-    """A second model beside the worker's might not fit, and would be timed against it."""
-    worker = live.read("worker")
-    fine, text = (
-        worker.get("backlog_s", 0) <= health.BEHIND_S,
-        f"{worker.get('model')}, with {worker.get('backlog_s', 0) / 60:.0f} min waiting",
-    )
-    return Finding("speed", fine, text + ". Choose a smaller model in the settings." * (not fine))
+def _backlog(live: Live, clock: Clock) -> Finding:
+    """Judge by the running worker: a second model might not fit beside its own, and would be timed against it."""
+    faults, worker = present_faults(live, clock), live.read("worker")
+    if health.NOT_RECOGNISING in faults:
+        return Finding("speed", False, f"not recognising: the worker keeps failing. {_LOG_FIX}")
+    if not worker:
+        return Finding("speed", False, "the worker has not reported yet. Ask again in a minute.")
+    text = f"{worker['model']}, with {worker['backlog_s'] / 60:.0f} min waiting"
+    if "behind" in faults:
+        return Finding("speed", False, f"{text}. Choose a smaller model in the settings.")
+    return Finding("speed", True, text)
 
 
 def _input(settings: Settings) -> Finding:
+    source = sound.Input(settings.input, settings.command_rate)
     try:
-        with closing(sound.blocks(settings.input, settings.command_rate)) as blocks:
+        with closing(source.blocks()) as blocks:
             samples = np.concatenate(list(islice(blocks, _LISTEN_BLOCKS)))
     except (AirgistError, OSError) as error:
         names: list[str] = []
@@ -84,6 +98,8 @@ def _input(settings: Settings) -> Finding:
         return Finding(
             "input", False, f"{error}. Set `input` in the settings. Sound cards: {', '.join(names) or 'none'}."
         )
+    if source.measured_rate:
+        return Finding("input", False, f"wrong rate. {wrong_rate_advice(source.measured_rate)}")
     level = 10 * np.log10(samples.var() + 1e-12)
     if health.is_clipping([float((np.abs(samples) > 0.97).mean())] * 50):
         return Finding("input", False, f"clipping at {level:.0f} dBFS. Turn the radio down.")
@@ -140,7 +156,7 @@ def _speed(settings: Settings, n_threads: int) -> Finding:
     best = next((name for name in reversed(loads) if loads[name] <= _MOST_LOAD), None)
     text = ", ".join(f"{name} takes {load:.0%}" for name, load in loads.items() if load < inf) + " of real time"
     advice = "Use a faster board." if not best else f"The largest that keeps up is {best}; `doctor --choose` sets it."
-    return Finding("speed", loads[model] <= _MOST_LOAD, text + f". {advice}" * (best != model), best)
+    return Finding("speed", loads[model] <= _MOST_LOAD, text if best == model else f"{text}. {advice}", best)
 
 
 def _sizes(model: str) -> list[str]:

@@ -24,6 +24,8 @@ _MOST_WATCHED = 500
 _CHOICES = ("model", "language", "method", "display")
 _HOURS = re.compile(r"\s*([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*[-–]\s*([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*")
 
+_NOON = 12
+
 
 class Settings(NamedTuple):
     input: str
@@ -42,7 +44,7 @@ class Settings(NamedTuple):
     display: str
 
     def recogniser(self, model: str | None = None) -> tuple[str, str | None]:
-        """The model to open, and its language. `model` overrides the settings'."""
+        """Return the model to open, and its language. `model` overrides the settings'."""
         return for_language(model or self.model, language := language_code(self.language)), language
 
     def local(self, utc_ms: int) -> datetime:
@@ -55,6 +57,27 @@ class Settings(NamedTuple):
             if (60 * now.hour + now.minute - start) % 1440 < ((end - start) % 1440 or 1440):
                 return True
         return not self.hours
+
+
+class _AmbiguousHours(AirgistError):
+    """The file's only mistake is hours that can be read in two ways. `usable` is the rest, recording always."""
+
+    def __init__(self, message: str, usable: Settings) -> None:
+        super().__init__(message)
+        self.usable = usable
+
+
+def _ambiguity(span: str) -> str | None:
+    """Say how to write a span such as "9-5", which may end in the afternoon or the next morning."""
+    parts = _HOURS.fullmatch(span)
+    assert parts
+    start, end = ((int(parts[i]), int(parts[i + 1] or 0)) for i in (1, 3))
+    if start < end or start[0] > _NOON or parts[3].startswith("0") or start[0] == 0:
+        return None
+    first, last = (f"{hour:02}:{minute:02}" for hour, minute in (start, end))
+    by_day = f"{first}-{end[0] % _NOON + _NOON}:{end[1]:02}"
+    overnight = f'"{first}-{last}"' if last.startswith("0") else f'"{first}-24:00", "00:00-{last}"'
+    return f'"{span}" can be read in two ways. Write "{by_day}", or to run overnight {overnight}'
 
 
 def _is_zone(name: str) -> bool:
@@ -89,7 +112,7 @@ _CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 
 def parse_settings(data: bytes) -> Settings:
-    """An error starts with the line of the mistake."""
+    """Return the settings of a file. An error starts with the line of the mistake."""
     values = tomllib.loads(TEMPLATE.read_text())
     if not data.strip(b"\0 \r\n"):
         raise AirgistError("line 1: the file is empty, as a failed save leaves it.")
@@ -106,23 +129,37 @@ def parse_settings(data: bytes) -> Settings:
         problem, _, where = str(error).partition(" (at ")
         line = re.search(r"\d+", where)
         number = int(line[0]) if line else len(text.splitlines())
-        hint = ' Use straight quotes: "like this".' * any(
-            c in "“”‘’" for c in "".join(text.splitlines()[number - 1 : number])
-        )
+        has_curly_quotes = any(c in "“”‘’" for c in "".join(text.splitlines()[number - 1 : number]))
+        hint = ' Use straight quotes: "like this".' if has_curly_quotes else ""
         raise AirgistError(f"line {number}: {problem}.{hint}") from error
     for key, value in given.items():
         name = key.lower().replace("-", "_")
         if name in _CHOICES and isinstance(value, str) and not Path(value).is_absolute():
             value = value.strip().lower()
         if wrong := _mistake(name, value, values):
-            lines = (n for n, line in enumerate(text.splitlines(), 1) if line.lstrip(" \t[\"'").startswith(key))
-            raise AirgistError(f"line {next(lines, 1)}: {key} {wrong}.")
+            raise AirgistError(f"line {_line_of(key, text)}: {key} {wrong}.")
         values[name] = value
-    return Settings(**values)
+    settings = Settings(**values)
+    if wrong := next(filter(None, map(_ambiguity, settings.hours)), None):
+        raise _AmbiguousHours(f"line {_line_of('hours', text)}: hours {wrong}.", settings._replace(hours=[]))
+    return settings
+
+
+def _line_of(key: str, text: str) -> int:
+    starts = (line.lstrip(" \t[\"'").lower().startswith(key.lower()) for line in text.splitlines())
+    return next((number for number, found in enumerate(starts, 1) if found), 1)
+
+
+def _usable_settings(data: bytes) -> tuple[Settings, str]:
+    """Return the settings of a file, and any mistake that leaves them usable."""
+    try:
+        return parse_settings(data), ""
+    except _AmbiguousHours as error:
+        return error.usable, f"Settings, {error} Until then the box records all day."
 
 
 def _text_of(data: bytes) -> str:
-    """With plain spaces, letters and line ends, whatever editor saved it."""
+    """Decode the file with plain spaces, letters and line ends, whatever editor saved it."""
     return unicodedata.normalize("NFKC", io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read())
 
 
@@ -145,16 +182,21 @@ def _mistake(name: str, value: Any, defaults: dict[str, Any]) -> str | None:
 
 
 def load_settings(card: Card) -> tuple[Settings, str]:
-    """The settings to use, and what is wrong with the file, if anything is."""
+    """Return the settings to use, and what is wrong with the file, if anything is."""
     mistake = ""
     for path in (card.settings, card.good_settings):
         try:
-            return parse_settings(path.read_bytes()), mistake
+            settings, ambiguity = _usable_settings(path.read_bytes())
+            return settings, mistake or ambiguity
         except AirgistError as error:
             mistake = mistake or f"Settings, {error}"
         except OSError:
             continue
     return parse_settings(TEMPLATE.read_bytes()), mistake
+
+
+def wrong_rate_advice(measured_rate: int) -> str:
+    return f"The command gives {measured_rate} samples a second. Set command_rate = {measured_rate}."
 
 
 def keep_settings(card: Card) -> None:
@@ -164,14 +206,14 @@ def keep_settings(card: Card) -> None:
         card.disk.seal(card.settings, last_good or TEMPLATE.read_bytes())
     if (data := card.settings.read_bytes()) != last_good:
         try:
-            parse_settings(data)
+            _usable_settings(data)
         except AirgistError:
             return
         card.disk.seal(card.good_settings, data)
 
 
 def change_settings(card: Card, changes: dict[str, Any]) -> None:
-    """For the link, which may change nothing that runs a command or names a file. Comments are kept."""
+    """Change settings for the link, which may set nothing that runs a command or names a file. Comments are kept."""
     import tomlkit
 
     for name, value in changes.items():
@@ -182,13 +224,17 @@ def change_settings(card: Card, changes: dict[str, Any]) -> None:
         )
         if name == "watch_command" or is_local_input or (name == "model" and value not in MODELS):
             raise AirgistError(f"{name} can be set to that only on the box itself, in {card.settings}.")
-    if mistake := load_settings(card)[1]:
-        raise AirgistError(f"{mistake} Correct that on the box first.")
-    document = tomlkit.parse(_text_of((card.settings if card.settings.exists() else TEMPLATE).read_bytes()))
+    stored = (card.settings if card.settings.exists() else TEMPLATE).read_bytes()
+    try:
+        _usable_settings(stored)
+    except AirgistError as error:
+        raise AirgistError(f"Settings, {error} Correct that on the box first.") from error
+    document = tomlkit.parse(_text_of(stored))
     spellings = {key.lower().replace("-", "_"): key for key in document}
     document.update({spellings.get(name, name): value for name, value in changes.items()})
     data = tomlkit.dumps(document).encode()
-    model = parse_settings(data).recogniser()[0]
+    settings = parse_settings(data) if "hours" in changes else _usable_settings(data)[0]
+    model = settings.recogniser()[0]
     if changes.keys() & {"model", "language"} and not model_folder(model).exists():
         raise AirgistError(f"that needs the model {model}, which is not installed on the box.")
     card.disk.seal(card.settings, data)

@@ -1,17 +1,20 @@
 """The account of time: every second on the card is speech, music, noise, pending, or a gap with a cause."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from airgist.card import queue, words_log
 from airgist.card.layout import Card, Place
-from airgist.card.logs import read_if_there, read_typed
+from airgist.card.logs import damage_in, read_if_there, read_typed
 from airgist.card.ogg import playable_samples
 from airgist.card.records import PassedGapRecord
+from airgist.card.totals import UNCLEAR
 from airgist.core.device.health import advice
 from airgist.core.device.timeline import utc_at
 from airgist.core.units import to_seconds
+
+_UNLISTED = "gaps whose times and causes were lost to damage"
 
 
 class Lost(NamedTuple):
@@ -20,6 +23,37 @@ class Lost(NamedTuple):
     n_samples: int | None  # None if no clock can tell
     cause: str
 
+    def holds(self, place: Place) -> bool:
+        if self.run != place.run or self.start is None:
+            return False
+        return self.start <= place.position < self.start + (self.n_samples or 0)
+
+
+class ShownGap(TypedDict):
+    cause: str
+    seconds: float | None
+    run: str
+    start: int | None
+    ended_utc_ms: int | None
+    time_known: bool
+
+
+class Account(TypedDict):
+    seconds: dict[str, float]
+    unclear_s: float  # a part of the speech
+    gaps: list[ShownGap]
+
+
+def log_gap(card: Card, gap: Lost) -> None:
+    record = PassedGapRecord(type="gap", run=gap.run, start=gap.start, samples=gap.n_samples, cause=gap.cause)
+    card.append(card.gaps_log, record)
+
+
+def logged_gaps(card: Card) -> list[Lost]:
+    """Return the gaps that the worker has passed, in order. One that a power cut made it log twice counts once."""
+    gaps = (Lost(r["run"], r["start"], r["samples"], r["cause"]) for r in read_typed(card.gaps_log, PassedGapRecord))
+    return sorted(dict.fromkeys(gaps), key=lambda gap: (gap.run, -1 if gap.start is None else gap.start))
+
 
 def lost(event: queue.Gap | queue.Break) -> Lost:
     if isinstance(event, queue.Break):
@@ -27,14 +61,16 @@ def lost(event: queue.Gap | queue.Break) -> Lost:
     return Lost(event.run, event.start, event.end - event.start, event.cause)
 
 
-def account(card: Card, ongoing: Lost | None = None) -> dict[str, Any]:
-    """`ongoing` is a gap that the recorder is in, and has not yet logged."""
+def account(card: Card, ongoing: Lost | None = None) -> Account:
+    """Add up the card's time. `ongoing` is a gap that the recorder is in, and has not yet logged."""
     last = words_log.latest(card)
     done = words_log.place_after(last)
-    totals = dict.fromkeys((*words_log.TOTALS, "pending"), 0) | (last["totals"] if last else {})
-    logged = (Lost(r["run"], r["start"], r["samples"], r["cause"]) for r in read_typed(card.gaps_log, PassedGapRecord))
-    # A gap is logged just before the step that passes it, so after a power cut it can be there twice, or early.
-    gaps = [gap for gap in dict.fromkeys(logged) if done and Place(gap.run, gap.start or 0) < done]
+    counted = last.get("totals", {}) if last else {}
+    totals = {name: counted.get(name, 0) for name in (*words_log.TOTALS, "pending")}
+    # A gap is logged just before the step that passes it, so after a power cut it can be there early.
+    gaps = [gap for gap in logged_gaps(card) if done and Place(gap.run, gap.start or 0) < done]
+    if done and damage_in(card.gaps_log) and (n_unlisted := totals["gap"] - sum(g.n_samples or 0 for g in gaps)) > 0:
+        gaps.insert(0, Lost(card.reels()[0].run, None, n_unlisted, _UNLISTED))
     for event in queue.events(card, done):
         if isinstance(event, queue.Audio):
             totals["pending"] += event.end - max(event.start, done.position if done and done.run == event.run else 0)
@@ -48,12 +84,13 @@ def account(card: Card, ongoing: Lost | None = None) -> dict[str, Any]:
         totals["gap"] += ongoing.n_samples
     return {
         "seconds": {name: to_seconds(n) for name, n in totals.items()},
+        "unclear_s": to_seconds(counted.get(UNCLEAR, 0)),
         "gaps": [_shown(card, g) for g in _joined(gaps)],
     }
 
 
-def describe(report: dict[str, Any], local: Callable[[int], datetime]) -> list[str]:
-    """A box's status, as lines for a person."""
+def describe(report: Mapping[str, Any], local: Callable[[int], datetime]) -> list[str]:
+    """Put a box's status, as its JSON gives it, into lines for a person."""
 
     def length(seconds: float | None) -> str:
         return (
@@ -64,7 +101,11 @@ def describe(report: dict[str, Any], local: Callable[[int], datetime]) -> list[s
 
     lines = [f"{state}  {advice(state)}".strip() for state in report["faults"] or [report["health"]]]
     lines += [report["settings_mistake"]] if report["settings_mistake"] else []
-    lines += ["", *(f"{name:<8}{length(seconds):>12}" for name, seconds in report["seconds"].items())]
+    lines.append("")
+    for name, seconds in report["seconds"].items():
+        lines.append(f"{name:<8}{length(seconds):>12}")
+        if name == "speech" and report.get("unclear_s"):
+            lines[-1] += f"  of which {length(report['unclear_s'])} unclear, with no words that can be believed"
     lines += ["", "The latest gaps ended at:"] if report["gaps"] else []
     for gap in report["gaps"][-10:]:
         ended = f"{local(gap['ended_utc_ms']):%Y-%m-%d %H:%M}" if gap["ended_utc_ms"] else "an unknown time"
@@ -88,7 +129,7 @@ def _joined(gaps: list[Lost]) -> list[Lost]:
     return joined
 
 
-def _shown(card: Card, gap: Lost) -> dict[str, Any]:
+def _shown(card: Card, gap: Lost) -> ShownGap:
     end = 0 if gap.start is None else gap.start + (gap.n_samples or 0)
     anchors = card.reel_at(Place(gap.run, gap.start or 0)).anchors()
     utc_ms, known = utc_at(anchors, gap.run, end) if anchors else (None, False)

@@ -24,8 +24,8 @@ def read_capture(reel: Reel) -> list[CaptureRecord]:
         if start not in logged and (audio := audio_record(start, read_if_there(path))):
             records.append(audio)
     clocks = [record for record in records if record["type"] == "clock"]
-    if records and not _opens(reel, clocks):
-        records.append(_opening_clock(reel, clocks, max(map(end_of, records))))
+    if not _opens(reel, clocks) and (records or reel.words_log.exists()):
+        records.append(_opening_clock(reel, clocks, max(map(end_of, records), default=reel.origin)))
     return sorted(records, key=lambda record: (_start_of(record), _ORDER[record["type"]]))
 
 

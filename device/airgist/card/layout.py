@@ -93,6 +93,7 @@ class Card:
         self.good_settings = root / "settings.last-good.toml"
         self.pins_log = root / "pins.log"
         self.gaps_log = root / "gaps.log"
+        self.repairs_log = root / "repairs.log"
         self.digests = root / "digests"
         self._reels = root / "reels"
 

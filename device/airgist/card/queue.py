@@ -10,6 +10,8 @@ from airgist.card.records import AudioRecord, CaptureRecord, GapRecord
 from airgist.core.device.timeline import samples_between
 
 LOG_DAMAGED = "the card's log is damaged"
+AUDIO_DAMAGED = "the audio file is damaged"
+SET_ASIDE = "set aside: it crashed the recogniser"
 DELETED = "deleted before it was recognised"
 
 

@@ -81,6 +81,7 @@ class StepRecord(TypedDict):
     hits: NotRequired[list[Hit]]
     totals: NotRequired[dict[str, int]]
     recovered: NotRequired[bool]
+    cause: NotRequired[str]
     repaired: NotRequired[list[str]]
 
 
@@ -113,6 +114,11 @@ class PassedGapRecord(TypedDict):
     start: int | None
     samples: int | None
     cause: str
+
+
+class RepairRecord(TypedDict):
+    type: Literal["repair"]
+    reel: str
 
 
 class PinRecord(TypedDict):

@@ -1,21 +1,25 @@
 """Puts each block of the input on the card, or accounts for why it is not there."""
 
 from collections import deque
-from typing import Any
 
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE, Floats
+from airgist.box.live import RecorderState
+from airgist.box.recorder.pacing import Block, Pacer
 from airgist.box.settings import Settings, keep_settings, load_settings
 from airgist.card.capture import SEGMENT_SAMPLES, SegmentWriter, recover
 from airgist.card.layout import REEL_SAMPLES, Card, Place
 from airgist.card.purge import Purger
+from airgist.card.records import CaptureRecord, ClockRecord, GapRecord, StopRecord
 from airgist.core.device import health
 from airgist.core.units import to_samples
 from airgist.drivers.clock import Clock, Reading
 
 OUTSIDE_HOURS, CARD_FULL = "outside the recording hours", "the card is full"
+DROPPED = "the input dropped out"
 _STARTING = "starting"
+_DROPOUT_SHOWN_MS = 300_000
 _GAP_PIECE = to_samples(600)  # a gap that goes on is logged this often
 _CLOCK_STEP_MS = 2000  # a jump of the time of day, or of the sound card's count against it, that is noted
 _SETTINGS_MS = 10_000
@@ -37,7 +41,9 @@ class Recorder:
         self._segment: SegmentWriter | None = None
         self._cause: str | None = None  # of the gap that it is in
         self._lost: str | None = _STARTING if paced else None  # why there is no input
-        self._heard_ms = self._settings_ms = clock.uptime_ms()
+        self._position_ms = self._settings_ms = clock.uptime_ms()
+        self._pacer = Pacer(self._position_ms)
+        self._dropped_ms: int | None = None
         self._anchor: tuple[int, Reading, str] | None = None
         self._levels: deque[float] = deque(maxlen=10 * health.WATCHED_S)
         self._clipped: deque[float] = deque(maxlen=10 * health.WATCHED_S)
@@ -46,15 +52,22 @@ class Recorder:
 
     @property
     def has_no_input(self) -> bool:
-        return self._lost not in (None, _STARTING)
+        return self._lost not in (None, _STARTING) and not self._pacer.is_holding
 
     def hear(self, samples: Floats, uptime_ms: int) -> None:
-        """`uptime_ms` is when the block's last sample came."""
-        if self._lost:
-            self._pass_time(uptime_ms - 1000 * len(samples) // SAMPLE_RATE)
-        self._lost, self._heard_ms = None, uptime_ms
+        """Take a block whose last sample came at `uptime_ms`."""
         self._meter(samples)
         self._attend()
+        self._place_all(self._pacer.add(samples, uptime_ms) if self._paced else [Block(samples, uptime_ms, False)])
+
+    def _place(self, block: Block) -> None:
+        """Write the block, after a gap for any time that is missing before it."""
+        samples, uptime_ms, follows_loss = block
+        if follows_loss and not self._lost:
+            self._lost, self._dropped_ms = DROPPED, uptime_ms
+        if self._lost:
+            self._pass_time(uptime_ms - 1000 * len(samples) // SAMPLE_RATE)
+        self._lost, self._position_ms = None, uptime_ms
         now = self._clock.read()
         while len(samples):
             if not self._segment:
@@ -76,40 +89,53 @@ class Recorder:
                 self._seal()
 
     def lose(self, cause: str) -> None:
-        """The input has gone. The gap runs from its last block."""
+        """Note that the input has gone. The gap runs from its last block."""
+        self._place_all(self._pacer.close())
         self._lost = cause
         self._levels.clear()
         self._clipped.clear()
         self.wait()
 
     def wait(self) -> None:
-        """Nothing came for a moment."""
+        """Note that nothing came for a moment."""
         self._attend()
+        self._place_all(self._pacer.wait(self._clock.uptime_ms()))
         if self.has_no_input:
             self._pass_time(self._clock.uptime_ms())
 
     def stop(self, cause: str) -> None:
+        self._place_all(self._pacer.release())
+        if self._paced and self._pacer.is_overdue(self._clock.uptime_ms()):
+            self._lost = self._lost or DROPPED
+            self._pass_time(self._clock.uptime_ms())
         self._seal()
         self._log_gap()
-        self._append({"type": "stop", "at": self._position, "cause": cause}, max(0, self._position - 1))
+        self._append(StopRecord(type="stop", at=self._position, cause=cause), max(0, self._position - 1))
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> RecorderState:
+        now_ms = self._clock.uptime_ms()
         present = {
-            "no input": self.has_no_input,
+            health.NO_INPUT: self.has_no_input,
+            health.STARTING: self._lost == _STARTING,
+            health.DROPOUTS: self._dropped_ms is not None and now_ms - self._dropped_ms < _DROPOUT_SHOWN_MS,
             "silent": health.is_silent(list(self._levels)),
             "clipping": health.is_clipping(list(self._clipped)),
             "card low": self._card_low,
         }
-        level = max(list(self._levels)[-5:], default=None)
-        gap = self._cause and [self.run, self._logged, self._position - self._logged, self._cause]
-        free = self._card.disk.space(self._card.root)[0]
-        return {
-            "faults": health.faults(present),
-            "level_dbfs": level,
-            "gap": gap,
-            "run": self.run,
-            "position": self._position,
-        } | {"free_bytes": free, "notice": self._mistake, "time_zone": self.settings.time_zone}
+        return RecorderState(
+            faults=health.faults(present),
+            level_dbfs=max(list(self._levels)[-5:], default=None),
+            gap=(self.run, self._logged, self._position - self._logged, self._cause) if self._cause else None,
+            run=self.run,
+            position=self._position,
+            free_bytes=self._card.disk.space(self._card.root)[0],
+            notice=self._mistake,
+            time_zone=self.settings.time_zone,
+        )
+
+    def _place_all(self, blocks: list[Block]) -> None:
+        for block in blocks:
+            self._place(block)
 
     def _attend(self) -> None:
         if self._clock.uptime_ms() - self._settings_ms > _SETTINGS_MS:
@@ -122,11 +148,13 @@ class Recorder:
         self._settings_ms = self._clock.uptime_ms()
 
     def _pass_time(self, uptime_ms: int) -> None:
-        """Up to this moment, nothing was heard."""
-        n_samples = (uptime_ms - self._heard_ms) * SAMPLE_RATE // 1000
+        """Make the gap end at this moment. A stream may come back with sound from before it was given up."""
+        n_samples = (uptime_ms - self._position_ms) * SAMPLE_RATE // 1000
         if n_samples > 0 and (self._lost != _STARTING or n_samples > to_samples(2)):
-            self._heard_ms = uptime_ms
+            self._position_ms = uptime_ms
             self._skip(n_samples, self._lost or "")
+        elif n_samples < 0 and self._cause:
+            self._position = max(self._logged, self._position + n_samples)
 
     def _skip(self, n_samples: int, cause: str) -> None:
         self._seal()
@@ -141,8 +169,8 @@ class Recorder:
     def _log_gap(self) -> None:
         while self._logged < self._position:
             end = min(self._position, (self._logged // REEL_SAMPLES + 1) * REEL_SAMPLES)
-            self._note_clock(self._heard_ms - 1000 * (self._position - self._logged) // SAMPLE_RATE)
-            self._append({"type": "gap", "start": self._logged, "end": end, "cause": self._cause}, self._logged)
+            self._note_clock(self._position_ms - 1000 * (self._position - self._logged) // SAMPLE_RATE)
+            self._append(GapRecord(type="gap", start=self._logged, end=end, cause=self._cause or ""), self._logged)
             self._logged = end
 
     def _seal(self) -> None:
@@ -151,7 +179,7 @@ class Recorder:
             self._segment, self._logged = None, self._position
 
     def _note_clock(self, uptime_ms: int | None = None, after: str | None = None) -> None:
-        """For the first position not yet logged, if it opens a reel or the last reading no longer holds."""
+        """Log the time of the first position not yet logged, if it opens a reel or the last reading no longer holds."""
         now, at, station = self._clock.read(), self._logged, self.settings.station
         before_at, before, before_station = self._anchor or (0, now, station)
         elapsed_ms = 1000 * (at - before_at) // SAMPLE_RATE
@@ -162,15 +190,25 @@ class Recorder:
         new_reel = not self._anchor or at // REEL_SAMPLES != before_at // REEL_SAMPLES
         stepped = abs(now.utc_ms - before.utc_ms - elapsed_ms) > _CLOCK_STEP_MS
         if new_reel or stepped or (now.trusted, station) != (before.trusted, before_station):
-            self._append(
-                {"type": "clock", "at": at, **now._asdict(), "station": station} | ({"after": after} if after else {}),
-                at,
+            record = ClockRecord(
+                type="clock",
+                at=at,
+                utc_ms=now.utc_ms,
+                trusted=now.trusted,
+                boot=now.boot,
+                uptime_ms=now.uptime_ms,
+                station=station,
             )
+            if after:
+                record["after"] = after
+            self._append(record, at)
+            if not self._anchor:  # twice, since a short run has no other to take its time from after damage
+                self._append(record, at)
             self._anchor = at, now, station
         if new_reel:
             self._purger.expire(self.settings.keep_days)
 
-    def _append(self, record: dict[str, Any], position: int) -> None:
+    def _append(self, record: CaptureRecord, position: int) -> None:
         self._card.append(self._card.reel_at(Place(self.run, position)).capture_log, record)
 
     def _meter(self, samples: Floats) -> None:

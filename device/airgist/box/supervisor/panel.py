@@ -39,7 +39,10 @@ class Panel:
             return
         view = self._view(now_ms)
         for held_s in presses:
-            self._pin(now_ms) if held_s >= _LONG_PRESS_S else self._screen.press(view, now_ms // 1000)
+            if held_s >= _LONG_PRESS_S:
+                self._pin(now_ms)
+            else:
+                self._screen.press(view, now_ms // 1000)
         self._due_ms = now_ms + _REDRAW_MS
         frame = self._screen.marks(view, now_ms // 1000), self._screen.is_dim(view, now_ms // 1000)
         if frame != self._shown and self._display != "none":
@@ -73,8 +76,8 @@ class Panel:
         view.faults, view.level_dbfs = present_faults(self._live, self._clock), recorder.get("level_dbfs")
         view.time = f"{settings.local(now.utc_ms):%H:%M}" if now.trusted else ""
         view.keywords, view.notice = worker.get("keywords", []), recorder.get("notice", "")
-        if recorder.get("gap") and not view.notice and "no input" not in view.faults:
-            view.notice = f"Paused: {recorder['gap'][-1]}."
+        if (gap := recorder.get("gap")) and not view.notice and "no input" not in view.faults:
+            view.notice = f"Paused: {gap[-1]}."
         if self._pinned_ms is not None and now_ms - self._pinned_ms < 5000:
             view.notice = "The last five minutes are pinned."
         for hit in worker.get("hits", ()):  # kept here too, so that an alert outlasts a restart of the worker

@@ -8,9 +8,9 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
-from airgist.box.live import Live
+from airgist.box.live import ChildState, Live, Options, SupervisorState
 from airgist.box.supervisor.panel import Panel
 from airgist.drivers import systemd
 from airgist.drivers.clock import Clock
@@ -19,14 +19,17 @@ from airgist.errors import AirgistError
 _STALL_MS = {"recorder": 60_000, "worker": 1_800_000}  # a first start builds the model; a Pi's digest takes minutes
 _FIRST_WAIT_MS, _LONGEST_WAIT_MS, _HEALTHY_MS = 1000, 60_000, 300_000
 _MOST_FAILURES = 5  # of the worker on a file, without progress, before the firmware gives up
+_PROVEN_MS = 60_000  # a child that failed twice running is failing until it has lived this long
 _TICK_S = 0.2
 _log = logging.getLogger(__name__)
 
 
 class Child:
-    """Restarted when it dies or stalls, each time after twice the wait."""
+    """A process that is restarted when it dies or stalls, each time after twice the wait."""
 
-    def __init__(self, role: str, command: list[str], live: Live, inherited: tuple[int, ...] = ()) -> None:
+    def __init__(
+        self, role: Literal["recorder", "worker"], command: list[str], live: Live, inherited: tuple[int, ...] = ()
+    ) -> None:
         self.role = role
         self.exit_code: int | None = None  # of its last life
         self.n_failures = 0
@@ -39,6 +42,10 @@ class Child:
     def is_running(self) -> bool:
         return self._process is not None
 
+    def state(self, now_ms: int) -> ChildState:
+        is_unproven = self.n_failures > 1 and now_ms - self._started_ms < _PROVEN_MS
+        return ChildState(started_ms=self._started_ms, is_failing=bool(self.exit_code) or is_unproven)
+
     def tend(self, now_ms: int, may_start: bool = True) -> None:
         if not self._process:
             if may_start and now_ms >= self._due_ms:
@@ -49,12 +56,13 @@ class Child:
         state = self._live.read(self.role)
         if self._process.poll() is not None:
             self.exit_code, self._process = self._process.returncode, None
-            did_well = now_ms - self._started_ms > _HEALTHY_MS or state.get("done") != self._done
-            self.n_failures, self._done = (
-                0 if not self.exit_code else 1 if did_well else self.n_failures + 1,
-                state.get("done"),
-            )
+            done = state.get("done")
+            did_well = now_ms - self._started_ms > _HEALTHY_MS or done != self._done
+            if did_well or not self.exit_code:
+                self.n_failures = 0
+            self._done = done
             if self.exit_code:
+                self.n_failures += 1
                 _log.warning("the %s ended with code %d", self.role, self.exit_code)
                 self._due_ms = now_ms + min(_FIRST_WAIT_MS << min(self.n_failures - 1, 10), _LONGEST_WAIT_MS)
         elif now_ms - max(self._started_ms, min(now_ms, state.get("beat_ms", 0))) > _STALL_MS[self.role]:
@@ -71,32 +79,32 @@ class Child:
                 self._process.wait()
 
 
-def supervise(options: dict[str, Any], clock: Clock, panel: Panel, stopping: threading.Event) -> int:
-    """Returns the exit code. With a file as the input, it returns once the file has been recognised."""
+def supervise(options: Options, clock: Clock, panel: Panel, stopping: threading.Event) -> int:
+    """Run the box, and return the exit code. With a file as the input, return once the file has been recognised."""
     root, is_file = Path(options["card"]), options["is_file"]
     lock, live = _claim(root), Live(root)
     for name in ("worker", "panel"):
         live.write(name, {})
-    recorder, worker = (
-        Child(role, [sys.executable, "-P", "-m", "airgist.box.child", role, json.dumps(options)], live, (lock,))
-        for role in ("recorder", "worker")
-    )
+    command = [sys.executable, "-P", "-m", "airgist.box.child"]
+    recorder = Child("recorder", [*command, "recorder", json.dumps(options)], live, (lock,))
+    worker = Child("worker", [*command, "worker", json.dumps(options)], live, (lock,))
     systemd.notify("READY=1")
     fed_ms, told = 0, None
     try:
         while not stopping.is_set():
             now_ms = clock.uptime_ms()
             finishing = is_file and recorder.exit_code is not None
-            state = {
-                "pid": os.getpid(),
-                "boot": clock.read().boot,
-                "finishing": finishing,
-                "worker_failing": worker.n_failures > 2,
-            }
-            if state != told:
-                live.write("supervisor", told := state)
             recorder.tend(now_ms, may_start=not finishing)
             worker.tend(now_ms, may_start=not (finishing and worker.exit_code == 0))
+            state = SupervisorState(
+                pid=os.getpid(),
+                boot=clock.read().boot,
+                finishing=finishing,
+                recorder=recorder.state(now_ms),
+                worker=worker.state(now_ms),
+            )
+            if state != told:
+                live.write("supervisor", told := state)
             panel.update(now_ms)
             if finishing and not worker.is_running and (worker.exit_code == 0 or worker.n_failures >= _MOST_FAILURES):
                 panel.update(now_ms, at_once=True)
@@ -114,7 +122,7 @@ def supervise(options: dict[str, Any], clock: Clock, panel: Panel, stopping: thr
 
 
 def _claim(root: Path) -> int:
-    """A lock on the folder itself, which a read-only card allows too. The children hold it with us."""
+    """Lock the folder itself, which a read-only card allows too. The children hold it with us."""
     root.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(root, os.O_RDONLY)
     try:

@@ -7,7 +7,8 @@ from typing import Any
 from airgist.analysis.daily import day_entries
 from airgist.box.settings import Settings
 from airgist.card.layout import Card, Place, Reel
-from airgist.card.logs import FORMAT, read_records
+from airgist.card.logs import FORMAT
+from airgist.card.steps import read_steps
 from airgist.card.words_log import GAP, read_text
 from airgist.core.device.timeline import Anchor, utc_at
 from airgist.core.units import to_seconds
@@ -30,7 +31,7 @@ def write_digest(card: Card, day: date, done: Place, settings: Settings) -> None
         return settings.local(utc_at(anchors, run, position)[0]).date() == day
 
     def touches_day(reel: Reel) -> bool:
-        steps = read_records(reel.words_log, "heard")
+        steps = read_steps(reel)
         return bool(by_reel[reel] and steps) and (
             on_day(reel.run, steps[0]["start"]) or on_day(reel.run, steps[-1]["end"])
         )

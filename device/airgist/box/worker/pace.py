@@ -3,7 +3,7 @@
 import os
 
 from airgist.core.device.health import BEHIND_S
-from airgist.recognition.catalogue import MODELS, model_folder, smaller_models
+from airgist.recognition.catalogue import MODELS, for_language, model_folder, smaller_models
 
 BATCH_ROWS = 2  # live radio brings one window at a time, and each row costs memory
 _CAUGHT_UP_S = 60
@@ -20,18 +20,18 @@ class Pace:
         self._may_change = may_change
         self._steps_down = 0
         self._limit_s = float(BEHIND_S)
-        self._busy_s = self._heard_s = 0.0
+        self._busy_s = self._audio_s = 0.0
 
     @property
     def load(self) -> float:
         """The share of real time that recognition has lately taken. Until that is known, all of it."""
-        return self._busy_s / self._heard_s if self._heard_s else 1.0
+        return self._busy_s / self._audio_s if self._audio_s else 1.0
 
-    def note(self, busy_s: float, heard_s: float) -> None:
-        self._busy_s, self._heard_s = _MEMORY * self._busy_s + busy_s, _MEMORY * self._heard_s + heard_s
+    def note(self, busy_s: float, audio_s: float) -> None:
+        self._busy_s, self._audio_s = _MEMORY * self._busy_s + busy_s, _MEMORY * self._audio_s + audio_s
 
-    def choose(self, wanted: str, backlog_s: float) -> str:
-        faster = smaller_models(wanted) if wanted in MODELS else ["tiny.en"]
+    def choose(self, wanted: str, language: str | None, backlog_s: float) -> str:
+        faster = smaller_models(wanted) if wanted in MODELS else [for_language("tiny.en", language)]
         ladder = [wanted, *(name for name in faster if model_folder(name).exists())]
         if backlog_s < _CAUGHT_UP_S:
             self._steps_down, self._limit_s = 0, BEHIND_S

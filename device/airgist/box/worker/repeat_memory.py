@@ -2,45 +2,26 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
-from airgist.audio import Floats
-from airgist.audio.files import AudioFile
 from airgist.audio.frames import analyse
+from airgist.card.capture_log import read_audio_records
 from airgist.card.layout import Card, Place
-from airgist.card.logs import read_records
 from airgist.card.queue import Audio
+from airgist.card.sound import samples_of
 from airgist.card.words_log import read_text
 from airgist.core.text.segments import MUSIC
-from airgist.errors import AirgistError
 from airgist.pipeline.memory import Memory
 
 _SEGMENTS = 120  # an hour: each costs a start-up about a fortieth of its recognition
 
 
-def samples_of(audio: Audio) -> Floats:
-    """No more than the log says. Fewer, or none, if the file is damaged or has just been deleted."""
-    try:
-        with AudioFile(audio.path) as file:
-            samples = np.concatenate(list(file.blocks()))
-    except (AirgistError, FileNotFoundError):
-        return np.zeros(0, np.float32)
-    n_samples = audio.end - audio.start
-    return np.pad(samples, (0, n_samples - len(samples))) if 0 < n_samples - len(samples) < 400 else samples[:n_samples]
-
-
 def recollect(card: Card, done: Place | None, on_progress: Callable[[], None]) -> tuple[Memory, list[str]]:
-    """The memory, and the runs that it has served."""
+    """Return the memory, and the runs that it has served."""
     memory, runs = Memory(), list[str]()
     for array in memory.index.arrays().values():
         array[...] = 0  # claims its pages now: a board with too little memory should fail at once, not after hours
     reels = [reel for reel in card.reels() if done and reel <= card.reel_at(done)][-3:]
     texts = {text.run: text for text in read_text(reels)}
-    segments = [
-        Audio(r.run, a["start"], a["end"], r.audio(a["start"]))
-        for r in reels
-        for a in read_records(r.capture_log, "audio")
-    ]
+    segments = [Audio(r.run, a["start"], a["end"], r.audio(a["start"])) for r in reels for a in read_audio_records(r)]
     for audio in [a for a in segments if done and a.run in texts and Place(a.run, a.end) <= done][-_SEGMENTS:]:
         if len(samples := samples_of(audio)):
             if runs[-1:] != [audio.run]:

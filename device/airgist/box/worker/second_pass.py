@@ -1,6 +1,7 @@
 """The second pass on the box: over the latest stories, in idle time, where memory and time allow."""
 
 from itertools import islice
+from typing import cast
 
 import numpy as np
 
@@ -9,27 +10,32 @@ from airgist.analysis.second_pass.candidates import Candidate, candidates
 from airgist.analysis.second_pass.recognise import hear_again
 from airgist.audio import Floats
 from airgist.box.settings import Settings
-from airgist.box.worker.repeat_memory import samples_of
 from airgist.box.worker.stories import story_record
+from airgist.box.worker.watching import Watcher, is_among
 from airgist.card import queue
 from airgist.card.layout import Card, Place, Reel
 from airgist.card.logs import Record, read_records
+from airgist.card.records import Hit, PackedWords, RevisionRecord
+from airgist.card.sound import samples_of
+from airgist.card.steps import read_steps
 from airgist.card.words_log import LONGEST_STEP, REVISED_REELS, RunText, pack_words, read_text
 from airgist.core.summary.methods import settings as ranking
 from airgist.core.summary.story import Story
 from airgist.core.text.sentences import sentences
-from airgist.core.text.words import ADVERT, PATTER
+from airgist.core.text.words import ADVERT, PATTER, Word
+from airgist.core.units import to_samples
 from airgist.lexicon.words import mark_patter
 from airgist.recognition.catalogue import MODELS, model_folder, second_pass_share
 from airgist.recognition.engine import Engine
 
 _MOST_LOAD = 0.4  # of real time that the first pass may take, since the second takes as much again
 _SPARE_MB = 80
+_CONTEXT = to_samples(5)
 _MOST_STORIES = 3  # at a time, so that live words are not held up for long
 
 
 def larger_model(model: str, load: float, available_mb: float) -> str | None:
-    """The model for a second pass, if it is there and the board can afford it."""
+    """Return the model for a second pass, if it is there and the board can afford it."""
     larger = MODELS[model].larger if model in MODELS else None
     if not larger or load > _MOST_LOAD or not model_folder(larger).exists():
         return None
@@ -37,9 +43,9 @@ def larger_model(model: str, load: float, available_mb: float) -> str | None:
 
 
 def unrefined(card: Card) -> list[tuple[Reel, Record]]:
-    """The latest stories that have had no second pass, each with the reel that logs it."""
+    """Return the latest stories that have had no second pass, each with the reel that logs it."""
     reels = list(islice((reel for reel in reversed(card.reels()) if reel.words_log.exists()), REVISED_REELS))[::-1]
-    opening = next((step["start"] for reel in reels[:1] for step in read_records(reel.words_log, "heard")), 0)
+    opening = next((step["start"] for reel in reels[:1] for step in read_steps(reel)), 0)
     found = {(reel.run, r["start"]): (reel, r) for reel in reels for r in read_records(reel.words_log, "story")}
     return [
         (reel, story)
@@ -48,24 +54,40 @@ def unrefined(card: Card) -> list[tuple[Reel, Record]]:
     ][-_MOST_STORIES:]
 
 
-def refine(card: Card, reel: Reel, record: Record, settings: Settings, model: str, engine: Engine) -> None:
-    """The story's record is written last, so a stop before that leaves it to be done again."""
+def refine(
+    card: Card, reel: Reel, record: Record, settings: Settings, model: str, engine: Engine, watcher: Watcher
+) -> None:
+    """Recognise parts of a story again. Its record is written last, so a stop leaves it to be done again."""
     first_place = Place(reel.run, max(0, record["start"] - LONGEST_STEP))
     reels = [other for other in card.reels(first_place) if other.run == reel.run]
     if story := _story(text := read_text(reels)[0], record):
         length, method = ranking.Length(settings.per_minute), ranking.Settings(settings.method)
         chosen = candidates([story], length, method, Context().rank, settings.watch, second_pass_share(model))
-        reaches = [(other, step["end"]) for other in reels for step in read_records(other.words_log, "heard")[-1:]]
-        heard = ((candidate, _samples(card, reel.run, candidate)) for candidate in chosen)
-        for candidate, words in hear_again(engine, heard, text.calls):
+        reaches = [(other, step["end"]) for other in reels for step in read_steps(other)[-1:]]
+        known_hits = list(text.hits)
+        excerpts = ((candidate, _samples(card, reel.run, candidate)) for candidate in chosen)
+        for candidate, words in hear_again(engine, excerpts, text.calls):
             start, end = candidate.reach
-            chunk = {"model": engine.name} | pack_words(words, start, text.language_at(start))
-            revision = {"type": "again", "run": reel.run, "start": start, "end": end, "chunks": [chunk]}
+            chunk = cast(PackedWords, {"model": engine.name} | pack_words(words, start, text.language_at(start)))
+            revision = RevisionRecord(type="again", run=reel.run, start=start, end=end, chunks=[chunk])
+            hits = [hit for hit in _hits_in(text, start, end, words, settings) if not is_among(hit, known_hits)]
+            known_hits += hits
+            watcher.pin(reel.run, hits)
+            if hits:
+                revision["hits"] = hits
             # With the step that holds its words, which is the first whose log reaches them.
             card.append(next(other for other, reach in reaches if reach > start).words_log, revision)
+            watcher.announce(reel.run, hits, settings)
         story = _story(read_text(reels)[0], record)
     revised = story_record(story, settings, Context(), record["start"]) if story else {}
     card.append(reel.words_log, record | revised | {"end": record["end"], "refined": True})
+
+
+def _hits_in(text: RunText, start: int, end: int, words: list[Word], settings: Settings) -> list[Hit]:
+    """Return the hits that touch the new words of a span. A phrase may run on into the words around them."""
+    before, after = text.words_between(start - _CONTEXT, start), text.words_between(end, end + _CONTEXT)
+    joined = [*(before[i] for i in range(len(before))), *words, *(after[i] for i in range(len(after)))]
+    return [hit for hit in Watcher.hits_in(joined, settings, len(before)) if hit["start"] < end]
 
 
 def _story(text: RunText, record: Record) -> Story | None:
@@ -76,7 +98,7 @@ def _story(text: RunText, record: Record) -> Story | None:
 
 
 def _samples(card: Card, run: str, candidate: Candidate) -> Floats:
-    """Fewer than its excerpt's if there is a gap in it."""
+    """Return the excerpt's samples, stopping at the first gap."""
     start, end = candidate.excerpt
     parts = [np.zeros(0, np.float32)]
     for event in queue.events(card, Place(run, start)):

@@ -4,19 +4,20 @@ import logging
 import time
 from collections.abc import Callable
 from datetime import date
-from typing import Any
 
-from airgist.box.live import Live
+from airgist.box.live import Attempt, Live, WorkerState
 from airgist.box.settings import load_settings
 from airgist.box.worker import nightly, second_pass
 from airgist.box.worker.pace import Pace
-from airgist.box.worker.repeat_memory import recollect, samples_of
+from airgist.box.worker.repairs import Repairer
+from airgist.box.worker.repeat_memory import recollect
 from airgist.box.worker.steps import StepWriter
 from airgist.box.worker.stories import StoryWriter
 from airgist.box.worker.watching import Watcher
 from airgist.card import queue
 from airgist.card.account import lost
 from airgist.card.layout import Card, Place
+from airgist.card.sound import Sound, intact_sounds
 from airgist.core.text.segments import NOISE, Segment
 from airgist.core.units import to_samples, to_seconds
 from airgist.drivers.clock import Clock
@@ -24,8 +25,8 @@ from airgist.pipeline.pipeline import Pipeline
 from airgist.pipeline.records import Record
 from airgist.recognition.engine import Engine
 
-SET_ASIDE, DAMAGED = "set aside: it crashed the recogniser", "the audio file is damaged"
 _BATCH_S = 150  # while catching up. Otherwise no window waits for another
+_FED_SAMPLES = to_samples(5)
 _SHORT_GAP = to_samples(60)  # a story goes on across one
 _log = logging.getLogger(__name__)
 
@@ -46,6 +47,7 @@ class Worker:
         self._settings = load_settings(card)[0]
         self._watcher = Watcher(card)
         self._steps = StepWriter(card, self._watcher)
+        self._repairer = Repairer(card, live, clock, self._steps, self._watcher)
         self._stories = StoryWriter(card, self._steps.done)
         self._fed = self._steps.done
         self._day: date | None = self._fed and nightly.day_of(card, self._fed, self._settings)  # whose digest is owed
@@ -58,7 +60,7 @@ class Worker:
         self._memory, self._steps.runs = recollect(card, self._fed, self.report)
 
     def work(self, stopping: Callable[[], bool] = lambda: False) -> None:
-        """Do what is in the queue."""
+        """Do what is in the queue, and then look for damage."""
         events = list(queue.events(self._card, self._fed))
         self._backlog_s = to_seconds(sum(e.end - e.start for e in events if isinstance(e, queue.Audio)))
         for event in events:
@@ -67,7 +69,7 @@ class Worker:
             self._settings = load_settings(self._card)[0]
             if isinstance(event, queue.Audio):
                 self._backlog_s -= to_seconds(event.end - event.start)
-                self._hear(event)
+                self._recognise(event)
             elif isinstance(event, queue.Gap):
                 self._skip(event.after(self._fed))
             else:
@@ -76,6 +78,8 @@ class Worker:
                     self._steps.note_break(lost(event))
                     self._fed = Place(event.run, 0)
             self.report()
+        assert self._engine
+        self._repairer.work(self._engine, self._settings, lambda: self._is_wanted_elsewhere(stopping))
         if (
             self._day
             and self._day < self._settings.local(self._clock.read().utc_ms).date()
@@ -85,19 +89,19 @@ class Worker:
         self.report()
 
     def refine(self, available_mb: float) -> None:
-        """For idle time. A worker that dies at it tries no more until the next boot."""
-        attempt = {"boot": self._clock.read().boot}
+        """Give the latest stories a second pass. A worker that dies at it tries no more until the next boot."""
+        attempt = Attempt(boot=self._clock.read().boot)
         if not (self._settings.refine and self._stories.has_written) or self._live.read("refining") == attempt:
             return
-        model, is_idle = self._model, not any(isinstance(e, queue.Audio) for e in queue.events(self._card, self._fed))
-        if is_idle and (larger := second_pass.larger_model(model, self._pace.load, available_mb)):
+        model = self._model
+        if not self._has_audio_waiting() and (larger := second_pass.larger_model(model, self._pace.load, available_mb)):
             stories = second_pass.unrefined(self._card)
             self._stories.has_written = bool(stories)
             for reel, record in stories:
                 self._live.write("refining", attempt)
                 self._change_model(larger, self._language)
                 assert self._engine
-                second_pass.refine(self._card, reel, record, self._settings, model, self._engine)
+                second_pass.refine(self._card, reel, record, self._settings, model, self._engine, self._watcher)
                 self._live.write("refining", {})
             self._change_model(model, self._language)
             self.report()
@@ -111,41 +115,64 @@ class Worker:
         self._watcher.close()
 
     def report(self) -> None:
-        state: dict[str, Any] = {"model": self._model, "backlog_s": max(0, self._backlog_s), "noise_s": self._noise_s}
-        state |= {"keywords": self._stories.keywords, "hits": list(self._watcher.latest), "done": self._steps.done}
-        self._live.write("worker", state | {"beat_ms": self._clock.uptime_ms()})
+        state = WorkerState(
+            beat_ms=self._clock.uptime_ms(),
+            model=self._model,
+            backlog_s=max(0, self._backlog_s),
+            noise_s=self._noise_s,
+            keywords=self._stories.keywords,
+            hits=list(self._watcher.latest),
+            done=self._steps.done,
+        )
+        self._live.write("worker", state)
+
+    def _has_audio_waiting(self) -> bool:
+        return any(isinstance(event, queue.Audio) for event in queue.events(self._card, self._fed))
+
+    def _is_wanted_elsewhere(self, stopping: Callable[[], bool]) -> bool:
+        self.report()
+        return stopping() or self._has_audio_waiting()
 
     def _pipeline_holds(self) -> bool:
         return self._fed != self._steps.done and bool(self._fed and self._fed.position)
 
-    def _hear(self, audio: queue.Audio) -> None:
+    def _recognise(self, audio: queue.Audio) -> None:
         start = max(audio.start, self._fed.position if self._fed and self._fed.run == audio.run else 0)
-        place = [audio.run, audio.end]
-        careful = bool(self._crash) and place <= self._crash["place"]
-        if careful and self._crash["careful"] and place == self._crash["place"]:
+        place = Place(audio.run, audio.end)
+        crashed_at = Place(*where) if (where := self._crash.get("place")) else None
+        careful = crashed_at is not None and place <= crashed_at
+        if place == crashed_at and self._crash["careful"]:
             _log.error("%s crashed the recogniser twice, and is set aside", audio.path)
             self._card.pin(audio.run, audio.start, audio.end, by_owner=False)
-            self._skip(queue.Gap(audio.run, start, audio.end, SET_ASIDE))
+            self._skip(queue.Gap(audio.run, start, audio.end, queue.SET_ASIDE))
             self._live.write("attempt", {})
             return
         wanted, language = self._settings.recogniser(self._wanted_model)
-        self._change_model(self._pace.choose(wanted, self._backlog_s), language)
-        began_s = time.perf_counter()
-        pipeline = self._pipeline_at(Place(audio.run, start))
-        self._live.write("attempt", {"place": place, "careful": careful})
-        samples = samples_of(audio)[start - audio.start :]
+        self._change_model(self._pace.choose(wanted, language, self._backlog_s), language)
+        for sound in intact_sounds(audio, start, audio.end):
+            if start < sound.start:
+                self._skip(queue.Gap(audio.run, start, sound.start, queue.AUDIO_DAMAGED))
+            self._feed(audio.run, sound, Attempt(place=place, careful=careful))
+            start = sound.start + len(sound.samples)
+        if start < audio.end:
+            cause = queue.AUDIO_DAMAGED if audio.path.exists() else queue.DELETED
+            self._skip(queue.Gap(audio.run, start, audio.end, cause))
+
+    def _feed(self, run: str, sound: Sound, attempt: Attempt) -> None:
+        began_s, (start, samples) = time.perf_counter(), sound
+        pipeline = self._pipeline_at(Place(run, start))
+        self._live.write("attempt", attempt)
         records = [
-            r for i in range(0, len(samples), to_samples(5)) for r in pipeline.feed(samples[i : i + to_samples(5)])
+            r for i in range(0, len(samples), _FED_SAMPLES) for r in pipeline.feed(samples[i : i + _FED_SAMPLES])
         ]
-        records += pipeline.flush() if careful else pipeline.hurry() if self._backlog_s < 1 else []
+        if attempt["careful"]:
+            records += pipeline.flush()
+        elif self._backlog_s < 1:
+            records += pipeline.hurry()
         self._live.write("attempt", {})
         self._pace.note(time.perf_counter() - began_s, to_seconds(len(samples)))
-        self._fed = Place(audio.run, start + len(samples))
-        self._write(audio.run, records)
-        if self._fed.position < audio.end:
-            self._skip(
-                queue.Gap(audio.run, self._fed.position, audio.end, DAMAGED if audio.path.exists() else queue.DELETED)
-            )
+        self._fed = Place(run, start + len(samples))
+        self._write(run, records)
 
     def _skip(self, gap: queue.Gap) -> None:
         pipeline = self._pipeline_at(Place(gap.run, gap.start))
@@ -162,7 +189,7 @@ class Worker:
             self._stories.add(self._steps.done, [], self._settings, final=True)
 
     def _flush(self, pipeline: Pipeline) -> list[Record]:
-        self._live.write("attempt", {"place": self._fed, "careful": False})
+        self._live.write("attempt", Attempt(place=self._fed, careful=False))
         records = pipeline.flush()
         self._live.write("attempt", {})
         return records
@@ -188,7 +215,7 @@ class Worker:
                 self._day = day
 
     def _change_model(self, model: str, language: str | None) -> None:
-        """The old one is let go first, since the board may not hold two."""
+        """Open another model if need be. The old one is let go first, since the board may not hold two."""
         if (model, language) != (self._model, self._language):
             _log.info("changing to %s, with %.0f s waiting", model, self._backlog_s)
             self._engine = None

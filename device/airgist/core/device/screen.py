@@ -1,6 +1,6 @@
 """Lays out the 128 × 64 display, as marks that a driver draws: health first, then level, key words and hits."""
 
-from airgist.core.device.health import RECORDING, advice
+from airgist.core.device.health import RECORDING, STARTING, advice
 
 WIDTH, HEIGHT = 128, 64
 TEXT, DARK_TEXT, BOX, FILL = range(4)  # each mark is (kind, x, y, text) or (kind, x, y, (width, height))
@@ -72,8 +72,8 @@ class Screen:
         alerts = self._alerts(view)
         if alerts:
             return ["HEARD" + (" x" + str(len(alerts)) if len(alerts) > 1 else "")] + _hit_lines(alerts)
-        # Clock and backlog lose nothing, so they leave the first page to the key words.
-        urgent = [fault for fault in view.faults if fault not in ("behind", "clock unset")]
+        # These lose nothing, so they leave the first page to the key words.
+        urgent = [fault for fault in view.faults if fault not in (STARTING, "behind", "clock unset")]
         pages = [self._wrapped(advice(fault)) for fault in urgent[:1]]
         pages += [self._wrapped(view.notice)] if view.notice else []
         pages.append(view.keywords or ["No words yet"])

@@ -1,0 +1,106 @@
+"""The worker's steps in `words.log`: each position once and in order, and the spans whose steps have been lost."""
+
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, count, takewhile
+from typing import NamedTuple, cast
+
+from airgist.card.capture_log import end_of, read_capture
+from airgist.card.layout import REEL_SAMPLES, Place, Reel
+from airgist.card.logs import read_typed
+from airgist.card.records import PackedWords, SegmentRow, StepRecord
+
+TICK_SAMPLES = 160  # word times are kept to 10 ms
+
+
+class LostSpan(NamedTuple):
+    """The worker has passed this stretch, and no step is left of it."""
+
+    run: str
+    start: int
+    end: int
+
+
+def read_steps(reel: Reel) -> list[StepRecord]:
+    return joined_steps(read_typed(reel.words_log, StepRecord))
+
+
+def joined_steps(steps: Iterable[StepRecord]) -> list[StepRecord]:
+    """Put one run's steps in order. Where two overlap the first given stands, unless it only reports a loss."""
+    joined: list[StepRecord] = []
+    reach = 0
+    for step in sorted(steps, key=lambda step: "cause" in step):
+        if step["start"] >= reach or step["start"] == step["end"]:
+            joined.append(step)
+        else:
+            joined += [_cut(step, *span) for span in list(_uncovered(joined, step["start"], step["end"]))]
+        reach = max(reach, step["end"])
+    return sorted(joined, key=lambda step: (step["start"], step["end"]))
+
+
+def lost_spans(reel: Reel, done: Place) -> list[LostSpan]:
+    """Return the lost spans that start in this reel. The worker has come as far as `done`."""
+    if Place(reel.run, reel.origin) >= done:
+        return []
+    steps, first = read_steps(reel), reel.origin
+    if not (steps and steps[0]["start"] == reel.origin) and (earlier := _neighbours(reel, -1)):
+        first -= 1  # so that a span which runs on from an earlier reel can be told, and left to that reel
+        steps += next(filter(None, map(read_steps, earlier)), [])
+    reel_end = reel.origin + REEL_SAMPLES
+    spans = []
+    for start, end in _uncovered(steps, first, reel_end):
+        stop = _next_step_or_end(reel) if end == reel_end else end
+        stop = min(stop, done.position) if done.run == reel.run else stop
+        if start >= reel.origin and stop - start >= TICK_SAMPLES:
+            spans.append(LostSpan(reel.run, start, stop))
+    return spans
+
+
+def _next_step_or_end(reel: Reel) -> int:
+    """Return where the first step of a later reel starts, or with none, where the run ends."""
+    later = _neighbours(reel, 1)
+    if steps := next(filter(None, map(read_steps, later)), None):
+        return steps[0]["start"]
+    return max(map(end_of, read_capture([reel, *later][-1])), default=0)
+
+
+def _neighbours(reel: Reel, direction: int) -> list[Reel]:
+    """Return the reels of its run on one side, the nearest first, as far as the first that has steps."""
+    found = []
+    others = (reel._replace(number=number) for number in count(reel.number + direction, direction))
+    for other in takewhile(lambda other: other.path.is_dir(), others):
+        found.append(other)
+        if read_typed(other.words_log, StepRecord):
+            break
+    return found
+
+
+def _uncovered(steps: list[StepRecord], start: int, end: int) -> Iterator[tuple[int, int]]:
+    for first, stop in sorted((step["start"], step["end"]) for step in steps if step["start"] < step["end"]):
+        if start < min(first, end):
+            yield start, min(first, end)
+        start = max(start, stop)
+    if start < end:
+        yield start, end
+
+
+def _cut(step: StepRecord, start: int, end: int) -> StepRecord:
+    part = step.copy()
+    part["start"], part["end"] = start, end
+    rows = (row for row in step["segments"] if row[0] < end and start < row[1])
+    part["segments"] = [cast(SegmentRow, (max(start, row[0]), min(end, row[1]), *row[2:])) for row in rows]
+    part["chunks"] = [cut for chunk in step["chunks"] if (cut := _words_within(chunk, start, end))]
+    part["hits"] = [hit for hit in step.get("hits", ()) if start <= hit["start"] < end]
+    return part
+
+
+def _words_within(chunk: PackedWords, start: int, end: int) -> PackedWords | None:
+    ends = accumulate(map(sum, zip(chunk["pauses"], chunk["lengths"], strict=True)))
+    ticks = [tick - length for tick, length in zip(ends, chunk["lengths"], strict=True)]
+    inside = [i for i, tick in enumerate(ticks) if start <= chunk["start"] + TICK_SAMPLES * tick < end]
+    if not inside:
+        return None
+    kept, part = slice(inside[0], inside[-1] + 1), chunk.copy()
+    part["text"] = " ".join(chunk["text"].split(" ")[kept])
+    part["pauses"] = [ticks[kept.start], *chunk["pauses"][kept][1:]]
+    part["lengths"], part["confidence"] = chunk["lengths"][kept], chunk["confidence"][kept]
+    return part
