@@ -25,7 +25,7 @@ from airgist.card.words_log import read_text
 from airgist.core.device.screen import TEXT
 from airgist.drivers.display import draw
 from tests.box.rig import command, firmware, mounted, status, until
-from tests.inputs import BULLETIN, DAY, error_rate, silence, speak
+from tests.inputs import BULLETIN, DAY, error_rate, silence, speak, tune
 
 
 def shows(path, text):
@@ -76,7 +76,7 @@ def test_speech_through_portaudio_reaches_the_display_and_the_card_and_unpluggin
     with firmware(card, "--input", "default", "--display", picture, env=environment) as process:
         play(played)
         until(lambda: picture.exists() and shows(picture, "NO INPUT"))
-        play(speak(" ".join(DAY[0][:1])))
+        play(tune(10, 1))
         until(lambda: process.send_signal(signal.SIGUSR1) or shows(picture, "landslide"))  # turns the pages
     os.close(descriptor)
     assert (

@@ -161,7 +161,8 @@ def test_nothing_is_healthy_until_it_has_reported_nor_while_it_keeps_failing(tmp
         assert not doctor._input_in_use(rig.live, rig.clock).fine
         assert health(recorder={}) == "starting"
         assert not doctor._backlog(rig.live, rig.clock).fine
-        assert health(recorder={}, worker={}) == "recording"
+        assert health(recorder={"position": 0}, worker={}) == "starting"
+        assert health(recorder={"position": 8000}, worker={}) == "recording"
         for role, fault in (("worker", "not recognising"), ("recorder", "not recording")):
             for _ in range(2):
                 children[role].stop()

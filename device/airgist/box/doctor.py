@@ -63,7 +63,7 @@ def _input_in_use(live: Live, clock: Clock) -> Finding:
         return Finding("input", False, f"not recording: the recorder keeps failing. {_LOG_FIX}")
     if mistake := rate_mistake(recorder):
         return Finding("input", False, f"wrong rate. {mistake}")
-    if health.STARTING in faults and (health.STARTING in recorder.get("faults", ()) or not recorder):
+    if not recorder.get("position") or (health.STARTING in faults and live.read("worker")):
         return Finding("input", False, "nothing has come yet. Ask again in a minute.")
     return Finding("input", True, "being recorded")
 

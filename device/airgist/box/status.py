@@ -31,6 +31,8 @@ def present_faults(live: Live, clock: Clock, system: Path = Path("/")) -> list[s
     ):
         if child and (state := _child_fault(child, beat_ms, now.uptime_ms - patience_ms, fault)):
             present[state] = True
+    if supervisor and recorder.get("position") == 0:  # its input has given nothing yet
+        present[health.STARTING] = True
     present["behind"] = max(worker.get("backlog_s", 0), _waiting_s(recorder, worker)) > health.BEHIND_S
     present["silent"] = not present.get(health.NO_INPUT) and (
         present.get("silent", False) or worker.get("noise_s", 0) >= _NOISE_S

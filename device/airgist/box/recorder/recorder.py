@@ -116,7 +116,6 @@ class Recorder:
         now_ms = self._clock.uptime_ms()
         present = {
             health.NO_INPUT: self.has_no_input,
-            health.STARTING: self._lost == _STARTING,
             health.DROPOUTS: self._dropped_ms is not None and now_ms - self._dropped_ms < _DROPOUT_SHOWN_MS,
             "silent": health.is_silent(list(self._levels)),
             "clipping": health.is_clipping(list(self._clipped)),
