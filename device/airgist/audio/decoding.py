@@ -11,20 +11,19 @@ from airgist.audio.downmix import Downmix
 
 
 def mono_blocks(frames: Iterable[av.AudioFrame], block_s: float) -> Iterator[Floats]:
-    return map(Downmix(), channel_blocks(frames, block_s))
+    return map(Downmix(), channel_blocks(frames, block_s, round(block_s * SAMPLE_RATE / 4)))
 
 
-def channel_blocks(frames: Iterable[av.AudioFrame], block_s: float) -> Iterator[Floats]:
-    """Yield blocks of samples × channels, in which every sample is finite."""
-    for frame in _resampled(frames, round(block_s * SAMPLE_RATE)):
+def channel_blocks(frames: Iterable[av.AudioFrame], block_s: float, n_joined: int = 1 << 16) -> Iterator[Floats]:
+    """Yield blocks of samples × channels, all finite. A live input joins fewer samples, so as not to wait for them."""
+    for frame in _resampled(_joined(frames, n_joined), round(block_s * SAMPLE_RATE)):
         block = frame.to_ndarray().astype(np.float32, copy=False).reshape(frame.samples, -1)
         yield block if np.isfinite(block).all() else np.nan_to_num(block, posinf=0, neginf=0)
 
 
 def _resampled(frames: Iterable[av.AudioFrame], n_samples: int) -> Iterator[av.AudioFrame]:
     """Give each stretch of one rate and layout a resampler of its own, since a stream can change part-way."""
-    joined = _joined(frames, n_samples // 4)
-    for _, run in groupby(joined, lambda frame: (frame.sample_rate, frame.layout.name, frame.format.name)):
+    for _, run in groupby(frames, lambda frame: (frame.sample_rate, frame.layout.name, frame.format.name)):
         resampler = None
         for frame in run:
             resampler = resampler or av.AudioResampler("flt", frame.layout, SAMPLE_RATE, n_samples)
