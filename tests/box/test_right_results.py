@@ -1,8 +1,12 @@
 """Settings and results that were once silently wrong."""
 
+import subprocess
+import threading
+
 import pytest
 
 from airgist.audio import SAMPLE_RATE
+from airgist.box.recorder.process import record
 from airgist.box.settings import change_settings, load_settings, parse_settings
 from airgist.box.worker import second_pass
 from airgist.box.worker.pace import Pace
@@ -87,3 +91,16 @@ def test_unclear_speech_is_read_back_and_counted_as_part_of_the_speech(tmp_path)
         6,
     )
     assert "0:00:06 unclear" in command("status", "--card", tmp_path).stdout
+
+
+def test_settings_that_cannot_be_read_hasten_no_deletion(tmp_path):
+    assert load_settings(Rig(tmp_path, settings="keep_days = 400 days").card)[0].keep_days >= 400
+
+
+def test_a_hole_in_a_file_is_a_gap(tmp_path):
+    tone = ["-f", "lavfi", "-i", "sine=d=4:r=16000", "-af", "asetpts='PTS+gte(T,2)*20/TB'", "-c:a", "pcm_s16le"]
+    subprocess.run(["ffmpeg", "-v", "error", *tone, tmp_path / "holed.mkv"], check=True)
+    rig = Rig(tmp_path / "card")
+    record(rig.card, rig.live, rig.clock, str(tmp_path / "holed.mkv"), False, threading.Event())
+    assert rig.gaps() == [("missing from the file", pytest.approx(20, abs=0.1))]
+    assert rig.seconds()["pending"] == pytest.approx(4, abs=0.1)

@@ -10,6 +10,7 @@ from airgist.card import queue
 from airgist.card.capture_log import read_capture, unrecorded_starts
 from airgist.card.logs import damage_in
 from airgist.card.purge import Purger
+from airgist.core.device import retention
 from airgist.core.device.framing import damaged_spans, frame, payloads
 from tests.box.rig import Rig
 from tests.inputs import silence
@@ -117,3 +118,27 @@ def test_restarts_do_not_make_audio_old(tmp_path):
     rig.finish()
     Purger(rig.card).expire(keep_days=0.01)
     assert rig.card.reels()[0].audio(0).exists()
+
+
+def test_a_watch_hits_clip_never_expires_and_an_owners_pin_outlasts_damage(tmp_path, monkeypatch):
+    monkeypatch.setattr(retention, "MOST_AUTOMATIC_PINS", 1)
+    rig = Rig(tmp_path).start()
+    rig.play(silence(120), block=10 * SAMPLE_RATE)
+    rig.without_input(2 * 3600)
+    rig.finish()
+    for start_s, by_owner in ((0, True), (30, False), (60, False)):
+        rig.card.pin(rig.recorder.run, start_s * SAMPLE_RATE, (start_s + 9) * SAMPLE_RATE, by_owner)
+    spoil(rig.card.pins_log, 0)
+    Purger(rig.card).expire(keep_days=0.01)
+    assert [start / SAMPLE_RATE for start in rig.card.reels()[0].audio_files()] == [0, 30, 60]
+
+
+def test_gaps_lost_from_their_log_are_still_listed(tmp_path):
+    rig = Rig(tmp_path).start()
+    for _ in range(2):
+        rig.play(silence(1))
+        rig.without_input(20)
+    rig.finish()
+    spoil(rig.card.gaps_log, 0)
+    assert [seconds for _, seconds in rig.gaps()] == [20, 20]
+    assert "damage" in rig.gaps()[0][0]

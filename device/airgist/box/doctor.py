@@ -90,7 +90,7 @@ def _input(settings: Settings) -> Finding:
     source = sound.Input(settings.input, settings.command_rate)
     try:
         with closing(source.blocks()) as blocks:
-            samples = np.concatenate(list(islice(blocks, _LISTEN_BLOCKS)))
+            samples = np.concatenate(list(islice((b for b in blocks if isinstance(b, np.ndarray)), _LISTEN_BLOCKS)))
     except (AirgistError, OSError) as error:
         names: list[str] = []
         with suppress(AirgistError):

@@ -21,6 +21,7 @@ from airgist.recognition.catalogue import MODELS, for_language, model_folder
 TEMPLATE = Path(__file__).with_name("settings.toml")  # which also holds the defaults
 _MOST_BYTES = 100_000
 _MOST_WATCHED = 500
+_MOST_KEEP_DAYS = 3650
 _CHOICES = ("model", "language", "method", "display")
 _HOURS = re.compile(r"\s*([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*[-–]\s*([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*")
 
@@ -106,7 +107,7 @@ _CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "method": (METHODS.__contains__, f"one of {', '.join(METHODS)}"),
     "per_minute": _between(0.01, 10),
     "watch": (lambda phrases: len(phrases) <= _MOST_WATCHED, f"at most {_MOST_WATCHED} phrases"),
-    "keep_days": _between(0, 3650),
+    "keep_days": _between(0, _MOST_KEEP_DAYS),
     "display": (("ssd1306", "sh1106", "none").__contains__, "ssd1306, sh1106 or none"),
 }
 
@@ -192,7 +193,9 @@ def load_settings(card: Card) -> tuple[Settings, str]:
             mistake = mistake or f"Settings, {error}"
         except OSError:
             continue
-    return parse_settings(TEMPLATE.read_bytes()), mistake
+    defaults = parse_settings(TEMPLATE.read_bytes())
+    # The file that cannot be read may ask for audio to be kept longer.
+    return defaults._replace(keep_days=_MOST_KEEP_DAYS) if mistake else defaults, mistake
 
 
 def wrong_rate_advice(measured_rate: int) -> str:

@@ -25,14 +25,14 @@ class Disk:
         path.unlink(missing_ok=True)
 
     def seal(self, path: Path, data: bytes) -> None:
-        """The file appears whole or not at all."""
+        """Write a file so that it appears whole or not at all."""
         unfinished = path.with_name(path.name + ".part")
         self.remove(unfinished)
         self.append(unfinished, data)
         self.rename(unfinished, path)
 
     def space(self, folder: Path) -> tuple[int, int]:
-        """Free and total bytes."""
+        """Return the free and the total bytes."""
         usage = shutil.disk_usage(folder)
         return usage.free, usage.total
 

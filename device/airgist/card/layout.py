@@ -115,7 +115,10 @@ class Card:
         append_record(self.disk, path, record)
 
     def pin(self, run: str, start: int, end: int, by_owner: bool) -> None:
-        self.append(self.pins_log, PinRecord(type="pin", run=run, start=start, end=end, owner=by_owner))
+        record = PinRecord(type="pin", run=run, start=start, end=end, owner=by_owner)
+        self.append(self.pins_log, record)
+        if by_owner:  # twice, since nothing else could bring it back after damage
+            self.append(self.pins_log, record)
 
     def pins(self) -> list[tuple[str, int, int, bool]]:
         return list(

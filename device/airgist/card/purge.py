@@ -40,19 +40,26 @@ class Purger:
         Age is the box's running time since, so that no wrong clock and no restart can make audio old.
         """
         done = words_log.place_after(words_log.latest(self._card))
-        pins: dict[str, list[tuple[int, int]]] = {}
-        for run, start, end, _ in retention.held_pins(self._card.pins()):
-            pins.setdefault(run, []).append((start, end))
+        pins = self._card.pins()
+        held: dict[str, list[tuple[int, int]]] = {}
+        for run, start, end, _ in retention.held_pins(pins):
+            held.setdefault(run, []).append((start, end))
+        # An automatic pin that no longer holds still keeps its clip from expiring.
+        ageless = {
+            (run, slot)
+            for run, start, end, by_owner in pins
+            if not by_owner
+            for slot in range(start // SEGMENT_SAMPLES, (end - 1) // SEGMENT_SAMPLES + 1)
+        }
         candidates, age, following = [], 0, None
         for reel in reversed(self._card.reels()):
             if reel.name not in self._bare:
                 pulled, paths = (reel.path / PULLED).exists(), reel.audio_files()
                 for start, path in paths.items():
-                    if not any(a < start + SEGMENT_SAMPLES and start < b for a, b in pins.get(reel.run, ())):
+                    if not any(a < start + SEGMENT_SAMPLES and start < b for a, b in held.get(reel.run, ())):
                         recognised = done is not None and Place(reel.run, start + SEGMENT_SAMPLES) <= done
-                        candidates.append(
-                            (retention.standing(age / to_samples(86400), keep_days, pulled, recognised), path)
-                        )
+                        age_days = 0 if (reel.run, start // SEGMENT_SAMPLES) in ageless else age / to_samples(86400)
+                        candidates.append((retention.standing(age_days, keep_days, pulled, recognised), path))
                 if not paths and following:
                     self._bare.add(reel.name)
             if reel.run == following:

@@ -1,6 +1,7 @@
 """The inputs: a sound card, a command's pipe, a stream or a file. Each yields blocks until it is lost."""
 
 import atexit
+import logging
 import os
 import queue
 import select
@@ -20,6 +21,7 @@ import av
 from airgist.audio import Floats
 from airgist.audio.decoding import mono_blocks
 from airgist.audio.files import AudioFile
+from airgist.audio.mixing import Gap
 from airgist.drivers.rate import RateMeter
 from airgist.drivers.source import COMMAND, FILE, STREAM, kind_of
 from airgist.errors import AirgistError
@@ -30,6 +32,7 @@ STALL_S = 10  # an input that gives nothing for this long is opened again
 _LONGEST_BURST_S = 35  # HLS comes a segment at a time, and a command may pass such bursts on
 _REMEMBERED_PACKETS = 8192  # about three minutes, and a playlist is opened three segments from its end
 _RATES = (48000, 44100, 16000)
+_log = logging.getLogger(__name__)
 
 
 class InputLost(AirgistError):
@@ -63,8 +66,8 @@ class Input:
         """The longest that it can go without giving a block or being lost, unless its driver hangs."""
         return STALL_S + _LONGEST_BURST_S if self.kind in (COMMAND, STREAM) else STALL_S
 
-    def blocks(self) -> Generator[Floats, None, None]:
-        """Yield blocks until the input is lost. Only a file comes to an end."""
+    def blocks(self) -> Generator[Floats | Gap, None, None]:
+        """Yield blocks until the input is lost. Only a file comes to an end, or knows of its own gaps."""
         if self.kind == FILE:
             yield from _from_file(Path(self._source))
             return
@@ -78,9 +81,11 @@ class Input:
             yield from _blocks_until_lost(frames)
 
 
-def _from_file(path: Path) -> Iterator[Floats]:
+def _from_file(path: Path) -> Iterator[Floats | Gap]:
     with AudioFile(path) as audio:
-        yield from audio.blocks()
+        yield from audio.mix()
+    for line in audio.unread:
+        _log.warning(line)
     if audio.fault:
         raise InputLost(audio.fault)
 

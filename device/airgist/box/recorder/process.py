@@ -6,6 +6,7 @@ import threading
 from typing import NamedTuple
 
 from airgist.audio import Floats
+from airgist.audio.mixing import Gap
 from airgist.box.live import Live, RecorderState
 from airgist.box.recorder.recorder import Recorder
 from airgist.box.settings import load_settings, wrong_rate_advice
@@ -37,7 +38,7 @@ class FileEnded(NamedTuple):
     fault: str | None
 
 
-Event = AudioBlock | InputFailed | FileEnded
+Event = AudioBlock | Gap | InputFailed | FileEnded
 
 
 def record(
@@ -73,6 +74,8 @@ def _record(
         match event := _next(events):
             case AudioBlock(samples, uptime_ms):
                 recorder.hear(samples, uptime_ms)
+            case Gap(n_samples):
+                recorder.pass_hole(n_samples)
             case InputFailed(cause):
                 recorder.lose(cause)
             case FileEnded(fault):
@@ -127,7 +130,7 @@ def _read(source: Input, events: queue.Queue[Event], clock: Clock, stopping: thr
         cause = None
         try:
             for block in source.blocks():
-                events.put(AudioBlock(block, clock.uptime_ms()))
+                events.put(block if isinstance(block, Gap) else AudioBlock(block, clock.uptime_ms()))
                 retry_s, last_cause = 1.0, ""
                 if stopping.is_set():
                     return

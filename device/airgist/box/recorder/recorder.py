@@ -18,7 +18,9 @@ from airgist.drivers.clock import Clock, Reading
 
 OUTSIDE_HOURS, CARD_FULL = "outside the recording hours", "the card is full"
 DROPPED = "the input dropped out"
+MISSING = "missing from the file"
 _STARTING = "starting"
+_LONGEST_HOLE = to_samples(7 * 86400)  # a file's times can claim centuries, and each hour takes a folder
 _DROPOUT_SHOWN_MS = 300_000
 _GAP_PIECE = to_samples(600)  # a gap that goes on is logged this often
 _CLOCK_STEP_MS = 2000  # a jump of the time of day, or of the sound card's count against it, that is noted
@@ -87,6 +89,10 @@ class Recorder:
             samples = samples[room:]
             if self._position % SEGMENT_SAMPLES == 0:
                 self._seal()
+
+    def pass_hole(self, n_samples: int) -> None:
+        """Note that a file has no sound for this long."""
+        self._skip(min(n_samples, _LONGEST_HOLE), MISSING)
 
     def lose(self, cause: str) -> None:
         """Note that the input has gone. The gap runs from its last block."""

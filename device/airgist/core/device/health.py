@@ -12,7 +12,7 @@ FAULTS = (
     (DROPOUTS, "The input is losing sound. Check its source."),
     (WRONG_RATE, "Set command_rate to the rate of the command."),
     ("silent", "Is the radio on, and on a station?"),
-    ("card low", "Unheard audio will soon be deleted."),
+    ("card low", "Unrecognised audio will soon be deleted."),
     ("low voltage", "Use a stronger power supply."),
     ("hot", "Give the box air, or a heatsink."),
     ("clipping", "Turn the radio down."),
