@@ -152,3 +152,11 @@ def test_steps_that_overlap_give_each_word_once(spans):
     words = [word for step in steps for chunk in step["chunks"] for word in unpack_words(chunk)]
     assert [(word.text, word.start) for word in words] == [(f"w{i}", 1600 * i) for i in wanted]
     assert sum(row[1] - row[0] for step in steps for row in step["segments"]) == 1600 * len(wanted)
+
+
+def test_a_repeat_of_audio_whose_words_are_lost_is_recognised(rig, sound_card, bulletin):
+    spoil_words(rig, 0)
+    rig.start().play(bulletin[: 10 * SAMPLE_RATE])
+    rig.finish()
+    first, _, last = read_text(rig.card.reels())
+    assert error_rate(first.quote(0, 10 * SAMPLE_RATE), " ".join(last.transcript.texts)) < 0.2

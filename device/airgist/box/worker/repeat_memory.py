@@ -7,11 +7,17 @@ from airgist.card.capture_log import read_audio_records
 from airgist.card.layout import Card, Place
 from airgist.card.queue import Audio
 from airgist.card.sound import samples_of
-from airgist.card.words_log import read_text
+from airgist.card.words_log import GAP, RunText, read_text
 from airgist.core.text.segments import MUSIC
 from airgist.pipeline.memory import Memory
 
 _SEGMENTS = 120  # an hour: each costs a start-up about a fortieth of its recognition
+
+
+def _has_its_words(audio: Audio, text: RunText) -> bool:
+    """Say whether steps cover all of it. If not, a repeat of it would be taken to have no words."""
+    overlaps = (min(s.end, audio.end) - max(s.start, audio.start) for s in text.segments if s.kind != GAP)
+    return sum(n for n in overlaps if n > 0) == audio.end - audio.start
 
 
 def recollect(card: Card, done: Place | None, on_progress: Callable[[], None]) -> tuple[Memory, list[str]]:
@@ -23,7 +29,7 @@ def recollect(card: Card, done: Place | None, on_progress: Callable[[], None]) -
     texts = {text.run: text for text in read_text(reels)}
     segments = [Audio(r.run, a["start"], a["end"], r.audio(a["start"])) for r in reels for a in read_audio_records(r)]
     for audio in [a for a in segments if done and a.run in texts and Place(a.run, a.end) <= done][-_SEGMENTS:]:
-        if len(samples := samples_of(audio)):
+        if _has_its_words(audio, texts[audio.run]) and len(samples := samples_of(audio)):
             if runs[-1:] != [audio.run]:
                 memory.next_input()
                 runs.append(audio.run)
