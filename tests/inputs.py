@@ -21,6 +21,7 @@ from airgist_host.inputs.audio import Gatherer
 from airgist_host.inputs.recording import Recording
 from airgist_host.inputs.transcripts import plain
 from airgist_models import voices
+from airgist_models.radio.effects import at_level, band
 
 ROOT = Path(__file__).parents[1]
 BULLETIN = ROOT / "docs/demo/bulletin.opus"
@@ -36,6 +37,14 @@ normalise = EnglishTextNormalizer()
 
 def silence(seconds):
     return np.zeros(round(seconds * SAMPLE_RATE), np.float32)
+
+
+def scanner_burst(samples, level_dbfs, rng):
+    """As a scanner gives an utterance: after silence, band-limited, in hiss, and with a crash as the squelch closes."""
+    open_squelch = np.pad(at_level(band(samples, 300, 3000), level_dbfs), SAMPLE_RATE // 10)
+    hiss, tail = (band(rng.standard_normal(n, np.float32), 300, 3000) for n in (len(open_squelch), SAMPLE_RATE // 6))
+    voice = open_squelch + at_level(hiss, level_dbfs - rng.uniform(12, 25))
+    return np.concatenate([silence(rng.uniform(2, 5)), voice, at_level(tail, level_dbfs + 3), silence(1)])
 
 
 def read_samples(path):

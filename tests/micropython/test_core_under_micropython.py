@@ -51,9 +51,8 @@ def test_ten_minutes_of_posteriors_give_the_same_summary_in_512_kb(engine, tmp_p
         cutter.feed(np.concatenate([read_samples(path) for path in fast_talk])[: 660 * SAMPLE_RATE]) + cutter.flush()
     )
     with open(tmp_path / "posteriors", "w") as file:
-        for at, _, hypothesis, _ in [
-            r for each in windows for r in recogniser.submit(each.window)
-        ] + recogniser.drain():
+        jobs = [recogniser.submit(each.window) for each in windows]
+        for at, _, hypothesis, *_ in (result for job in jobs for result in recogniser.finish(job)):
             for text, start, end, log_posteriors, _ in hypothesis.words:
                 w = make_word(text, at + start, at + end)
                 print(

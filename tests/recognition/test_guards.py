@@ -11,11 +11,12 @@ class Failing:
 
     name = "failing"
 
-    def __init__(self, engine, failure):
+    def __init__(self, engine, failure, longer_than_s=20):
         self._engine, self._failure, self._long = engine, failure, set()
+        self._longer_than_s = longer_than_s
 
     def submit(self, key, samples, names):
-        if len(samples) > 20 * SAMPLE_RATE:
+        if len(samples) > self._longer_than_s * SAMPLE_RATE:
             self._long.add(key)
         return self._spoil(self._engine.submit(key, samples))
 

@@ -80,14 +80,14 @@ class WindowCutter:
         samples, frames = np.concatenate(self._samples), Frames.join(self._frames)
         labels = Labels.join(self._labels).cut(0, frames.n)
         ahead = labels.cut(0, _LONGEST + _LOOK_AHEAD)
-        heard = _heard(ahead)
-        stop = _first(heard != heard[0], frames.n)
+        wanted = _to_recognise(ahead)
+        stop = _first(wanted != wanted[0], frames.n)
         stop += stop % 2
         window = Window(self._start, samples, activity(samples[: min(stop, _LONGEST) * FRAME_SAMPLES]))
         end = min(stop, _LONGEST) * FRAME_SAMPLES
-        if heard[0] and (change := _band_change(ahead.cut(0, min(stop, _LONGEST)))):
+        if wanted[0] and (change := _band_change(ahead.cut(0, min(stop, _LONGEST)))):
             end = best_cut(window.activity, (change - _SEAM) * FRAME_SAMPLES, (change + _SEAM) * FRAME_SAMPLES)
-        elif heard[0] and stop > _LONGEST:
+        elif wanted[0] and stop > _LONGEST:
             latest = min(LONGEST_WINDOW, stop * FRAME_SAMPLES - to_samples(4))  # leaves no scrap at the end
             end = best_cut(window.activity, _SHORTEST * FRAME_SAMPLES, latest - to_samples(0.4))
         end += -end % GRID_SAMPLES
@@ -96,18 +96,18 @@ class WindowCutter:
         self._start += end
         labels = labels.cut(0, n_frames)
         telephone = 2 * np.count_nonzero(labels.kinds == KINDS.index(TELEPHONE)) > np.count_nonzero(labels.spoken)
-        spoken = bool(heard[0] and labels.spoken.any())
+        spoken = bool(wanted[0] and labels.speech_mask.any())
         return Stretch(window.part(0, end), frames.cut(0, n_frames), labels, spoken, bool(telephone))
 
 
-def _heard(labels: Labels) -> np.typing.NDArray[np.bool_]:
+def _to_recognise(labels: Labels) -> np.typing.NDArray[np.bool_]:
     """Speech with its margins and its short breaks, a break at either end of what is held included."""
-    spoken = np.flatnonzero(labels.spoken)
-    heard = np.full(len(labels.kinds), len(spoken) > 0)
-    edges = np.concatenate([[-_MARGIN], spoken, [len(heard) + _MARGIN]])
+    spoken = np.flatnonzero(labels.speech_mask)
+    wanted = np.full(len(labels.kinds), len(spoken) > 0)
+    edges = np.concatenate([[-_MARGIN], spoken, [len(wanted) + _MARGIN]])
     for i in np.flatnonzero(np.diff(edges) > _LONGEST_BRIDGED):
-        heard[edges[i] + _MARGIN : edges[i + 1] - _MARGIN] = False
-    return heard
+        wanted[edges[i] + _MARGIN : edges[i + 1] - _MARGIN] = False
+    return wanted
 
 
 def _band_change(labels: Labels) -> int | None:

@@ -1,34 +1,40 @@
 """The one pipeline: samples in, records out, in order of time and in memory that does not grow.
 
-partition ─► repeats ─► windows cut at pauses ─► engine ─► second look ─► words and segments ─► adverts
+partition ─► windows cut at pauses ─► repeats ─► engine ─► retries ─► words and segments ─► adverts
 """
 
 from collections import deque
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from airgist.audio import Floats, prosody
-from airgist.audio.condition import Condition, measure, normalised
+from airgist.audio.condition import Condition, measure
 from airgist.audio.frames import FRAME_SAMPLES
 from airgist.audio.partition.partitioner import Labels, Partitioner
 from airgist.audio.repeats.index import Match
 from airgist.audio.windows import Stretch, WindowCutter
-from airgist.core.text.words import Word
+from airgist.core.text.spans import SampleSpan
 from airgist.core.units import to_samples
 from airgist.lexicon.languages import ENGLISH
 from airgist.pipeline import labelling
 from airgist.pipeline.adverts import AdvertSpotter
+from airgist.pipeline.holes import Voice
 from airgist.pipeline.memory import Memory
 from airgist.pipeline.records import Chunk, Record
 from airgist.pipeline.reuse import Part, divide
-from airgist.recognition.calibration.networks import calibrated
-from airgist.recognition.engine import Engine, Hypothesis
-from airgist.recognition.recogniser import Recognised, Recogniser
-from airgist.recognition.singing import is_sung
-from airgist.recognition.words import Calibrate, words_of
+from airgist.pipeline.transcription import Transcription
+from airgist.recognition.engine import Engine
+from airgist.recognition.recogniser import Recogniser
 
 _LONGEST_PIECE = to_samples(420)  # a chorus or a loop that comes again within one piece of music is no repeat
+
+
+class _Piece(NamedTuple):
+    """A part of a spoken window."""
+
+    part: Part
+    condition: Condition
+    transcription: Transcription | None  # None if it takes the words of an earlier airing
 
 
 class _Waiting(NamedTuple):
@@ -40,7 +46,8 @@ class _Waiting(NamedTuple):
     labels: Labels
     tracks: Floats | None  # of prosody, if it is spoken
     matches: list[Match]
-    parts: list[tuple[Part, Condition]]
+    voice: Voice
+    pieces: list[_Piece]
 
 
 class Pipeline:
@@ -53,19 +60,17 @@ class Pipeline:
         deadline_s: float = 600,
         memory: Memory | None = None,
         partitioner: Callable[[], Partitioner] = Partitioner,
-        calibrate: Calibrate = calibrated,
     ) -> None:
         """No window waits for its batch to fill while more than `deadline_s` of input goes by."""
         self.checkpoint = self._position = self._music_since = start
         self._deadline = to_samples(deadline_s)
         self._memory, self._shares_memory = memory or Memory(), memory is not None
-        self._partitioner, self._calibrate = partitioner, calibrate
+        self._partitioner = partitioner
         self._language = ENGLISH  # of the latest words, which those of a repeat are taken to share
         self._cutter = WindowCutter(start, partitioner())
         self._recogniser = Recogniser(engine)
         self._adverts = AdvertSpotter(self._memory)
         self._waiting: deque[_Waiting] = deque()
-        self._recognised: deque[Recognised] = deque()
 
     def feed(self, samples: Floats) -> list[Record]:
         self._position += len(samples)
@@ -76,12 +81,12 @@ class Pipeline:
 
     def hurry(self) -> list[Record]:
         """Finish the windows that wait for their batch to fill."""
-        self._recognised += self._recogniser.drain()
+        self._advance(wait=True)
         return self._release()
 
     def change_engine(self, open_engine: Callable[[], Engine]) -> Engine:
         """Between windows. The old engine is let go before the new one is opened."""
-        self._recognised += self._recogniser.drain()
+        self._advance(wait=True)
         del self._recogniser
         self._recogniser = Recogniser(engine := open_engine())
         return engine
@@ -96,8 +101,7 @@ class Pipeline:
 
     @property
     def is_waiting(self) -> bool:
-        self._recognised += self._recogniser.release()
-        return self._recogniser.waiting_since is not None
+        return self._advance() < len(self._waiting)
 
     def flush(self) -> list[Record]:
         """Finish everything that has been fed."""
@@ -107,8 +111,7 @@ class Pipeline:
         """Input was lost. Positions move on, and no word spans the gap."""
         for stretch in self._cutter.flush():
             self._submit(stretch)
-        self._recognised += self._recogniser.drain()
-        records = [*self._release(), *self._adverts.flush()]
+        records = [*self.hurry(), *self._adverts.flush()]
         self.checkpoint = self._position = self._music_since = self._position + n_samples
         self._cutter = WindowCutter(self._position, self._partitioner())
         return records
@@ -119,52 +122,63 @@ class Pipeline:
         matches = index.hear(stretch.frames, stretch.spoken, min(window.start - self._music_since, _LONGEST_PIECE))
         if (last_break := labelling.last_break_in_music(stretch.labels)) is not None:
             self._music_since = window.start + last_break
-        parts = []
-        for part in divide(window, matches) if stretch.spoken else []:
-            piece = window.part(part.start, part.end)
-            pitch_hz = stretch.frames.pitch_hz[part.start // FRAME_SAMPLES : part.end // FRAME_SAMPLES]
-            condition = measure(piece, pitch_hz, stretch.telephone)
-            parts.append((part, condition))
-            if part.lag is None:
-                self._recognised += self._recogniser.submit(
-                    normalised(piece, condition), partial(_is_sung, window.start, stretch.labels)
-                )
-        tracks = prosody.tracks(stretch.frames) if parts else None
-        self._waiting.append(_Waiting(window.start, window.end, shift, stretch.labels, tracks, matches, parts))
+        voice = Voice(stretch)
+        pieces = [self._begin(stretch, part, voice) for part in divide(window, matches)] if stretch.spoken else []
+        tracks = prosody.tracks(stretch.frames) if pieces else None
+        self._waiting.append(_Waiting(window.start, window.end, shift, stretch.labels, tracks, matches, voice, pieces))
+
+    def _begin(self, stretch: Stretch, part: Part, voice: Voice) -> _Piece:
+        window = stretch.window.part(part.start, part.end)
+        first, stop = part.start // FRAME_SAMPLES, -(-part.end // FRAME_SAMPLES)
+        condition = measure(window, stretch.frames.pitch_hz[first:stop], stretch.telephone)
+        if part.lag is not None:
+            return _Piece(part, condition, None)
+        labels = stretch.labels.cut(first, stop)
+        return _Piece(part, condition, Transcription(self._recogniser, window, condition, labels, voice))
+
+    def _advance(self, wait: bool = False) -> int:
+        """Move every transcription on. Returns how many of the oldest windows are finished."""
+        finished = []
+        for waiting in self._waiting:
+            transcriptions = [piece.transcription for piece in waiting.pieces if piece.transcription]
+            states = [transcription.advance(self._recogniser, wait) for transcription in transcriptions]
+            finished.append(all(states))
+        return [*finished, False].index(False)
 
     def _release(self) -> list[Record]:
-        records: list[Record] = []
-        unfinished = self._recogniser.waiting_since
-        while self._waiting and (unfinished is None or unfinished >= self._waiting[0].end):
-            waiting = self._waiting.popleft()
-            chunks = [self._chunk(waiting, *part) for part in waiting.parts]
-            words = [word for chunk in chunks for word in chunk.words]
-            self._memory.keep(waiting.start - waiting.shift, waiting.end - waiting.shift, waiting.shift, words)
-            segments = labelling.segments(waiting.start, waiting.end, waiting.labels, words, waiting.matches)
-            records += [chunk for chunk in chunks if chunk.words]
-            records += [*segments, *self._adverts.feed(waiting.shift, waiting.matches, segments, words)]
-            self.checkpoint = waiting.end
-        return records
+        return [record for _ in range(self._advance()) for record in self._records(self._waiting.popleft())]
 
-    def _chunk(self, waiting: _Waiting, part: Part, condition: Condition) -> Chunk:
-        start, end = waiting.start + part.start, waiting.start + part.end
-        if part.lag is None:
-            model, words = self._recognised[0].model, self._recognised_words(end, condition)
+    def _records(self, waiting: _Waiting) -> list[Record]:
+        chunks = [self._chunk(waiting, piece) for piece in waiting.pieces]
+        words = [word for chunk in chunks for word in chunk.words]
+        self._memory.keep(waiting.start - waiting.shift, waiting.end - waiting.shift, waiting.shift, words)
+        unclear = [
+            span
+            for piece, chunk in zip(waiting.pieces, chunks, strict=True)
+            for span in _unclear(waiting, piece, chunk)
+        ]
+        repeats = [SampleSpan(waiting.start + match.start, waiting.start + match.end) for match in waiting.matches]
+        findings = labelling.Findings(words, unclear, repeats)
+        segments = labelling.segments(SampleSpan(waiting.start, waiting.end), waiting.labels, findings)
+        adverts = self._adverts.feed(waiting.shift, waiting.matches, segments, words)
+        self.checkpoint = waiting.end
+        return [*(chunk for chunk in chunks if chunk.words), *segments, *adverts]
+
+    def _chunk(self, waiting: _Waiting, piece: _Piece) -> Chunk:
+        start, end = waiting.start + piece.part.start, waiting.start + piece.part.end
+        if transcription := piece.transcription:
+            model, words = transcription.model, transcription.words
+            self._language = transcription.language or self._language
         else:
-            shift = waiting.shift + part.lag
+            shift = waiting.shift + (piece.part.lag or 0)
             model, words = None, self._memory.words(start - shift, end - shift, shift, self._language)
         assert waiting.tracks is not None
         sound = prosody.by_word(waiting.tracks, waiting.start, words)
-        return Chunk(start, end, words, model, condition, sound, self._language)
-
-    def _recognised_words(self, end: int, condition: Condition) -> list[Word]:
-        words: list[Word] = []
-        while self._recognised and self._recognised[0].start < end:
-            if (recognised := self._recognised.popleft()).hypothesis.words:
-                words += words_of(recognised, condition, self._calibrate)
-                self._language = recognised.hypothesis.language
-        return words
+        return Chunk(start, end, words, model, piece.condition, sound, self._language)
 
 
-def _is_sung(origin: int, labels: Labels, start: int, hypothesis: Hypothesis) -> bool:
-    return is_sung(hypothesis, labels.cut((start - origin) // FRAME_SAMPLES))
+def _unclear(waiting: _Waiting, piece: _Piece, chunk: Chunk) -> list[SampleSpan]:
+    """Return where a piece has speech and no words. A repeat is unclear where its earlier airing was."""
+    if piece.transcription:
+        return piece.transcription.unclear
+    return waiting.voice.holes(SampleSpan(chunk.start, chunk.end), chunk.words)

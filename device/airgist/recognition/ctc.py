@@ -4,7 +4,7 @@ Its folder holds `model.onnx` or `model.tflite`, and `vocab.json`, which maps ea
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -38,13 +38,13 @@ class CtcEngine:
         if sorted(self._spellings) != list(range(len(columns))) or not 0 <= n_columns - len(columns) <= 2:
             raise AirgistError(f"{folder / 'vocab.json'} has {len(columns)} tokens, but {path} gives {n_columns}.")
 
-    def submit(self, key: int, samples: Floats, names: Sequence[str] = ()) -> dict[int, Hypothesis]:
+    def submit(self, key: Hashable, samples: Floats, names: Sequence[str] = ()) -> dict[Hashable, Hypothesis]:
         logits, starts = self._frames((samples - samples.mean()) / (samples.std() + np.float32(1e-6)))
         log_posteriors = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
         words = self._words(log_posteriors, [*starts, len(samples)])
         return {key: Hypothesis(words, no_speech=float(not words), language=self._language, by_frame=True)}
 
-    def drain(self) -> dict[int, Hypothesis]:
+    def drain(self) -> dict[Hashable, Hypothesis]:
         return {}
 
     def _frames(self, samples: Floats) -> tuple[Floats, list[int]]:

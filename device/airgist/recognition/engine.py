@@ -1,6 +1,6 @@
 """The interface between the pipeline and any recogniser."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -39,10 +39,10 @@ class Engine(Protocol):
 
     name: str
 
-    def submit(self, key: int, samples: Floats, names: Sequence[str] = ()) -> dict[int, Hypothesis]:
+    def submit(self, key: Hashable, samples: Floats, names: Sequence[str] = ()) -> dict[Hashable, Hypothesis]:
         """Take a window of at most 30 s, and names that it may hold. Returns whichever are now finished, by key."""
 
-    def drain(self) -> dict[int, Hypothesis]:
+    def drain(self) -> dict[Hashable, Hypothesis]:
         """Finish every window that is held."""
 
 

@@ -19,6 +19,7 @@ _MOST_REPEATS = 3  # decoders lose count beyond this, so such a stretch is heard
 _LONGEST_PHRASE = 8  # words
 _INNER_PAUSE_STEPS = 20  # longer than the closure of any stop consonant
 _NO_SPEECH = 0.6
+_ONSET_S, _LETTER_S, _CAPITAL_S, _DIGIT_S = 0.25, 0.09, 0.25, 0.45  # of a slow reader
 
 
 def is_invented(hypothesis: Hypothesis) -> bool:
@@ -32,7 +33,7 @@ def is_invented(hypothesis: Hypothesis) -> bool:
     return hypothesis.no_speech - hypothesis.mean_log_posterior / 2 > 1
 
 
-def second_try(window: Window, hypothesis: Hypothesis, is_part: bool = False) -> int | None:
+def retry_cut(window: Window, hypothesis: Hypothesis, is_part: bool = False) -> int | None:
     """Where to cut the window and decode its parts again; None if nothing is wrong, or it is too short.
 
     A part of a window that has failed once is held to more.
@@ -54,20 +55,26 @@ def second_try(window: Window, hypothesis: Hypothesis, is_part: bool = False) ->
     return best_cut(window.activity, earliest, latest) if earliest <= latest else None
 
 
+def has_looped(hypothesis: Hypothesis) -> bool:
+    return not hypothesis.complete or _repeated_stretch(hypothesis.words) is not None
+
+
 def grounded(window: Window, words: list[HeardWord]) -> list[HeardWord]:
     """The words that have audio behind them, with the pauses trimmed from their times."""
     timeless = {i for run in _timeless_runs(words) for i in run}
     return [_trimmed(window, word) for i, word in enumerate(words) if i not in timeless]
 
 
-def _longest_saying(word: HeardWord) -> int:
-    """Digits, signs and acronyms are spelt out, and take far longer than letters."""
-    per_letter_s = 0.25 if word.text[1:].isupper() else 0.09
-    return to_samples(0.25 + sum(0.45 if c.isdigit() or c in "%$£€" else per_letter_s for c in word.text))
+def longest_saying(text: str) -> int:
+    """Return the most samples that a word takes. Digits, signs and acronyms are spelt out, and so take longer."""
+    per_letter_s = _CAPITAL_S if text[1:].isupper() else _LETTER_S
+    return to_samples(_ONSET_S + sum(_DIGIT_S if c.isdigit() or c in "%$£€" else per_letter_s for c in text))
 
 
 def _trimmed(window: Window, word: HeardWord) -> HeardWord:
-    first = word.start // STEP_SAMPLES
+    """Narrow a word to its own sound. Alignment gives it whatever precedes it, so only its end is right."""
+    longest_samples = longest_saying(word.text)
+    first = max(word.start, word.end - 2 * longest_samples) // STEP_SAMPLES
     steps = first + np.flatnonzero(window.activity.active[first : word.end // STEP_SAMPLES])
     start, end = word.start, min(word.end, len(window.samples))
     if len(steps):
@@ -76,8 +83,8 @@ def _trimmed(window: Window, word: HeardWord) -> HeardWord:
         longest = max(map(len, sounds))
         kept = [sound for sound in sounds if 2 * len(sound) >= longest]
         start, end = int(kept[0][0]) * STEP_SAMPLES, min(end, int(kept[-1][-1] + 1) * STEP_SAMPLES)
-    if end - start > _longest_saying(word):  # alignment gives a word whatever precedes it, so only its end is right
-        start = (end - _longest_saying(word) // 2) // STEP_SAMPLES * STEP_SAMPLES
+    if end - start > longest_samples:
+        start = (end - longest_samples // 2) // STEP_SAMPLES * STEP_SAMPLES
     return word._replace(start=min(start, end), end=end)
 
 
@@ -105,7 +112,7 @@ def _unexplained(window: Window, words: list[HeardWord], most: int) -> tuple[int
     """The first stretch with much sound and no word."""
     sound = np.concatenate([[0], np.cumsum(window.activity.active)]) * STEP_SAMPLES
     starts = [0, *(word.start for word in words), len(window.samples)]
-    for (start, end), needed in zip(pairwise(starts), [0, *map(_longest_saying, words)], strict=True):
+    for (start, end), needed in zip(pairwise(starts), [0, *(longest_saying(word.text) for word in words)], strict=True):
         if sound[end // STEP_SAMPLES] - sound[start // STEP_SAMPLES] - needed > most:
             return min(start + needed // 2, end), end
     return None

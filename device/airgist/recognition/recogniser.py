@@ -1,10 +1,7 @@
-"""Runs any engine over windows: tries again where it failed and restores their order."""
+"""Runs any engine over windows, and decodes a window again in parts where it looped or skipped."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import count
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
-from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -12,89 +9,71 @@ from airgist.audio.windows import Window
 from airgist.recognition import guards
 from airgist.recognition.engine import Engine, Hypothesis
 
-_MOST_SPLITS = 3  # of one window, one inside another; bounds the cost of audio that nothing can decode
-_LOUDEST, _STEP = 3.99, np.float32(2**-13)  # a window is kept for a second try in 16 bits
-# Recognisers may share an engine, which fills one batch with the end of one input and the start of the next.
-_keys = count()
-_started: "WeakValueDictionary[int, _Job]" = WeakValueDictionary()  # an abandoned input's jobs drop out
+MOST_SPLITS = 3  # of one window, one inside another; bounds the cost of audio that nothing can decode
+_LOUDEST, _STEP = 3.99, np.float32(2**-13)  # a window is kept for a retry in 16 bits
 
-
-SecondLook = Callable[[int, Hypothesis], bool]  # given a window's start and what was heard in it
+IsSung = Callable[[int, Hypothesis], bool]  # takes the start of a window, and its hypothesis
 
 
 class Recognised(NamedTuple):
+    """The words of a window, or of one of the parts into which it was cut."""
+
     start: int
     end: int
     hypothesis: Hypothesis
     model: str
+    sung: bool = False  # its words were dropped as lyrics
 
 
-@dataclass(eq=False)
-class _Job:
-    window: Window
-    is_sung: SecondLook
-    names: Sequence[str]
-    n_splits: int = 0
-    parts: "list[_Job]" = field(default_factory=list)  # that are decoded in its stead
-    hypothesis: Hypothesis | None = None
+class Job:
+    """A window on its way through an engine. It is its own key there, so that inputs can share the engine's batches."""
+
+    def __init__(self, window: Window, is_sung: IsSung, names: Sequence[str], n_splits: int) -> None:
+        self.is_sung, self.names, self.n_splits = is_sung, names, n_splits
+        self.parts: list[Job] = []  # that are decoded in its stead
+        self.result: Recognised | None = None
+        self._packed = window._replace(samples=(np.clip(window.samples, -_LOUDEST, _LOUDEST) / _STEP).astype(np.int16))
+
+    @property
+    def is_finished(self) -> bool:
+        return all(part.is_finished for part in self.parts) if self.parts else self.result is not None
+
+    def window(self) -> Window:
+        return self._packed._replace(samples=self._packed.samples * _STEP)
+
+    def results(self) -> list[Recognised]:
+        """Return what has been recognised of it, in order of time."""
+        return [self.result] if self.result else [result for part in self.parts for result in part.results()]
 
 
 class Recogniser:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._jobs: list[_Job] = []  # in order of time
-
-    @property
-    def waiting_since(self) -> int | None:
-        """The start of the oldest window that has not come out."""
-        return self._jobs[0].window.start if self._jobs else None
 
     def submit(
-        self, window: Window, is_sung: SecondLook = lambda *_: False, names: Sequence[str] = ()
-    ) -> list[Recognised]:
-        self._jobs.append(_Job(window, is_sung, names))
-        self._start(self._jobs[-1])
-        return self.release()
+        self, window: Window, is_sung: IsSung = lambda *_: False, names: Sequence[str] = (), n_splits: int = 0
+    ) -> Job:
+        """Start on a window. It is finished as later windows fill its batch, or by `finish`."""
+        job = Job(window, is_sung, names, n_splits)
+        self._review(self._engine.submit(job, window.samples, names))
+        return job
 
-    def drain(self) -> list[Recognised]:
-        released = self.release()
-        while self._jobs:
+    def finish(self, job: Job) -> list[Recognised]:
+        while not job.is_finished:
             self._review(self._engine.drain())
-            released += self.release()
-        return released
+        return job.results()
 
-    def release(self) -> list[Recognised]:
-        """What is finished and has nothing unfinished before it."""
-        released = []
-        while self._jobs and (self._jobs[0].parts or self._jobs[0].hypothesis):
-            job = self._jobs.pop(0)
-            self._jobs[:0] = job.parts
-            if job.hypothesis:
-                released.append(Recognised(job.window.start, job.window.end, job.hypothesis, self._engine.name))
-        return released
-
-    def _start(self, job: _Job) -> None:
-        _started[key := next(_keys)] = job
-        samples = job.window.samples
-        job.window = job.window._replace(samples=(np.clip(samples, -_LOUDEST, _LOUDEST) / _STEP).astype(np.int16))
-        self._review(self._engine.submit(key, samples, job.names))
-
-    def _review(self, finished: dict[int, Hypothesis]) -> None:
-        for key in sorted(finished):
-            if not (job := _started.pop(key, None)):
-                continue
-            window, hypothesis = job.window, finished[key]
-            if guards.is_invented(hypothesis) or job.is_sung(window.start, hypothesis):
-                job.hypothesis = hypothesis._replace(words=[])
-            elif not hypothesis.timed:
-                job.hypothesis = hypothesis
-            elif job.n_splits < _MOST_SPLITS and (cut := guards.second_try(window, hypothesis, job.n_splits > 0)):
-                window = window._replace(samples=window.samples * _STEP)
-                job.parts = [
-                    replace(job, window=window.part(*span), n_splits=job.n_splits + 1, parts=[])
-                    for span in ((0, cut), (cut, len(window.samples)))
-                ]
-                for part in job.parts:
-                    self._start(part)
-            else:
-                job.hypothesis = hypothesis._replace(words=guards.grounded(window, hypothesis.words))
+    def _review(self, finished: dict[Hashable, Hypothesis]) -> None:
+        for job, hypothesis in finished.items():
+            assert isinstance(job, Job)
+            window = job.window()
+            sung = job.is_sung(window.start, hypothesis)
+            if sung or guards.is_invented(hypothesis):
+                hypothesis = hypothesis._replace(words=[])
+            elif hypothesis.timed:
+                if job.n_splits < MOST_SPLITS and (cut := guards.retry_cut(window, hypothesis, job.n_splits > 0)):
+                    halves = window.part(0, cut), window.part(cut, len(window.samples))
+                    job.parts = [self.submit(half, job.is_sung, job.names, job.n_splits + 1) for half in halves]
+                    continue
+                hypothesis = hypothesis._replace(words=guards.grounded(window, hypothesis.words))
+            job.result = Recognised(window.start, window.end, hypothesis, self._engine.name, sung)

@@ -1,18 +1,25 @@
 """Decides, once the recogniser has listened, whether what came through with music was spoken or sung."""
 
+from itertools import groupby
+
 import numpy as np
 
 from airgist.audio.frames import FRAME_SAMPLES
 from airgist.audio.partition.partitioner import WITH_MUSIC, Labels
-from airgist.core.text.segments import KINDS, MUSIC
+from airgist.core.text.segments import KINDS, MUSIC, SPEECH, SPEECH_OVER_MUSIC, TELEPHONE
+from airgist.core.text.spans import SampleSpan
+from airgist.core.units import to_samples
 from airgist.recognition.engine import Hypothesis
 
 _MUSIC_WEIGHT = 1.5  # the partitioner gives talk over a bed under 0.1 for music alone
 _NOTES_WEIGHT = 3.0  # Whisper's wish to write ♪ stays under 0.05 for talk over a bed, and seldom reaches 0.3 for song
+_MOST_OF_ONE_DOUBT, _SUNG = 0.8, 0.95  # so that it takes two witnesses
+EDGE_DOUBT = 0.2  # at the edge of music, singing is likelier than elsewhere
+_SHORTEST_EDGE, _LONGEST_EDGE = to_samples(1), to_samples(12)
 
 
-def is_sung(hypothesis: Hypothesis, labels: Labels) -> bool:
-    """`labels` start where the hypothesis's window does. It takes two witnesses: no single doubt is enough."""
+def is_sung(hypothesis: Hypothesis, labels: Labels, prior_doubt: float = 0) -> bool:
+    """Tell whether the words are lyrics. `labels` start where the hypothesis's window does."""
     under_words = [labels.posteriors[w.start // FRAME_SAMPLES : w.end // FRAME_SAMPLES + 1] for w in hypothesis.words]
     if not sum(map(len, under_words)):
         return False
@@ -25,4 +32,20 @@ def is_sung(hypothesis: Hypothesis, labels: Labels) -> bool:
         hypothesis.no_speech / 2,
         -hypothesis.mean_log_posterior / 2,
     )
-    return sum(min(doubt, 0.8) for doubt in doubts) > 0.95
+    return prior_doubt + sum(min(doubt, _MOST_OF_ONE_DOUBT) for doubt in doubts) > _SUNG
+
+
+def edges_of_music(labels: Labels) -> list[SampleSpan]:
+    """Return each short run of speech over music that lies between music and plain talk, from the window's start."""
+    runs, start = [], 0
+    for kind, frames in groupby(labels.kinds.tolist()):
+        end = start + len(list(frames)) * FRAME_SAMPLES
+        runs.append((KINDS[kind], SampleSpan(start, end)))
+        start = end
+    return [
+        span
+        for (before, _), (kind, span), (after, _) in zip(runs, runs[1:], runs[2:], strict=False)
+        if kind == SPEECH_OVER_MUSIC
+        and {before, after} in ({MUSIC, SPEECH}, {MUSIC, TELEPHONE})
+        and _SHORTEST_EDGE <= span.end - span.start <= _LONGEST_EDGE
+    ]

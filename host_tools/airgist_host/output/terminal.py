@@ -84,9 +84,15 @@ def _extent(recording: Recording) -> str:
 
 
 def _notes(recording: Recording) -> Iterator[str]:
-    if not len(recording.transcript):
+    if unclear := [segment for segment in recording.segments if segment.unclear]:
+        length = clock(to_seconds(sum(segment.end - segment.start for segment in unclear)))
+        yield (
+            f"{length} of speech, from {clock(to_seconds(unclear[0].start))}, gave no words that can be believed. "
+            "If it is in another language, give --language."
+        )
+    elif not len(recording.transcript):
         yield "No speech was heard."
-    elif recording.chunks and recording.transcript.flags[0] & UNTIMED:
+    if recording.chunks and recording.transcript.flags[0] & UNTIMED:
         yield "This model gives no word times. Each time is the start of the window that holds the sentence."
     if recording.chunks and len(recording.transcript) and recording.transcript.confidences[0] == UNKNOWN:
         yield "This model gives no posteriors, so there is no confidence, and wrong words cannot be avoided."

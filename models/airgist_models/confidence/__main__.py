@@ -11,13 +11,15 @@ from typing import Any
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
-from airgist.audio import SAMPLE_RATE
+from airgist.audio.condition import measure, normalised
+from airgist.audio.partition.partitioner import Partitioner
+from airgist.audio.windows import WindowCutter
 from airgist.core.text.calibration import probability
-from airgist.pipeline.pipeline import Pipeline
-from airgist.pipeline.records import Chunk
 from airgist.recognition.calibration import networks
 from airgist.recognition.catalogue import MODELS, open_engine
 from airgist.recognition.engine import Engine
+from airgist.recognition.recogniser import Recogniser
+from airgist.recognition.words import features_of, uncalibrated_words
 from airgist_models.confidence.judging import separation_and_error, verdicts
 from airgist_models.confidence.material import clips
 from airgist_models.radio.programme import Clip
@@ -28,14 +30,19 @@ _WEIGHT_DECAY = 15.0  # chosen by cross-validation within the fitted material
 
 def examples(engine: Engine, clip: Clip) -> list[tuple[list[float], bool]]:
     """Each recognised word's features, and whether it is right."""
-    rows: list[list[float]] = []
-    pipeline = Pipeline(engine, calibrate=lambda _, some: rows.extend(some))
-    blocks = np.array_split(clip.samples, len(clip.samples) // SAMPLE_RATE + 1)
-    records = [record for block in blocks for record in pipeline.feed(block)] + pipeline.flush()
-    words = [(word.text, chunk.model) for chunk in records if isinstance(chunk, Chunk) for word in chunk.words]
-    judged = verdicts(clip.text, [text for text, _ in words])
-    fresh = [verdict for verdict, (_, model) in zip(judged, words, strict=True) if model]
-    return [(row, verdict) for row, verdict in zip(rows, fresh, strict=True) if verdict is not None]
+    cutter, recogniser, begun = WindowCutter(0, Partitioner()), Recogniser(engine), []
+    for stretch in cutter.feed(clip.samples) + cutter.flush():
+        if stretch.spoken:
+            condition = measure(stretch.window, stretch.frames.pitch_hz, stretch.telephone)
+            begun.append((recogniser.submit(normalised(stretch.window, condition)), condition))
+    texts, rows = [], []
+    for job, condition in begun:
+        for result in recogniser.finish(job):
+            words = uncalibrated_words(result)
+            texts += [word.text for word in words]
+            rows += features_of(result, words, condition)
+    judged = zip(rows, verdicts(clip.text, texts), strict=True)
+    return [(row, verdict) for row, verdict in judged if verdict is not None]
 
 
 def fit(rows: Any, right: Any, seed: int) -> dict[str, Any]:

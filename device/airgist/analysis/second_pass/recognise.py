@@ -1,6 +1,5 @@
 """The second pass: a larger model hears again the sentences that may reach the summary, and those with a watch hit."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 
@@ -15,7 +14,7 @@ from airgist.audio.windows import LONGEST_WINDOW, Window
 from airgist.core.text.words import Word
 from airgist.core.units import to_samples
 from airgist.recognition.engine import Engine
-from airgist.recognition.recogniser import Recognised, Recogniser
+from airgist.recognition.recogniser import Recogniser
 from airgist.recognition.words import words_of
 
 _BETWEEN = to_samples(0.4)
@@ -27,7 +26,6 @@ def hear_again(
 ) -> Iterator[tuple[Candidate, list[Word]]]:
     """Takes each candidate with its excerpt's samples, and the spans on the telephone. Gives those it could hear."""
     recogniser, position, packs = Recogniser(engine), 0, []
-    recognised: deque[Recognised] = deque()
     for pack in _packed(heard):
         pieces, conditions = zip(
             *(_adapted(samples, any(a <= c.words[0].start < b for a, b in calls)) for c, samples in pack), strict=True
@@ -35,14 +33,11 @@ def hear_again(
         starts = list(accumulate(map(len, pieces), initial=position))
         window = Window(position, samples := np.concatenate(pieces), activity(samples))
         names = [name for c, _ in pack for name in c.listed] + [name for c, _ in pack for name in c.names]
-        recognised += recogniser.submit(window, names=list(dict.fromkeys(names)))
-        packs.append(([candidate for candidate, _ in pack], starts, min(conditions, key=lambda some: some.snr_db)))
+        job = recogniser.submit(window, names=list(dict.fromkeys(names)))
+        packs.append((job, [candidate for candidate, _ in pack], starts, min(conditions, key=lambda some: some.snr_db)))
         position = window.end
-    recognised += recogniser.drain()
-    for candidates, starts, condition in packs:
-        words: list[Word] = []
-        while recognised and recognised[0].start < starts[-1]:
-            words += words_of(recognised.popleft(), condition)
+    for job, candidates, starts, condition in packs:
+        words = [word for result in recogniser.finish(job) for word in words_of(result, condition)]
         parts = [[w for w in words if is_within(w, a, b)] for a, b in pairwise(starts)]
         for candidate, start, own in zip(candidates, starts, parts, strict=False):
             for word in own:

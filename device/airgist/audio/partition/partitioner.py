@@ -9,7 +9,7 @@ from airgist.audio import Flags, Floats
 from airgist.audio.frames import Frames
 from airgist.audio.partition.network import STEP_FRAMES, Network
 from airgist.audio.partition.viterbi import Viterbi
-from airgist.core.text.segments import KINDS, MUSIC, SPEECH, SPEECH_OVER_MUSIC, SPOKEN_KINDS
+from airgist.core.text.segments import KINDS, MUSIC, NOISE, SPEECH, SPEECH_OVER_MUSIC, SPOKEN_KINDS
 
 SPOKEN = np.array([kind in SPOKEN_KINDS for kind in KINDS])
 WITH_MUSIC = [KINDS.index(MUSIC), KINDS.index(SPEECH_OVER_MUSIC)]
@@ -20,6 +20,8 @@ _SPEECH_BIAS = 1.0
 _WORST_STEP = -6.0
 _SWITCH_COST = 25.0
 _LONGEST_LAG_STEPS = 60
+_SURE = 0.7  # a posterior of speech
+_SHORTEST_UTTERANCE_STEPS = 3
 
 
 class Labels(NamedTuple):
@@ -31,6 +33,20 @@ class Labels(NamedTuple):
     @property
     def spoken(self) -> Flags:
         return SPOKEN[self.kinds]
+
+    @property
+    def surely_spoken(self) -> Flags:
+        return self.posteriors[:, SPOKEN].sum(axis=1) > _SURE
+
+    @property
+    def speech_mask(self) -> Flags:
+        """The frames to recognise: speech, and utterances amid noise that are too short to pay for two switches."""
+        sure = self.surely_spoken & (self.kinds == KINDS.index(NOISE))
+        mask = self.spoken
+        for first, stop in np.flatnonzero(np.diff(sure, prepend=False, append=False)).reshape(-1, 2):
+            if stop - first >= _SHORTEST_UTTERANCE_STEPS * STEP_FRAMES:
+                mask[first:stop] = True
+        return mask
 
     def cut(self, first: int, stop: int | None = None) -> Self:
         return type(self)._make(column[first:stop] for column in self)

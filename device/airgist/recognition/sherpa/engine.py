@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ class SherpaEngine:
         self.name, self._language = folder.name, language
         self._recogniser = open_recogniser(_tried(folder), n_threads, language)
 
-    def submit(self, key: int, samples: Floats, names: Sequence[str] = ()) -> dict[int, Hypothesis]:
+    def submit(self, key: Hashable, samples: Floats, names: Sequence[str] = ()) -> dict[Hashable, Hypothesis]:
         result = decode(self._recogniser, samples)
         shouts = result.text.isupper()  # as models trained on LibriSpeech do
         timed = bool(result.timestamps) and len(result.timestamps) == len(result.tokens)
@@ -32,7 +32,7 @@ class SherpaEngine:
         language = self._language or result.lang.strip("<|>") or ENGLISH
         return {key: Hypothesis(words, no_speech=float(not words), language=language, timed=timed)}
 
-    def drain(self) -> dict[int, Hypothesis]:
+    def drain(self) -> dict[Hashable, Hypothesis]:
         return {}
 
 

@@ -1,7 +1,7 @@
 """Greedy decoding with continuous batching: a finished window's row goes to the next window."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -19,7 +19,7 @@ _ROWS_PER_WORKER = 3
 _MOST_CONTEXT_TOKENS = 24  # each costs a step
 
 _T = TypeVar("_T")
-_Finished = dict[int, Hypothesis]
+_Finished = dict[Hashable, Hypothesis]
 
 
 class WhisperEngine:
@@ -46,7 +46,7 @@ class WhisperEngine:
         self._coming: deque[Callable[[], _Finished]] = deque()
         self._rows: list[Row] = []
 
-    def submit(self, key: int, samples: Floats, names: Sequence[str] = ()) -> _Finished:
+    def submit(self, key: Hashable, samples: Floats, names: Sequence[str] = ()) -> _Finished:
         encoded = _begin(self._encoding, partial(self._encoder.encode, samples))
         self._coming.append(
             _begin(self._decoding, partial(self._load, key, len(samples), self._context(names), encoded))
@@ -73,7 +73,7 @@ class WhisperEngine:
             finished |= self._coming.popleft()()
         return finished
 
-    def _load(self, key: int, n_samples: int, context: list[int], encoded: Callable[[], Encoding]) -> _Finished:
+    def _load(self, key: Hashable, n_samples: int, context: list[int], encoded: Callable[[], Encoding]) -> _Finished:
         self._decoder.load(len(self._rows), encoding := encoded())
         self._rows.append(Row(key, n_samples, encoding.sizes, self._vocabulary, context))
         return self._decode_down_to(self._n_rows - 1)

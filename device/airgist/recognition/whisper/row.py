@@ -1,5 +1,6 @@
 """One window on its way through the decoder: its prompt, the tokens taken so far, and what speaks for each."""
 
+from collections.abc import Hashable
 from math import ceil, log
 
 import numpy as np
@@ -16,21 +17,31 @@ from airgist.recognition.whisper.vocabulary import Vocabulary
 _LONGEST_LOOP = 16  # tokens
 _MOST_TOKENS_PER_SECOND = 15  # twice a fast talker's; more is a loop
 _N_RIVALS = 4
+# Whisper sometimes settles into writing no punctuation. After so many tokens without any, or at an end with none,
+# the row starts again behind a punctuated context, which sets the style. The window need not be encoded again.
+_MOST_UNMARKED = 36
 
 
 class Row:
-    def __init__(self, key: int, n_samples: int, sizes: Floats, vocabulary: Vocabulary, context: list[int]) -> None:
+    def __init__(
+        self, key: Hashable, n_samples: int, sizes: Floats, vocabulary: Vocabulary, context: list[int]
+    ) -> None:
         """`context` comes before the prompt, as if it had been said before the window."""
         self.key, self.n_samples = key, n_samples
-        self.position = 0
         self.language = "en"
         self._sizes, self._vocabulary, self._manifest = sizes, vocabulary, vocabulary.manifest
+        self._no_speech = self._music = 0.0
+        self._is_restarted = False
+        self._begin(context)
+
+    def _begin(self, context: list[int]) -> None:
+        self.position = 0
         self._n_context = len(context)
         self._given = [*context, *self._manifest.prompt]
         self._tokens: list[int] = []
         self._shares: list[tuple[float, float, float, float]] = []
         self._attention: list[Floats] = []
-        self._no_speech = self._music = 0.0
+        self._n_unmarked = 0  # tokens since the last punctuation
 
     @property
     def next_token(self) -> int:
@@ -46,17 +57,22 @@ class Row:
 
     def advance(self, posteriors: Floats, attention: Floats) -> bool:
         """Take the best token. Returns whether the row is finished."""
-        if self.is_opening:
+        if self.is_opening and not self._is_restarted:
             self._no_speech = float(posteriors[self._manifest.no_speech_token])
         self.position += 1
         if self.position < len(self._given):
             return False
-        if not self._tokens:
+        if not self._tokens and not self._is_restarted:
             self._music = float(posteriors[self._vocabulary.notes].sum())
         posteriors = posteriors[: self._manifest.end_token + 1]
         posteriors[self._vocabulary.suppressed] = 0
         self._take(posteriors)
         self._attention.append(attention[:, : len(self._sizes)].copy())
+        self._n_unmarked = 0 if self._vocabulary.is_mark(self._tokens[-1]) else self._n_unmarked + 1
+        if self._has_lost_punctuation() and not self._n_context and self.language == "en":
+            self._is_restarted = True
+            self._begin(self._vocabulary.punctuated_context)
+            return False
         room = min(MOST_TOKENS - len(self._given), 16 + to_seconds(self.n_samples) * _MOST_TOKENS_PER_SECOND)
         return self._tokens[-1] == self._manifest.end_token or len(self._tokens) >= room or _is_looping(self._tokens)
 
@@ -69,6 +85,10 @@ class Row:
         ]
         complete = self._tokens[-1] == self._manifest.end_token
         return Hypothesis(spell_words(tokens), complete, self._no_speech, self._music, self.language)
+
+    def _has_lost_punctuation(self) -> bool:
+        is_finished = self._tokens[-1] == self._manifest.end_token
+        return self._n_unmarked > _MOST_UNMARKED or (is_finished and self._n_unmarked == len(self._tokens) > 2)
 
     def _take(self, posteriors: Floats) -> None:
         """A rival that differs only in case or marks casts no doubt on the word, so its share goes to the best."""

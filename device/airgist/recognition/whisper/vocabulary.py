@@ -25,6 +25,14 @@ class Vocabulary:
     def letters(self, token: int) -> bytes:
         return self.spelling(token).lower().translate(None, _MARKS)
 
+    def is_mark(self, token: int) -> bool:
+        return any(mark in self.spelling(token) for mark in b",.?!")
+
+    @cached_property
+    def punctuated_context(self) -> list[int]:
+        """Tokens that stand for earlier text with capitals and marks, and that say nothing worth echoing."""
+        return [self.manifest.context_token, *self.encode("Well, yes.")]
+
     def encode(self, text: str) -> list[int]:
         """Byte-pair encoding, word by word. Tokens are numbered in the order of their merges."""
         numbers, tokens = self._numbers, []
