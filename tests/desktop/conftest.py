@@ -11,6 +11,7 @@ from airgist_host.link.sources import Folder
 from airgist_models.radio.effects import mix
 from tests.adverts import ADVERTS, NOTICES
 from tests.box.rig import HandClock, Rig
+from tests.desktop.bench_box import BenchBox, without_syncing
 from tests.inputs import DAY, speak, tune
 
 
@@ -54,3 +55,15 @@ def library(card, tmp_path):
     library = Library(tmp_path / "library", create=True)
     assert pull_from(Folder(card), library).faults == []
     return library
+
+
+@pytest.fixture
+def bench(tmp_path):
+    with without_syncing():
+        yield BenchBox(tmp_path / "box")
+
+
+@pytest.fixture
+def root(tmp_path):
+    """Where a library is to be."""
+    return tmp_path / "desktop"

@@ -2,9 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
-from airgist.card.layout import PULLED, Card
+from airgist.card.layout import PULLED, Card, Place, origin_of
 from airgist.core.device.link import MOST_READ_BYTES
 from airgist.errors import AirgistError
 
@@ -14,26 +14,38 @@ SHARED = re.compile(rf"reels/{REEL}/(capture\.log|words\.log|[0-9]{{14}}\.opus)|
 PAGE_REELS = 500
 
 
-def listing(card: Card, since: str, since_day: str) -> dict[str, Any]:
-    """The sizes of the logs and digests from a reel and a day on. The audio's hashes are in the capture logs."""
+class Page(TypedDict):
+    files: dict[str, int]
+    next: str | None
+
+
+def listing(card: Card, since: str, since_day: str) -> Page:
+    """List the sizes of the logs and digests from a reel and a day on."""
     reels = [reel for reel in card.reels() if reel.name >= since]
-    digests = sorted(path for path in card.digests.glob("*.json") if path.name >= since_day)[:PAGE_REELS]
+    named = (path for path in card.digests.glob("*.json") if re.fullmatch(DIGEST, f"digests/{path.name}"))
+    digests = sorted(path for path in named if path.name >= since_day)[:PAGE_REELS]
     logs = (path for reel in reels[:PAGE_REELS] for path in (reel.capture_log, reel.words_log))
     sizes = {
         p.relative_to(card.root).as_posix(): p.stat().st_size
         for p in (*digests, card.gaps_log, card.pins_log, *logs)
-        if p.exists()
+        if p.is_file()
     }
     return {"files": sizes, "next": reels[PAGE_REELS].name if len(reels) > PAGE_REELS else None}
 
 
+def audio(card: Card, reel: str) -> list[int]:
+    """Return where each of a reel's sealed segments starts. Their hashes are in its capture log."""
+    _path(card, f"reels/{reel}/capture.log")
+    return list(card.reel_at(Place(reel.rpartition("-")[0], origin_of(reel))).audio_files())
+
+
 def identity(card: Card) -> str:
-    """Its first run, which a reflashed card does not share."""
+    """Return the card's first run, which a reflashed card does not share."""
     return next((reel.run for reel in card.reels()), "")
 
 
 def read(card: Card, name: str, offset: int, n_bytes: int) -> bytes | None:
-    """None if there is no such file, as when audio has expired."""
+    """Return part of a file, or None if there is no such file, as when audio has expired."""
     try:
         with _path(card, name).open("rb") as file:
             file.seek(max(0, offset))

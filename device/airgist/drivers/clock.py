@@ -11,6 +11,9 @@ from airgist.errors import AirgistError
 _UNSYNCHRONISED = 5  # TIME_ERROR, from adjtimex(2)
 _EARLIEST_S = 1_790_000_000  # autumn 2026. A clock chip with a flat battery starts long before
 _LATEST_S = 4_100_000_000
+_MOST_DRIFT_MS = 1800_000  # of a cheap crystal in a year, and less than a mistaken hour
+_CONFIRMING_MS = 12 * 3600_000  # a time given twice, this far apart, yields only to another such
+_LEAST_LEAP_MS = 300 * 86_400_000  # a step this far ahead is likelier a mistyped year than a correction
 
 
 class Reading(NamedTuple):
@@ -18,6 +21,21 @@ class Reading(NamedTuple):
     trusted: bool
     boot: str
     uptime_ms: int
+
+
+class _Told(NamedTuple):
+    """A time that desktops have given, and the uptimes at which they first and last gave it."""
+
+    started_ms: int  # the UTC of the boot
+    first_ms: int = 0
+    last_ms: int = 0
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.last_ms - self.first_ms >= _CONFIRMING_MS
+
+    def agrees_with(self, other: "_Told") -> bool:
+        return abs(self.started_ms - other.started_ms) <= _MOST_DRIFT_MS
 
 
 class Clock:
@@ -28,21 +46,49 @@ class Clock:
 
     def read(self) -> Reading:
         now_ms, uptime_ms = time.time_ns() // 10**6, self.uptime_ms()
-        with suppress(OSError, ValueError):
-            boot, started_ms = self._told.read_text().split() if self._told else ("", "")
-            if boot == self._boot and not _synchronised():
-                return Reading(int(started_ms) + uptime_ms, True, boot, uptime_ms)
+        if (told := self._recall(self._told)) and not _synchronised():
+            return Reading(told.started_ms + uptime_ms, True, self._boot, uptime_ms)
         return Reading(now_ms, _synchronised() or _has_battery(), self._boot, uptime_ms)
 
     def set(self, utc_ms: int) -> None:
+        """Take a desktop's time, unless the box has better reason to believe its own."""
         if not self._told or not _EARLIEST_S < utc_ms / 1000 < _LATEST_S:
             raise AirgistError("the time was not taken. Is the desktop's own clock right?")
-        self._told.parent.mkdir(parents=True, exist_ok=True)
-        self._told.with_suffix(".part").write_text(f"{self._boot} {utc_ms - self.uptime_ms()}")
-        self._told.with_suffix(".part").replace(self._told)
+        uptime_ms, own_error_ms = self.uptime_ms(), time.time_ns() // 10**6 - utc_ms
+        if (_synchronised() or _has_battery()) and abs(own_error_ms) > _MOST_DRIFT_MS:
+            raise _refusal(own_error_ms, "Set this computer's clock, or the box's with `date` and `hwclock -w`")
+        offered, held = _Told(utc_ms - uptime_ms, uptime_ms, uptime_ms), self._recall(self._told)
+        doubted = self._told.with_suffix(".doubted")
+        if held and held.agrees_with(offered):
+            offered = offered._replace(first_ms=held.first_ms)
+        elif held and (held.is_confirmed or offered.started_ms - held.started_ms > _LEAST_LEAP_MS):
+            if (earlier := self._recall(doubted)) and earlier.agrees_with(offered):
+                offered = offered._replace(first_ms=earlier.first_ms)
+            if not offered.is_confirmed:
+                self._keep(doubted, offered)
+                error_ms = held.started_ms - offered.started_ms
+                raise _refusal(error_ms, "If this computer's clock is right, pull again tomorrow")
+        self._keep(self._told, offered)
+        doubted.unlink(missing_ok=True)
+
+    def _recall(self, path: Path | None) -> _Told | None:
+        with suppress(OSError, ValueError, TypeError):
+            boot, *numbers = path.read_text().split() if path else [""]
+            if boot == self._boot:
+                return _Told(*map(int, numbers))
+        return None
+
+    def _keep(self, path: Path, told: _Told) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.with_suffix(".part").write_text(" ".join(map(str, (self._boot, *told))))
+        path.with_suffix(".part").replace(path)
 
     def uptime_ms(self) -> int:
         return time.clock_gettime_ns(time.CLOCK_BOOTTIME) // 10**6
+
+
+def _refusal(ahead_ms: int, advice: str) -> AirgistError:
+    return AirgistError(f"its own time is {ahead_ms / 86_400_000:+.2f} days from this computer's, and stands. {advice}")
 
 
 def _synchronised() -> bool:
@@ -50,7 +96,7 @@ def _synchronised() -> bool:
 
 
 def _has_battery() -> bool:
-    """A Pi without one boots with the time at which it last stopped, which looks right and is not."""
+    """Say whether a battery has kept the time. Without one a Pi boots with a stale time that looks right."""
     try:
         chip_s = int(Path("/sys/class/rtc/rtc0/since_epoch").read_text())
     except (OSError, ValueError):

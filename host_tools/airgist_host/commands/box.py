@@ -1,10 +1,11 @@
 """`airgist pull`, `status` and `config`: the commands that talk to a box."""
 
 import json
+import sys
 import time
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, NoReturn, cast
 
 import typer
 from typer import Argument, Option
@@ -14,11 +15,11 @@ from airgist_host.commands.options import AsJson, LibraryFolder
 from airgist_host.output.messages import complain, printable
 
 if TYPE_CHECKING:
-    from airgist_host.library.library import Library
     from airgist_host.link.sources import Source
 
 Port = Annotated[str | None, Option(metavar="NAME", help="The box's serial port. [default: found on USB]")]
 _LOOK_S, _AGAIN_S = 5, 600
+_MOST_STANDING = 5
 
 
 def pull(
@@ -32,16 +33,31 @@ def pull(
     ] = None,
 ) -> None:
     """Copy what is new into the library, and set the box's clock."""
-    from airgist_host.library.library import Library
     from airgist_host.link.sources import ports
 
-    library = Library(folder, create=True)
-    if keep_days:
-        library.note({"type": "keep", "days": keep_days})
-    if not watch:
-        names: list[str | None] = [source] if source else [*ports()] or [None]
-        n_failed = sum(not pull_one(library, name) for name in names)
-        raise typer.Exit(1 if n_failed else 0)
+    if keep_days and sys.stdin.isatty():
+        _confirm_limit(folder, keep_days)
+    if watch:
+        _watch(folder, source, keep_days)
+    names: list[str | None] = [source] if source else [*ports()] or [None]
+    outcomes = [pull_one(folder, name, keep_days) for name in names]
+    raise typer.Exit(0 if all(outcomes) else 1)
+
+
+def _confirm_limit(folder: Path | None, keep_days: int) -> None:
+    """Ask before a lower limit is taken, since it may be a slip of the finger."""
+    from airgist_host.library.library import Library
+    from airgist_host.library.retention import Keeper
+
+    with closing(Library(folder, create=True)) as library:
+        before = Keeper(library).keep_days
+    if keep_days < before:
+        typer.confirm(f"Audio is kept for {before} days. Delete what is older than {keep_days}?", abort=True)
+
+
+def _watch(folder: Path | None, source: str | None, keep_days: int | None) -> NoReturn:
+    from airgist_host.link.sources import ports
+
     pulled_at: dict[str, float] = {}
     complaint = ""
     while True:
@@ -50,17 +66,21 @@ def pull(
         pulled_at = {name: at for name, at in pulled_at.items() if name in present and 0 <= time.time() - at < _AGAIN_S}
         for name in (name for name in present if name not in pulled_at):
             try:
-                pull_one(library, name)
-                pulled_at[name], complaint = time.time(), ""
+                pull_one(folder, name, keep_days)
+                # The limit is stored now, and another command may change it.
+                pulled_at[name], complaint, keep_days = time.time(), "", None
             except (AirgistError, OSError) as error:
                 if str(error) != complaint:
-                    complain(complaint := str(error))
+                    complain(error)
+                complaint = str(error)
         time.sleep(_LOOK_S)
 
 
-def pull_one(library: "Library", name: str | None) -> bool:
+def pull_one(folder: Path | None, name: str | None, keep_days: int | None = None) -> bool:
+    """Pull one box or card and say how it went. Return whether all was well."""
     from filelock import FileLock
 
+    from airgist_host.library.library import Library
     from airgist_host.link.copying import pull_from
     from airgist_host.link.sources import Folder, open_box
     from airgist_host.output.progress import progress_bar
@@ -68,15 +88,22 @@ def pull_one(library: "Library", name: str | None) -> bool:
     opened: AbstractContextManager[Source] = (
         nullcontext(Folder(Path(name))) if name and Path(name).is_dir() else open_box(name)
     )
-    with FileLock(library.root / "pull.lock"), opened as source, progress_bar("Pulling audio", 100) as advance:
-        pulled = pull_from(source, library, lambda done, total: advance(100 * done / max(1, total)))
+    with (
+        closing(Library(folder, create=True)) as library,
+        FileLock(library.root / "pull.lock"),
+        opened as source,
+        progress_bar("Pulling audio", 100) as advance,
+    ):
+        pulled = pull_from(source, library, lambda done, total: advance(100 * done / total), keep_days)
+        standing = [fault for fault in library.index.faults() if fault not in pulled.faults]
     for fault in pulled.faults:
         complain(fault)
-    state = "".join(f" The box says: {printable(fault)}." for fault in source.faults)
-    print(
-        f"{source.name}: {pulled.n_bytes / 1e6:.1f} MB pulled, with {pulled.n_segments} pieces of audio.{state}",
-        flush=True,
-    )
+    state = "".join(f" The box says: {fault}." for fault in source.faults)
+    lines = [f"{source.name}: {pulled.n_bytes / 1e6:.1f} MB pulled, with {pulled.n_segments} pieces of audio.{state}"]
+    lines += pulled.notes + [f"Still not repaired: {fault}" for fault in standing[-_MOST_STANDING:]]
+    if len(standing) > _MOST_STANDING:
+        lines.append(f"And {len(standing) - _MOST_STANDING} earlier faults.")
+    print("\n".join(map(printable, lines)), flush=True)
     return not pulled.faults
 
 
@@ -116,7 +143,7 @@ def config(
         wanted = dict(_change(text, settings) for text in changes or ())
         if watch or unwatch:
             dropped = {phrase.casefold() for phrase in unwatch or ()}
-            phrases = dict.fromkeys([*wanted.get("watch", settings["watch"]), *(watch or ())])
+            phrases = dict.fromkeys([*cast(list[str], (settings | wanted)["watch"]), *(watch or ())])
             wanted["watch"] = [phrase for phrase in phrases if phrase.casefold() not in dropped]
         if wanted:
             box.ask("set settings", settings=wanted)
@@ -124,7 +151,7 @@ def config(
             print(printable(f"{name} = {json.dumps(value, ensure_ascii=False)}"))
 
 
-def _change(text: str, settings: dict[str, Any]) -> tuple[str, Any]:
+def _change(text: str, settings: dict[str, object]) -> tuple[str, object]:
     name, equals, value = (part.strip() for part in text.partition("="))
     name = name.lower().replace("-", "_")
     if not equals or name not in settings:
@@ -135,7 +162,9 @@ def _change(text: str, settings: dict[str, Any]) -> tuple[str, Any]:
         if value.lower() not in ("true", "false"):
             raise AirgistError(f"{name} must be true or false.")
         return name, value.lower() == "true"
+    if isinstance(settings[name], str):
+        return name, value
     try:
-        return name, value if isinstance(settings[name], str) else int(value) if value.isdigit() else float(value)
+        return name, int(value) if value.isdigit() else float(value)
     except ValueError:
         raise AirgistError(f"{name} must be a number, such as 1.5.") from None

@@ -20,8 +20,6 @@ def demo(
     opening: Annotated[bool, Option("--open/--no-open", help="Whether to start a browser.")] = True,
 ) -> None:
     """Try the whole box with no hardware: its display, a pull and the page. Nothing is kept."""
-    from airgist_host.library.library import Library
-
     if sys.platform != "linux":
         raise AirgistError("the firmware runs only on Linux. Here, try `airgist add FILE` and `airgist browse`.")
     source = file.absolute() if file else Path(str(files("airgist") / "box/speech.opus"))
@@ -32,5 +30,5 @@ def demo(
         options = ["--card", str(card), "--input", str(source), "--display", "terminal"]
         if subprocess.run([sys.executable, "-P", "-m", "airgist.box", "run", *options]).returncode:
             raise AirgistError(f"{source}: the box could not play it.")
-        pull_one(Library(library, create=True), str(card))
+        pull_one(library, str(card))
         browse(library, opening=opening)

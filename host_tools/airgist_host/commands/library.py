@@ -58,7 +58,8 @@ def search(
     first, last = (calendar.parse_day(text) if text else None for text in (since, until))
     hits = searching.search(library, searching.Query(" ".join(words), first, last, station), limit)
     for hit in hits:
-        tags = "[sounds like] " * (not hit["exact"]) + "[advert] " * hit["advert"]
+        marks = {"[sounds like] ": not hit["exact"], "[advert] ": hit["advert"]}
+        tags = "".join(mark for mark, applies in marks.items() if applies)
         when = calendar.shown(hit["utc_ms"], hit["time_known"], "%Y-%m-%d %H:%M:%S")
         line = f"{when}  {hit['station']}  {tags}{hit['text']}"
         print(json.dumps(hit) if as_json else printable(line))
@@ -70,7 +71,8 @@ def search(
             calendar.day_span(first)[0] if first else now_ms - gaps.RECENT_MS,
             calendar.day_span(last)[1] if last else now_ms,
         )
-        told = [*gaps.notices(library, gaps.gaps_between(library, *span)), "Nothing was found."]
+        told = [*gaps.notices(library, gaps.gaps_between(library, *span)), *gaps.damage_between(library, *span)]
+        told.append("Nothing was found.")
         print("\n".join(map(printable, told)), file=sys.stderr if as_json else sys.stdout)
 
 

@@ -12,7 +12,7 @@ from airgist.core.text.segments import SPOKEN_KINDS, Segment
 from airgist.core.text.words import Transcript
 from airgist.core.units import to_seconds
 from airgist_host.library.calendar import day_of, day_span, shown
-from airgist_host.library.gaps import gaps_between, notices
+from airgist_host.library.gaps import damage_between, gaps_between, notices
 from airgist_host.library.library import Library
 from airgist_host.library.passages import Timing, moment, read_span
 
@@ -45,7 +45,7 @@ def day_view(library: Library, day: date, stations: Collection[str] | None = Non
         "day": day.isoformat(),
         "start_ms": span[0],
         "end_ms": span[1],
-        "notices": notices(library, gaps) + _unclear_notices(view["strip"], *span),
+        "notices": notices(library, gaps) + damage_between(library, *span) + _unclear_notices(view["strip"], *span),
         "gaps": gaps,
     } | view
 

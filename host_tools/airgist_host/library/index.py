@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from airgist.errors import AirgistError
 
-_VERSION = 2  # set when a build is complete. An index with any other is built again, so nothing needs migrating
+_VERSION = 3  # set when a build is complete. An index with any other is built again, so nothing needs migrating
 _IDS_PER_MS = 16
 _LONGEST_REEL_MS = 86_400_000  # a reel is an hour of positions, and a clock can step within it
 _WAIT_S = 600
@@ -33,10 +33,12 @@ CREATE TABLE sentences (
 CREATE VIRTUAL TABLE search USING fts5 (terms, station, content=sentences, content_rowid=id, columnsize=0);
 CREATE TABLE names (sound TEXT, term TEXT, PRIMARY KEY (sound, term)) WITHOUT ROWID;
 CREATE TABLE days (start_ms INTEGER, end_ms INTEGER, view BLOB, PRIMARY KEY (start_ms, end_ms));
-CREATE TABLE checks (reel TEXT PRIMARY KEY, stamp TEXT, turn INTEGER, faults TEXT, held TEXT);
+CREATE TABLE checks (
+    reel TEXT PRIMARY KEY, stamp TEXT, turn INTEGER, faults TEXT, n_captured INTEGER, n_recognised INTEGER, held TEXT);
 """
 _REELS = "SELECT name, run, start_ms, end_ms, known, n_samples, boot, uptime_ms, n_bytes FROM reels"
 _CLOCKS = "SELECT run, at, utc_ms, trusted, boot, uptime_ms, station FROM clocks"
+_CHECKS = "SELECT reel, stamp, turn, faults, n_captured, n_recognised FROM checks"
 _SENTENCES = """SELECT id, run, start, "end", sentences.station, advert, text, known, checksum
     FROM sentences LEFT JOIN reels ON name = reel"""
 # These failures are the computer's, and building the index again would not help.
@@ -112,6 +114,8 @@ class Check(NamedTuple):
     stamp: str  # of their sizes and dates then
     turn: int  # the lowest has waited longest
     faults: str  # a line each
+    n_captured: int  # records in its capture log
+    n_recognised: int  # and in its log of words
 
 
 class Match(NamedTuple):
@@ -258,6 +262,14 @@ class Index:
         before = self._rows(ClockRow, f"{query} < ? ORDER BY uptime_ms DESC LIMIT 1", boot, uptime_ms)
         return before + self._rows(ClockRow, f"{query} >= ? ORDER BY uptime_ms LIMIT 1", boot, uptime_ms)
 
+    def trusted_clocks(self, boot: str) -> list[ClockRow]:
+        return self._rows(ClockRow, f"{_CLOCKS} WHERE boot = ? AND trusted = 1 ORDER BY uptime_ms", boot)
+
+    def estimate(self, boot: str) -> ClockRow | None:
+        """Return the estimate that overrules a boot's own readings, which is the only untrusted one of no run."""
+        query = f"{_CLOCKS} WHERE boot = ? AND trusted = 0 AND uptime_ms = 0 AND run = ''"
+        return next(iter(self._rows(ClockRow, query, boot)), None)
+
     def last_trusted_clock(self, boot: str) -> ClockRow | None:
         query = f"{_CLOCKS} WHERE boot = ? AND trusted = 1 ORDER BY uptime_ms DESC, rowid DESC LIMIT 1"
         return next(iter(self._rows(ClockRow, query, boot)), None)
@@ -307,18 +319,20 @@ class Index:
             self._run("INSERT OR REPLACE INTO days VALUES (?, ?, ?)", start_ms, end_ms, zlib.compress(view.encode(), 1))
 
     def checks(self) -> list[Check]:
-        return self._rows(Check, "SELECT reel, stamp, turn, faults FROM checks")
+        return self._rows(Check, _CHECKS)
 
-    def faulty_checks(self) -> list[Check]:
-        return self._rows(Check, "SELECT reel, stamp, turn, faults FROM checks WHERE faults != ''")
+    def faults(self) -> list[str]:
+        """Return every fault that stood when its reel was last checked."""
+        found = self._rows(_Text, "SELECT faults FROM checks WHERE faults != '' ORDER BY reel")
+        return [fault for lines in found for fault in lines.value.splitlines()]
 
     def held(self, reel: str) -> set[str]:
-        """Return the names of the files that the library should have of a reel, as of its last check."""
+        """Return the names of the segments that the library should have of a reel, as of its last check."""
         found = self._rows(_Text, "SELECT held FROM checks WHERE reel = ?", reel)
         return {name for names in found for name in names.value.split()}
 
     def put_check(self, check: Check, held: set[str]) -> None:
-        self._run("INSERT OR REPLACE INTO checks VALUES (?, ?, ?, ?, ?)", *check, " ".join(sorted(held)))
+        self._run("INSERT OR REPLACE INTO checks VALUES (?, ?, ?, ?, ?, ?, ?)", *check, " ".join(sorted(held)))
 
     def _forget_days(self, row: ReelRow) -> None:
         self._run("DELETE FROM days WHERE start_ms <= ? AND ? <= end_ms", row.end_ms, row.start_ms)

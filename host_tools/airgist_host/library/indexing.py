@@ -24,6 +24,7 @@ from airgist_host.library.library import Library
 from airgist_host.library.passages import Timing, revised
 
 CLOCK_LOG = "clock.log"  # in a card's folder: what its box's clock read at a pull
+ESTIMATES_LOG = "estimates.log"  # and the times of boots whose own are out of order
 _MALFORMED = (KeyError, TypeError, ValueError, IndexError, OverflowError, AttributeError)
 
 
@@ -113,12 +114,15 @@ class _Indexer:
             self._faults[path] = f"{path}: its records are malformed."
 
     def _take_pulled_clocks(self, folder: Path) -> set[str]:
-        """Index what a box's clock read at the pulls that corrected it. Return the boots that this is news of."""
-        with self._reading(folder / CLOCK_LOG):
-            rows = [_clock_row("", record) for record in read_typed(folder / CLOCK_LOG, ClockRecord)]
-            if rows != (before := self._index.clocks(folder.name)):
+        """Index what pulls have learnt of a box's clock. Return the boots that this is news of."""
+        with self._reading(folder):
+            records = [r for log in (CLOCK_LOG, ESTIMATES_LOG) for r in read_typed(folder / log, ClockRecord)]
+            rows = [_clock_row("", record) for record in records]
+            if changed := set(rows) ^ set(self._index.clocks(folder.name)):
                 self._index.put_clocks(folder.name, rows)
-                return {row.boot for row in set(rows) ^ set(before)}
+            for boot in {row.boot for row in changed if not row.trusted}:
+                self._index.mark_stale(row.name for row in self._index.reels_of_boot(boot))
+            return {row.boot for row in changed}
         return set()
 
     def _take_revisions(self, reel: Reel) -> int:
@@ -141,7 +145,7 @@ class _Indexer:
 
     def _mark_misdated(self, boot: str) -> None:
         """Mark the reels whose times the boot's latest trusted reading corrects."""
-        if last := self._index.last_trusted_clock(boot):
+        if (last := self._index.last_trusted_clock(boot)) and not self._index.estimate(boot):
             self._index.mark_stale(
                 row.name
                 for row in self._index.reels_of_boot(boot)

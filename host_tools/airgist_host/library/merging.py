@@ -1,16 +1,8 @@
 """Joins two copies of a log, each of which may be damaged, cut short or longer than the other."""
 
 from difflib import SequenceMatcher
-from typing import NamedTuple
 
 from airgist.core.device.framing import HEADER_BYTES, damaged_spans, frame, payloads
-
-
-class Hole(NamedTuple):
-    """Damage that neither copy makes good, between two payloads. None is an end of the log."""
-
-    before: bytes | None
-    after: bytes | None
 
 
 def merged(ours: bytes, theirs: bytes) -> list[bytes]:
@@ -29,13 +21,13 @@ def as_log(some: list[bytes]) -> bytes:
     return b"".join(map(frame, some))
 
 
-def holes(copy: bytes, joined: list[bytes]) -> list[Hole]:
-    """Return the damaged stretches of one copy that the payloads joined from both do not fill."""
+def holes(copy: bytes, joined: list[bytes]) -> list[int]:
+    """Return the offset of each damaged stretch of one copy that the payloads joined from both do not fill."""
     found = []
     for start, end in damaged_spans(copy):
         before, after = next(reversed(payloads(copy[:start])), None), next(iter(payloads(copy[end:])), None)
         first = 0 if before is None else joined.index(before) + 1
         stop = len(joined) if after is None else len(joined) - 1 - joined[::-1].index(after)
         if sum(HEADER_BYTES + len(payload) for payload in joined[first:stop]) < end - start:
-            found.append(Hole(before, after))
+            found.append(start)
     return found

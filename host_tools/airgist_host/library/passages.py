@@ -23,7 +23,12 @@ class Timing:
         self._run = place.run
         self._own = library.index.clocks(library.card.reel_at(place).name)
         self._anchors = [Anchor(*clock[:6]) for clock in self._own]
-        for opening in self._own[:1]:  # other trusted readings of its boot may be days away
+        for opening in self._own[:1]:
+            if estimate := library.index.estimate(opening.boot):
+                for anchor in self._anchors:
+                    anchor.utc_ms, anchor.trusted = estimate.utc_ms + anchor.uptime_ms, False
+                return
+            # The other trusted readings of its boot may be days away.
             others = library.index.trusted_clocks_near(opening.boot, opening.uptime_ms)
             others += filter(None, [library.index.last_trusted_clock(opening.boot)])
             self._anchors += [Anchor("", *clock[1:6]) for clock in others]

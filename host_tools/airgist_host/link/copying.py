@@ -1,198 +1,280 @@
-"""Copies what is new on a card into the library. It trusts no name or size, and keeps nothing unverified."""
+"""One pull: it copies what the library lacks from a card, repairs the library, and says what could not be had."""
 
 import hashlib
-import re
 import shutil
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
 from pathlib import Path
 
-from airgist.card import sharing
-from airgist.card.layout import Reel
-from airgist.card.logs import read_records
+from airgist.card.layout import Place, Reel
+from airgist.card.records import ClockRecord
+from airgist.card.steps import LostSpan, read_steps
 from airgist.card.words_log import REVISED_REELS
-from airgist.core.device.framing import payloads
-from airgist.core.device.link import MOST_READ_BYTES
 from airgist.errors import AirgistError
+from airgist_host.library import dating
+from airgist_host.library.checking import Checker, logged_audio, lost_speech, stamp_of
+from airgist_host.library.cursor import OPEN, read_cursor, write_cursor
 from airgist_host.library.days import all_days, prepared
-from airgist_host.library.indexing import index_reels
+from airgist_host.library.index import STALE, ReelRow
+from airgist_host.library.indexing import index_reels, reel_named
 from airgist_host.library.library import Library
+from airgist_host.library.lost_words import OpenEngine, covers, open_desktop_engine, recover_words
 from airgist_host.library.passages import moment
-from airgist_host.library.retention import Keeper
-from airgist_host.link.sources import Box, LinkLost, Source
+from airgist_host.library.pulls_log import PullRecord
+from airgist_host.library.retention import PINS_DAMAGED, Keeper, count_records, doubts, lacks_records, ran_ms
+from airgist_host.link.listing import Listing, list_card
+from airgist_host.link.mirror import Mirror
+from airgist_host.link.report import Pulled, Report
+from airgist_host.link.segments import SegmentCopier
+from airgist_host.link.sources import Box, Source
 
-_MOST_LOG_BYTES, _MOST_AUDIO_BYTES = 32 << 20, 1 << 20  # an hour's log is about 100 KB, a segment 93 KB
-_OVERLAP_BYTES = 32
+_SEGMENT_BYTES = 93_000
 _SPARE_BYTES = 200_000_000
-_MOST_PAGES = 400
 _PREPARED_DAYS = 14  # whose digests are made at once, so that the page opens without a wait
+_NOTABLE_STEP_MS = 900_000  # of a box's clock
+_RUN_END = 2**62
+Progress = Callable[[int, int], None]
 
 
-@dataclass
-class Pulled:
-    n_bytes: int = 0
-    n_segments: int = 0
-    faults: list[str] = field(default_factory=list)
-
-
-def pull_from(source: Source, library: Library, on_progress: Callable[[int, int], None] = lambda *_: None) -> Pulled:
-    """`on_progress` gets the bytes of audio done, and their total."""
-    Keeper(library).expire()
-    pulled = _Copier(source, library, on_progress).pull()
+def pull_from(
+    source: Source,
+    library: Library,
+    on_progress: Progress = lambda *_: None,
+    keep_days: int | None = None,
+    open_engine: OpenEngine = open_desktop_engine,
+) -> Pulled:
+    """Pull a card. `on_progress` gets the segments done and their total. The engine is opened only for lost words."""
+    if keep_days and [note["days"] for note in library.notes("keep")[-1:]] != [keep_days]:
+        library.note({"type": "keep", "days": keep_days})
+    pulled = _Pull(source, library, on_progress, cache(open_engine)).run()
     for day in all_days(library)[-_PREPARED_DAYS:]:
         prepared(library, day)
     return pulled
 
 
-class _Copier:
-    def __init__(self, source: Source, library: Library, on_progress: Callable[[int, int], None]) -> None:
-        self._source, self._library, self._on_progress = source, library, on_progress
+class _Pull:
+    def __init__(self, source: Source, library: Library, on_progress: Progress, open_engine: OpenEngine) -> None:
+        self._source, self._library, self._on_progress, self._open_engine = source, library, on_progress, open_engine
         self._disk = library.card.disk
-        self._own = library.root / "cards" / hashlib.sha256(source.card.encode()).hexdigest()[:12]
-        self._pulled = Pulled()
-        self._unread: set[Reel] = set()  # with a log that could not be read this time
+        self._folder = library.root / "cards" / hashlib.sha256(source.card.encode()).hexdigest()[:12]
+        self._cursor = read_cursor(self._folder)
+        self._mirror, self._checker = Mirror(source, self._disk), Checker(library)
+        self._report = Report(self._folder / "missed")
+        self._pulled, self._trying = self._report.pulled, self._report.trying
+        self._damaged_words: set[str] = set()  # the reels in whose log of words the card has damage
 
-    def pull(self) -> Pulled:
-        """Digests and text first, so that they can be read while the audio comes."""
-        if isinstance(self._source, Box):
-            self._trying("the time", self._source.set_clock)
+    def run(self) -> Pulled:
+        """Take digests and text first, so that they can be read while the audio comes."""
+        reading = self._set_clock()
         self._need_room(0)
-        sizes = self._listing()
-        for name, n_bytes in sizes.items():
-            self._trying(name, self._copy_log, name, n_bytes)
-        names = {name.split("/")[1] for name in sizes if name.startswith("reels/")}
-        self._pulled.faults += index_reels(self._library, names)
+        due = self._checker.due()
+        listing, names = self._list(due)
+        has_pins = self._copy_card_files(listing)
+        self._copy_reel_logs(listing, names)
         # Only a reel whose records made sense to the index is acted on.
-        sound = {row.name for row in self._library.index.reels() if row.n_bytes >= 0}
-        known = [reel for reel in self._library.card.reels() if reel.name in sound]
-        reels, missed = [reel for reel in known if reel.name in names], set(self._noted("missed"))
-        again = [reel for reel in known if reel.name in {name.split("/")[1] for name in missed} - names]
-        whole = self._copy_audio(again + reels, missed)
-        # The worker is past a reel once a later one has words. Until then, it is looked at again.
-        last_heard = max((reel for reel in reels if reel.words_log.exists()), default=None)
-        settled = [reel for reel in reels[:-1] if last_heard and reel < last_heard]
-        for reel in (reel for reel in again + settled if reel in whole):
-            self._trying(reel.name, self._source.mark_pulled, reel.name)
-        closed = set(settled) - set([reel for reel in reels if reel.words_log.exists()][-REVISED_REELS:])
-        if cursor := next((reel for reel in reels if reel not in closed or reel in self._unread), None):
-            self._disk.seal(self._own / "cursor", cursor.name.encode())
-        heard = last_heard and read_records(last_heard.words_log, "heard")
-        heard_ms = moment(self._library, heard[-1]["run"], heard[-1]["end"] - 1)["utc_ms"] if heard else None
-        record = {"type": "pull", "card": self._own.name, "utc_ms": time.time_ns() // 10**6, "heard_ms": heard_ms}
-        self._library.card.append(self._library.pulls_log, record | {"faults": self._source.faults})
-        return self._pulled
+        readable = {row.name for row in self._index(names, reading) if row.n_bytes != STALE}
+        reels = [reel_named(self._library, name) for name in sorted(names & readable)]
+        keeper, done = Keeper(self._library), self._done()
+        copied = self._copy_audio(reels, keeper, done)
+        checked = [reel_named(self._library, name) for name in sorted(due | names)]
+        self._recover_words(reels, [reel for reel in checked if not reel.is_recorded], done)
+        if has_pins:
+            Keeper(self._library).expire()  # with any pin that was made while the audio came
+        faults = {reel: self._faults(reel, keeper, done) for reel in checked}
+        self._report.troubled.update(reel.name for reel in checked if faults[reel])
+        self._settle(reels, copied, keeper)
+        self._log_pull(done)
+        # This comes last, so that a fault counts as told only in a pull that gets as far as telling it.
+        for reel in checked:
+            self._pulled.faults += self._checker.record(reel, keeper, faults[reel], reel.name in names)
+        self._pulled.faults += doubts(self._library)
+        self._pulled.n_bytes = self._mirror.n_bytes
+        return self._report.finish(self._disk)
 
-    def _listing(self) -> dict[str, int]:
-        """From the cursor on. A card that lacks the cursor's reel is a clone gone its own way, and is listed whole."""
-        cursor = "".join(self._noted("cursor"))
-        sizes = self._listing_since(cursor)
-        return self._listing_since("") if cursor and f"reels/{cursor}/capture.log" not in sizes else sizes
+    def _set_clock(self) -> ClockRecord | None:
+        with self._trying("the time"):
+            if isinstance(self._source, Box) and (setting := self._source.set_clock()):
+                if abs(setting.step_ms) > _NOTABLE_STEP_MS:
+                    self._pulled.notes.append(
+                        f"The box's clock was moved by {setting.step_ms / 86_400_000:+.2f} days."
+                        " If this computer's clock is wrong, set it and pull again."
+                    )
+                return setting.reading
+        return None
 
-    def _noted(self, name: str) -> list[str]:
-        return (self._own / name).read_text().split() if (self._own / name).exists() else []
+    def _list(self, due: set[str]) -> tuple[Listing, set[str]]:
+        """Return the listing, and the reels to look at: the new, the open, and those that the library has harmed."""
+        cursor, keeper = self._cursor, Keeper(self._library)
+        wanted = {name for name in cursor.reels if self._needs_look(name, keeper, name in due)}
+        digests = self._folder / "digests"
+        days = [path.name[:10] for path in digests.glob("[0-9]*.json")] if cursor.digests == stamp_of(digests) else []
+        newest = max(cursor.reels, default="")
+        listing = list_card(self._source, sorted(wanted | {newest}), max(days, default=""))
+        if newest and newest not in listing.reels():  # it is a clone that has gone its own way
+            cursor.reels, cursor.digests = {}, OPEN
+            listing = list_card(self._source, [""], "")
+        self._pulled.faults += [f"{name[:80]!r}: was refused, for its name or its size." for name in listing.refused]
+        names = {name for name in listing.reels() if name in wanted or name not in cursor.reels}
+        cursor.reels |= dict.fromkeys(names, OPEN)
+        return listing, names
 
-    def _listing_since(self, since: object) -> dict[str, int]:
-        day = max((path.name[:10] for path in (self._own / "digests").glob("*.json")), default="")
-        sizes: dict[str, int] = {}
-        for _ in range(_MOST_PAGES):
-            page = self._source.listing(str(since), day)
-            files, since = page.get("files"), page.get("next")
-            for name, n_bytes in files.items() if isinstance(files, dict) else ():
-                if (
-                    sharing.SHARED.fullmatch(name)
-                    and not name.endswith(".opus")
-                    and type(n_bytes) is int
-                    and 0 <= n_bytes <= _MOST_LOG_BYTES
-                ):
-                    sizes[name] = n_bytes
-                else:
-                    self._pulled.faults.append(f"{name[:80]!r}: was refused, for its name or its size.")
-            if not (isinstance(since, str) and re.fullmatch(sharing.REEL, since)):
-                break
-        return sizes
-
-    def _copy_log(self, name: str, n_bytes: int) -> None:
-        path = (self._library.root if name.startswith("reels/") else self._own) / name
-        if (path.stat().st_size if path.exists() else 0) == n_bytes:
-            return
-        had = path.read_bytes() if path.exists() else b""
-        start = max(0, min(len(had), n_bytes) - _OVERLAP_BYTES)
-        tail = self._fetch(name, start, n_bytes) or b""
-        if tail.startswith(had[start:]):
-            self._disk.append(path, tail[len(had) - start :]) if had else self._disk.seal(path, tail)
-        elif not had[start:].startswith(tail):
-            # Two clones of a card went their own ways in this reel, or a power cut undid a write. The fuller stands.
-            whole = self._fetch(name, 0, n_bytes) or b""
-            if len(payloads(whole)) >= len(payloads(had)):
-                self._disk.seal(path, whole)
-
-    def _copy_audio(self, reels: list[Reel], missed: set[str]) -> set[Reel]:
-        """Returns the reels of which the library now has all that it wants.
-
-        A segment that fails is reported once, and tried at every pull for as long as the card has it.
-        """
-        keeper, wanted = Keeper(self._library), []
-        for reel in reels:
-            records = read_records(reel.capture_log, "audio")
-            wanted += [
-                (reel, r)
-                for r in records
-                if not reel.audio(r["start"]).exists() and keeper.keeps(reel, r["start"], r["end"])
-            ]
-        total, done, whole = sum(min(record["bytes"], _MOST_AUDIO_BYTES) for _, record in wanted), 0, set(reels)
-        self._need_room(total)
-        failed = set()
-        for reel, record in wanted:
-            path = reel.audio(record["start"])
-            name = path.relative_to(self._library.root).as_posix()
-            if not self._trying(name, self._copy_segment, name, path, record["bytes"], record["sha256"]):
-                whole.discard(reel)
-                failed.add(name)
-                if name in missed:
-                    self._pulled.faults.pop()
-            self._on_progress(done := done + record["bytes"], total)
-        if failed != missed:
-            self._disk.seal(self._own / "missed", "\n".join(sorted(failed)).encode())
-        return whole
-
-    def _copy_segment(self, name: str, path: Path, n_bytes: int, sha256: str) -> None:
-        data = self._fetch(name, 0, min(n_bytes, _MOST_AUDIO_BYTES))
-        if data is None:
-            return  # it has expired on the box
-        if hashlib.sha256(data).hexdigest() != sha256:
-            raise AirgistError("it is damaged on the card")
-        self._disk.seal(path, data)
-        self._pulled.n_segments += 1
-
-    def _fetch(self, name: str, start: int, end: int) -> bytes | None:
-        data = bytearray()
-        while start + len(data) < end:
-            piece = self._source.read(name, start + len(data), min(MOST_READ_BYTES, end - start - len(data)))
-            if piece is None:
-                return None
-            if not piece:
-                raise AirgistError("it is shorter than the card said")
-            data += piece
-            self._pulled.n_bytes += len(piece)
-        return bytes(data)
-
-    def _trying(self, name: str, action: Callable[..., None], *arguments: object) -> bool:
-        """One bad file is reported, and the rest are copied."""
-        try:
-            action(*arguments)
-        except LinkLost:
-            raise
-        except AirgistError as error:
-            self._pulled.faults.append(f"{name}: failed: {error}.")
-            if name.endswith(".log"):
-                self._unread.update(reel for reel in self._library.card.reels() if reel.name in name)
+    def _needs_look(self, name: str, keeper: Keeper, is_due: bool) -> bool:
+        reel = reel_named(self._library, name)
+        if self._cursor.reels[name] != f"{self._checker.stamps.get(name)} {keeper.verdict(reel)}":
+            return True
+        if not is_due:
             return False
-        return True
+        # The card did not have these, but this may be a clone that does.
+        return bool(self._checker.faults(reel, keeper, None)) or any(
+            keeper.keeps(reel, start) for start in logged_audio(reel).keys() - reel.audio_files().keys()
+        )
+
+    def _copy_card_files(self, listing: Listing) -> bool:
+        """Copy the digests, gaps and pins. Return whether the pins could be read."""
+        cursor, report, digests = self._cursor, self._report, self._folder / "digests"
+        may_differ, are_whole = cursor.digests != stamp_of(digests), True
+        for name in listing.digests():
+            with self._trying(name, "digests"):
+                if not self._mirror.copy_digest(name, listing.sizes[name], self._folder / name, may_differ):
+                    report.lose(f"{name}: is damaged on the card.")
+                    are_whole = False
+        cursor.digests = stamp_of(digests) if are_whole and "digests" not in report.troubled else OPEN
+        if self._copy_log("gaps.log", listing, self._folder, cursor.n_gaps):
+            cursor.n_gaps = count_records(self._folder / "gaps.log")
+        n_losses = len(report.losses)
+        if has_pins := self._copy_log("pins.log", listing, self._folder, cursor.n_pins):
+            cursor.n_pins = count_records(self._folder / "pins.log")
+        if len(report.losses) > n_losses:
+            self._disk.seal(self._folder / PINS_DAMAGED, max(cursor.reels, default="").encode())
+            self._pulled.notes.append(
+                f"A pin may be lost, so the audio until now is kept until you remove {self._folder / PINS_DAMAGED}."
+            )
+        return has_pins
+
+    def _copy_reel_logs(self, listing: Listing, names: set[str]) -> None:
+        for name in sorted(names):
+            counts = self._checker.n_records(reel_named(self._library, name))
+            for log, n_records in zip(("capture.log", "words.log"), counts, strict=True):
+                self._copy_log(f"reels/{name}/{log}", listing, self._library.root, n_records)
+        write_cursor(self._disk, self._folder, self._cursor)
+
+    def _copy_log(self, name: str, listing: Listing, root: Path, n_records: int) -> bool:
+        """Copy a log of which the library had `n_records`. Return whether the card's could be read."""
+        path, reel = root / name, Path(name).parent.name
+        was_harmed = lacks_records(path, n_records)
+        with self._trying(name, reel):
+            if was_harmed:
+                self._library.index.mark_stale([reel])
+            merge = self._mirror.copy_log(name, listing.sizes.get(name, 0), path, may_differ=not reel)
+            if merge.was_rewritten:
+                self._library.index.mark_stale([reel])
+            for offset in merge.losses:
+                self._report.lose(f"{name}: is damaged at byte {offset}. All its other records were kept.")
+                self._report.troubled.add(reel)
+                if path.name == "words.log":
+                    self._damaged_words.add(reel)
+            if lacks_records(path, n_records):
+                if not reel:  # a reel's own check tells of its logs
+                    self._report.lose(f"{name}: has lost some of its first {n_records} records.")
+            elif was_harmed and not merge.losses:
+                self._report.repaired.append(path)
+            return True
+        return False
+
+    def _index(self, names: set[str], reading: ClockRecord | None) -> list[ReelRow]:
+        """Index the text, put right any wrong dates, and return the card's reels."""
+        faults = index_reels(self._library, names)
+        if reading:
+            dating.note_reading(self._library, self._folder, reading)
+            index_reels(self._library, set())
+        dating.estimate_misdated(self._library, self._folder, self._rows(), reading)
+        self._pulled.faults += faults + index_reels(self._library, set())
+        return self._rows()
+
+    def _rows(self) -> list[ReelRow]:
+        return [row for row in self._library.index.reels() if row.name in self._cursor.reels]
+
+    def _done(self) -> Place | None:
+        """Return how far the card's worker has come. Damage at the end of its log hides steps that it had made."""
+        for row in reversed(self._rows()):
+            reel = reel_named(self._library, row.name)
+            if row.name in self._damaged_words and not isinstance(self._source, Box):
+                return Place(reel.run, reel.origin + row.n_samples)
+            if row.n_bytes != STALE and (steps := read_steps(reel)):
+                return Place(reel.run, max(step["end"] for step in steps))
+        return None
+
+    def _copy_audio(self, reels: list[Reel], keeper: Keeper, done: Place | None) -> set[Reel]:
+        """Return the reels of which the library now has a sound copy of every segment that the card has."""
+        lost = [span for reel in reels for span in lost_speech(reel, done)]
+        copier = SegmentCopier(self._source, self._library, self._mirror, self._checker, self._report)
+        wanted, copied = dict[Reel, list[int]](), set[Reel]()
+        for reel in reels:
+            with self._trying(f"reels/{reel.name}", reel.name):
+                lacking = copier.lacking(reel, keeper)
+                wanted[reel] = [start for start in lacking if keeper.keeps(reel, start) or _is_lost(reel, start, lost)]
+                if wanted[reel] == lacking:
+                    copied.add(reel)
+        if copier.n_gone:
+            self._pulled.notes.append(f"{copier.n_gone} pieces of audio had gone from the card before this pull.")
+        total, n_done = sum(map(len, wanted.values())), 0
+        self._need_room(total * _SEGMENT_BYTES)
+        for reel, starts in wanted.items():
+            if starts:
+                self._on_progress(n_done, total)
+                copier.copy(reel, starts)
+                self._on_progress(n_done := n_done + len(starts), total)
+        return {reel for reel in copied if reel.name not in self._report.troubled}
+
+    def _recover_words(self, reels: list[Reel], added: list[Reel], done: Place | None) -> None:
+        """Recognise lost words again where no box will: for a card's folder, and for added recordings."""
+        searched = [(reel, Place(reel.run, _RUN_END)) for reel in added if reel.path.is_dir()]
+        if done and not isinstance(self._source, Box):
+            searched += [(reel, done) for reel in reels]
+        grown = set[str]()
+        for reel, its_done in searched:
+            with self._trying(f"reels/{reel.name}: recognising its lost words"):
+                grown |= recover_words(self._library, reel, its_done, self._open_engine)
+        self._pulled.faults += [f"reels/{name}: had lost words, which were recognised again." for name in sorted(grown)]
+        self._pulled.faults += index_reels(self._library, set(), stale=grown)
+
+    def _faults(self, reel: Reel, keeper: Keeper, done: Place | None) -> list[str]:
+        return self._checker.faults(reel, keeper, done if reel.name in self._cursor.reels else None)
+
+    def _settle(self, reels: list[Reel], copied: set[Reel], keeper: Keeper) -> None:
+        """Tell the box which reels have been copied, and note those to which nothing more can be added."""
+        names = sorted(self._cursor.reels, reverse=True)
+        worded = (name for name in names if reel_named(self._library, name).words_log.exists())
+        # The worker is past a reel once a later one has words, but a second pass may still add to the last few.
+        revisable = list(islice(worded, REVISED_REELS))
+        for reel in (reel for reel in reels if revisable and reel.name < revisable[0]):
+            if reel in copied:
+                with self._trying(reel.name, reel.name):
+                    self._source.mark_pulled(reel.name)
+            if reel.name not in self._report.troubled and reel.name not in revisable:
+                self._cursor.reels[reel.name] = f"{stamp_of(reel.path)} {keeper.verdict(reel)}"
+        write_cursor(self._disk, self._folder, self._cursor)
+
+    def _log_pull(self, done: Place | None) -> None:
+        record = PullRecord(
+            type="pull",
+            card=self._folder.name,
+            utc_ms=time.time_ns() // 10**6,
+            heard_ms=moment(self._library, done.run, done.position - 1)["utc_ms"] if done else None,
+            faults=self._source.faults,
+            ran_ms=ran_ms(self._rows()),
+        )
+        self._library.card.append(self._library.pulls_log, record)
 
     def _need_room(self, n_bytes: int) -> None:
-        free = shutil.disk_usage(self._library.root).free
-        if free < n_bytes + _SPARE_BYTES:
-            raise AirgistError(
-                f"{self._library.root}: {(n_bytes + _SPARE_BYTES - free) // 10**6 + 1} MB more must be free to pull."
-            )
+        """Make sure of room for so much, by deleting expired audio if need be."""
+        if shutil.disk_usage(self._library.root).free < n_bytes + _SPARE_BYTES:
+            Keeper(self._library).expire()
+        if (short := n_bytes + _SPARE_BYTES - shutil.disk_usage(self._library.root).free) > 0:
+            raise AirgistError(f"{self._library.root}: {short // 10**6 + 1} MB more must be free to pull.")
+
+
+def _is_lost(reel: Reel, start: int, lost: list[LostSpan]) -> bool:
+    return any(span.run == reel.run and covers(span, start) for span in lost)

@@ -3,20 +3,22 @@
 import os
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Protocol
+from typing import NamedTuple, Protocol
 
 import serial
 from serial.tools.list_ports import comports
 
 from airgist.card import sharing
 from airgist.card.layout import Card
+from airgist.card.records import ClockRecord
 from airgist.core.device.link import VERSION, Message, Receiver
 from airgist.errors import AirgistError
 
 _USB_IDENTITY = (0x0525, 0xA4A7)
+_MOST_FAULTS, _MOST_FAULT_LETTERS = 9, 40
 _QUIET_S = 0.05
 _WAITS_S = (0.5, 1, 2, 4, 8)  # for a reply to begin, at each try
 
@@ -25,18 +27,24 @@ class LinkLost(AirgistError):
     """Nothing more can be had from this source for now."""
 
 
+class ClockSetting(NamedTuple):
+    reading: ClockRecord
+    step_ms: int  # by which a time that the box trusted was moved
+
+
 class Source(Protocol):
     name: str
     card: str
     faults: list[str]
 
-    def listing(self, since: str, since_day: str) -> dict[str, Any]: ...
+    def listing(self, since: str, since_day: str) -> Mapping[str, object]: ...
     def read(self, name: str, offset: int, n_bytes: int) -> bytes | None: ...
+    def audio(self, reel: str) -> list[int] | None: ...
     def mark_pulled(self, reel: str) -> None: ...
 
 
 class Folder:
-    """It is only read: a card in a reader may be the only copy, and may be failing."""
+    """A card's folder is only read: a card in a reader may be the only copy, and may be failing."""
 
     def __init__(self, path: Path) -> None:
         self._card = Card(path)
@@ -44,7 +52,7 @@ class Folder:
         if not self.card:
             raise AirgistError(f"{path}: is not a card's folder; it has no reels.")
 
-    def listing(self, since: str, since_day: str) -> dict[str, Any]:
+    def listing(self, since: str, since_day: str) -> Mapping[str, object]:
         return sharing.listing(self._card, since, since_day)
 
     def read(self, name: str, offset: int, n_bytes: int) -> bytes | None:
@@ -53,25 +61,30 @@ class Folder:
         except OSError as error:
             raise AirgistError(error.strerror) from error
 
+    def audio(self, reel: str) -> list[int] | None:
+        try:
+            return sharing.audio(self._card, reel)
+        except OSError as error:
+            raise AirgistError(error.strerror) from error
+
     def mark_pulled(self, reel: str) -> None:
         pass
 
 
 class Box:
-    def __init__(self, port: Any, name: str, waits_s: tuple[float, ...] = _WAITS_S) -> None:
+    def __init__(self, port: serial.Serial, name: str, waits_s: tuple[float, ...] = _WAITS_S) -> None:
         self.name = name
         self._port, self._waits_s = port, waits_s
         self._number = secrets.randbits(30)
         hello = self.ask("hello").fields
         if hello.get("version") != VERSION:
             raise AirgistError(f"{name}: the box speaks another version of the link. Update whichever end is older.")
-        self.card, self.faults = (
-            str(hello.get("card")),
-            [str(fault)[:40] for fault in list(hello.get("faults", ()))[:9]],
-        )
+        self.card = str(hello.get("card"))
+        self.faults = [str(fault)[:_MOST_FAULT_LETTERS] for fault in list(hello.get("faults", ()))[:_MOST_FAULTS]]
+        self._lists_audio = bool(hello.get("lists_audio"))
 
-    def ask(self, what: str, patience_s: float = 0, **fields: Any) -> Message:
-        """Every request can be repeated without harm, so one that gets no sound reply is sent again."""
+    def ask(self, what: str, patience_s: float = 0, **fields: object) -> Message:
+        """Send a request until it gets a sound reply. Every request can be repeated without harm."""
         self._number += 1
         request = Message(self._number, {"do": what} | fields).encoded()
         for wait_s in self._waits_s:
@@ -96,27 +109,47 @@ class Box:
                     return message
         return next((m for m in receiver.quiet() if m.number == self._number and "do" not in m.fields), None)
 
-    def listing(self, since: str, since_day: str) -> dict[str, Any]:
+    def listing(self, since: str, since_day: str) -> Mapping[str, object]:
         return self.ask("list", since=since, since_day=since_day).fields
 
     def read(self, name: str, offset: int, n_bytes: int) -> bytes | None:
         reply = self.ask("read", name=name, offset=offset, bytes=n_bytes)
         return None if reply.fields.get("missing") else reply.body[:n_bytes]
 
+    def audio(self, reel: str) -> list[int] | None:
+        """Return where the reel's segments start, or None if the box cannot say."""
+        if not self._lists_audio:
+            return None
+        starts = self.ask("audio", reel=reel).fields.get("starts")
+        return [start for start in starts if type(start) is int] if isinstance(starts, list) else None
+
     def mark_pulled(self, reel: str) -> None:
         self.ask("pulled", reel=reel)
 
-    def set_clock(self) -> None:
+    def set_clock(self) -> ClockSetting | None:
+        """Tell the box the time. Return what its clock then reads, if it says."""
         from tzlocal import get_localzone_name
 
         zone = None
         with suppress(LookupError, ValueError):
             zone = get_localzone_name()
-        self.ask("set clock", utc_ms=time.time_ns() // 10**6, time_zone=zone)
+        match self.ask("set clock", utc_ms=time.time_ns() // 10**6, time_zone=zone).fields:
+            case {
+                "utc_ms": int(utc_ms),
+                "trusted": True,
+                "boot": str(boot),
+                "uptime_ms": int(uptime_ms),
+                "step_ms": int(step_ms),
+            }:
+                reading = ClockRecord(
+                    type="clock", at=0, utc_ms=utc_ms, trusted=True, boot=boot, uptime_ms=uptime_ms, station=""
+                )
+                return ClockSetting(reading, step_ms)
+        return None
 
 
 def ports() -> list[str]:
-    """Of the boxes on USB. Windows does not pass on a device's name, so its serial number tells."""
+    """Return the ports of the boxes on USB. Windows does not pass on a device's name, so its serial number tells."""
     ours = (p for p in comports() if (p.vid, p.pid) == _USB_IDENTITY)
     return sorted(p.device for p in ours if (p.serial_number or "").lower().startswith("airgist"))
 

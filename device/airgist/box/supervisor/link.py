@@ -43,21 +43,22 @@ class LinkServer:
         match request["do"]:
             case "hello":
                 report = health_report(self._live, self._clock)
-                return {"version": VERSION, "card": sharing.identity(card), "faults": report["faults"]}, b""
+                about = {"version": VERSION, "card": sharing.identity(card), "lists_audio": True}
+                return {**about, "faults": report["faults"]}, b""
             case "status":
                 report = status(card, self._live, self._clock)
                 return report | {"gaps": report["gaps"][-_MOST_GAPS:]}, b""
             case "list":
-                return sharing.listing(card, request["since"], request["since_day"]), b""
+                return dict(sharing.listing(card, request["since"], request["since_day"])), b""
+            case "audio":
+                return {"starts": sharing.audio(card, request["reel"])}, b""
             case "read":
                 data = sharing.read(card, request["name"], request["offset"], request["bytes"])
                 return {"missing": data is None}, data or b""
             case "pulled":
                 sharing.mark_pulled(card, request["reel"])
             case "set clock":
-                self._clock.set(int(request["utc_ms"]))
-                if request["time_zone"] and not load_settings(card)[0].time_zone:
-                    change_settings(card, {"time_zone": request["time_zone"]})
+                return self._set_clock(int(request["utc_ms"]), request["time_zone"]), b""
             case "get settings":
                 return {"settings": load_settings(card)[0]._asdict()}, b""
             case "set settings":
@@ -71,9 +72,19 @@ class LinkServer:
                 raise AirgistError("this box does not know that request; update it")
         return {}, b""
 
+    def _set_clock(self, utc_ms: int, time_zone: str | None) -> dict[str, object]:
+        """Take a desktop's time, and return what the clock then reads and how far a trusted time was moved."""
+        before = self._clock.read()
+        self._clock.set(utc_ms)
+        if time_zone and not load_settings(self._card)[0].time_zone:
+            change_settings(self._card, {"time_zone": time_zone})
+        now = self._clock.read()
+        step_ms = (now.utc_ms - now.uptime_ms) - (before.utc_ms - before.uptime_ms) if before.trusted else 0
+        return now._asdict() | {"step_ms": step_ms}
+
 
 def serve(port: Path, server: LinkServer, stopping: threading.Event) -> None:
-    """The port comes and goes with the cable."""
+    """Answer on a port that comes and goes with the cable."""
     while not stopping.is_set():
         try:
             descriptor = os.open(port, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)

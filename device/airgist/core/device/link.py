@@ -59,7 +59,8 @@ class Receiver:
                 break
             payload = data[at + HEADER_BYTES : end] if end <= len(data) else b""
             message = _decoded(payload) if payload and crc32(payload) == checksum else None
-            messages += [message] if message else []
+            if message:
+                messages.append(message)
             at = end if message else at + 1
         self._held = bytearray(b"" if give_up else data[at:])
         return messages

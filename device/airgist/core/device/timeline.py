@@ -21,6 +21,9 @@ class Anchor:
     def uptime_at(self, position: int) -> int:
         return self.uptime_ms + (position - self.at) // _SAMPLES_PER_MS
 
+    def agrees_with(self, other: "Anchor") -> bool:
+        return agree(self.utc_ms, self.uptime_ms, other.utc_ms, other.uptime_ms)
+
 
 def agree(utc_ms: int, uptime_ms: int, other_utc_ms: int, other_uptime_ms: int) -> bool:
     """Say whether two readings in one boot differ by no more than the drift of a crystal between them."""
@@ -39,8 +42,8 @@ def utc_at(anchors: list[Anchor], run: str, position: int) -> tuple[int, bool]:
     trusted = [anchor for anchor in reversed(anchors) if anchor.trusted and anchor.boot == own.boot]
     if trusted:
         last = max(trusted, key=lambda anchor: anchor.uptime_ms)
-        sound = [a for a in trusted if agree(a.utc_ms, a.uptime_ms, last.utc_ms, last.uptime_ms)]
-        best = min(sound, key=lambda anchor: (abs(anchor.uptime_ms - uptime_ms), -anchor.uptime_ms))
+        sound = [a for a in trusted if a.uptime_ms == last.uptime_ms or a.agrees_with(last)]
+        best = min(sound, key=lambda a: (abs(a.uptime_ms - uptime_ms), -a.uptime_ms, a.run != run))
     return best.utc_ms + uptime_ms - best.uptime_ms, best.trusted
 
 

@@ -1,0 +1,72 @@
+"""Copies the audio that a card has and the library lacks, checking each segment against its record."""
+
+from airgist.card.capture_log import end_of, read_capture, unrecorded_starts
+from airgist.card.layout import REEL_SAMPLES, Reel
+from airgist.card.logs import read_records
+from airgist.errors import AirgistError
+from airgist_host.library.checking import Checker, Grade, grade, logged_audio
+from airgist_host.library.library import Library
+from airgist_host.library.retention import Keeper
+from airgist_host.link.mirror import Mirror
+from airgist_host.link.report import Report
+from airgist_host.link.sources import LinkLost, Source
+
+
+class SegmentCopier:
+    def __init__(self, source: Source, library: Library, mirror: Mirror, checker: Checker, report: Report) -> None:
+        self._source, self._library, self._mirror = source, library, mirror
+        self._checker, self._report = checker, report
+        self.n_gone = 0  # of wanted segments that the card no longer had at their first pull
+
+    def lacking(self, reel: Reel, keeper: Keeper) -> list[int]:
+        """Return where the card's segments start of which the library may not have the best copy."""
+        records = logged_audio(reel)
+        lacking = {
+            start
+            for start, some in records.items()
+            if self._checker.grade_of(reel.audio(start), some) < Grade(True, max(record["end"] for record in some))
+        }
+        if not lacking and _is_all_logged(reel) and reel.audio_files().keys() <= records.keys():
+            return []
+        offered = self._source.audio(reel.name)
+        if offered is None:  # the box is too old to say
+            offered = sorted(lacking.union(unrecorded_starts(reel) if reel.name in self._report.troubled else ()))
+        new = [r.get("start") for r in read_records(reel.capture_log)[self._checker.n_records(reel)[0] :]]
+        gone = lacking.intersection(new).difference(offered)
+        self.n_gone += sum(keeper.keeps(reel, start) for start in gone)
+        own = (start for start in offered if start // REEL_SAMPLES == reel.number)
+        return [start for start in own if start in lacking or start not in records]
+
+    def copy(self, reel: Reel, starts: list[int]) -> None:
+        """Take each segment of which the card's copy is the better. A damaged one is better than none."""
+        records, had = logged_audio(reel), self._checker.had(reel)
+        for start in starts:
+            path, own = reel.audio(start), records.get(start, [])
+            if (data := self._read(f"reels/{reel.name}/{path.name}")) is None:
+                continue  # it has expired just now
+            ours, theirs = self._checker.grade_of(path, own), grade(start, data, own)
+            if theirs > ours:
+                if not own:
+                    self._library.index.mark_stale([reel.name])  # the reel has grown, though its logs have not
+                self._library.card.disk.seal(path, data)
+                self._checker.note_copy(path, theirs)
+                self._report.pulled.n_segments += 1
+                if theirs.is_sound and not ours.is_sound and path.name in had:
+                    self._report.repaired.append(path)
+            if not max(ours, theirs).is_sound:
+                self._checker.note_owed(reel, path)
+                self._report.troubled.add(reel.name)
+
+    def _read(self, name: str) -> bytes | None:
+        try:
+            return self._mirror.read_segment(name)
+        except LinkLost:
+            raise
+        except AirgistError:
+            return b""  # the card cannot read it, which is as bad as any damage
+
+
+def _is_all_logged(reel: Reel) -> bool:
+    """Say whether the reel's records leave no room for a segment that they do not tell of."""
+    stops = [end_of(record) for record in read_capture(reel) if record["type"] == "stop"]
+    return all(stops and start >= max(stops) for start in unrecorded_starts(reel))
