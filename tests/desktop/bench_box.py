@@ -47,11 +47,13 @@ def open_reciter(*_):
     return Reciter()
 
 
-@cache
+_samples = cache(read_samples)
+
+
 def speech(number=0):
     """A few seconds of talk, other for each number."""
     start = (2 + number % 8 * _SPEECH_S) * SAMPLE_RATE
-    return read_samples(BULLETIN)[start : start + _SPEECH_S * SAMPLE_RATE]
+    return _samples(BULLETIN)[start : start + _SPEECH_S * SAMPLE_RATE]
 
 
 def without_syncing():
@@ -96,7 +98,7 @@ class BenchBox:
     def __init__(self, folder: Path, clock=None, settings=""):
         self.root, self.clock = folder, clock or SettableClock()
         self.rig = Rig(folder, self.clock, settings=settings)
-        self.card, self.line, self._n_said = self.rig.card, None, 0
+        self.card, self.line, self._worker, self._n_said = self.rig.card, None, None, 0
 
     def record(self, *steps):
         """Make a run in which "talk" is a few seconds of speech, and a number is so many hours with no input."""
@@ -108,8 +110,13 @@ class BenchBox:
             else:
                 self.rig.without_input(step * HOUR_S)
         self.rig.recorder.stop("the box was stopped")
-        self.rig.worker(open_reciter).work()
+        self._worker = self._worker or self.rig.worker(open_reciter)
+        self._worker.work()
         return self
+
+    def restart(self):
+        self.clock.reboot()
+        self.clock.boot, self._worker = os.urandom(4).hex(), None
 
     def pull(self, library_root, by_link=False, ahead_days=0, keep_days=None):
         """Pull with a desktop whose clock is so many days ahead of the true time."""

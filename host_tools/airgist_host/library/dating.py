@@ -32,7 +32,8 @@ class _Boot(NamedTuple):
 def note_reading(library: Library, folder: Path, reading: ClockRecord) -> None:
     """Keep what a box's clock read at a pull if that is news, since the box may stop before it logs it."""
     last = library.index.last_trusted_clock(reading["boot"])
-    if not (last and agree(last.utc_ms, last.uptime_ms, reading["utc_ms"], reading["uptime_ms"])):
+    is_known = last and agree(last.utc_ms, last.uptime_ms, reading["utc_ms"], reading["uptime_ms"])
+    if not is_known and library.index.reels_of_boot(reading["boot"]):
         library.card.append(folder / CLOCK_LOG, reading)
 
 
@@ -60,13 +61,15 @@ def _trusted_boots(library: Library, rows: list[ReelRow], boot_now: ClockRecord 
     uptimes: dict[str, list[int]] = {}
     for row in rows:
         uptimes.setdefault(row.boot, []).extend((row.uptime_ms, row.uptime_ms + ran_ms([row])))
-    if boot_now:
-        uptimes.setdefault(boot_now["boot"], [boot_now["uptime_ms"]])
-    return [
+    boots = [
         _Boot(name, min(some), max(some), last.utc_ms - last.uptime_ms)
         for name, some in uptimes.items()
         if (last := library.index.last_trusted_clock(name))
     ]
+    if boot_now and boot_now["boot"] not in uptimes:  # it has recorded nothing yet
+        uptime_ms = boot_now["uptime_ms"]
+        boots.append(_Boot(boot_now["boot"], uptime_ms, uptime_ms, boot_now["utc_ms"] - uptime_ms))
+    return boots
 
 
 def _follows(before: _Boot | None, after: _Boot | None) -> bool:
