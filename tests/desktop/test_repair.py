@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from airgist.card.logs import read_records
 from airgist.core.device.framing import payloads
 from airgist.errors import AirgistError
 from airgist_host.library import checking
@@ -19,6 +20,7 @@ from airgist_host.library.indexing import index_reels
 from airgist_host.library.library import Library
 from airgist_host.library.merging import as_log, holes, merged
 from airgist_host.library.search import Query, search
+from airgist_host.link.sources import Box
 from airgist_host.web.app import make_app
 from tests.desktop.bench_box import audio_in, flip, open_reciter, sentences_in
 from tests.inputs import BULLETIN_TEXT, airgist
@@ -129,6 +131,22 @@ def test_what_no_copy_can_repair_fails_the_pull_once_and_stays_in_the_days_notic
     assert (second.returncode, "Still not repaired" in second.stdout) == (0, True)
     notices = day_view(Library(root), day_of(sentences_in(root)[0].utc_ms))["notices"]
     assert any("00000000000000.opus" in notice for notice in notices)
+
+
+def test_a_reel_that_is_gone_from_both_sides_is_reported_once(old, root):
+    old.pull(root)
+    for side in (old.root, root):
+        shutil.rmtree(min(side.glob("reels/*")))
+    assert [bool(old.pull(root).faults) for _ in range(2)] == [True, False]
+
+
+def test_a_box_that_cannot_list_its_audio_still_gives_what_a_damaged_log_hides(old, root, monkeypatch):
+    monkeypatch.setattr(Box, "audio", lambda *_: None)
+    log = old.card.reels()[0].capture_log
+    audio_payload = payloads(log.read_bytes())[[r["type"] for r in read_records(log)].index("audio")]
+    flip(log, log.read_bytes().index(audio_payload) + 5)
+    assert old.pull(root, by_link=True).faults
+    assert audio_in(root) == audio_in(old.root)
 
 
 def test_the_intact_part_of_a_segment_is_kept_until_a_good_copy_is_found(old, root):

@@ -144,7 +144,10 @@ class Checker:
         counts = [count_records(log) for log in (reel.capture_log, reel.words_log)]
         n_captured, n_recognised = counts if was_copied else map(max, counts, self.n_records(reel))
         check = Check(reel.name, stamp_of(reel.path), self._turn, "\n".join(faults), n_captured, n_recognised)
-        self._library.index.put_check(check, self._expected(reel, keeper))
+        if reel.path.is_dir():
+            self._library.index.put_check(check, self._expected(reel, keeper))
+        else:  # its owner may have meant to remove it, so this is said only once
+            self._library.index.drop_check(reel.name)
         return [fault for fault in faults if not (before and fault in before.faults)]
 
     def _expected(self, reel: Reel, keeper: Keeper) -> set[str]:

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from airgist.card.disk import Disk
@@ -28,6 +28,6 @@ def read_cursor(folder: Path) -> Cursor:
 
 
 def write_cursor(disk: Disk, folder: Path, cursor: Cursor) -> None:
-    data = zlib.compress(json.dumps(asdict(cursor), sort_keys=True).encode(), 1)
+    data = zlib.compress(json.dumps(vars(cursor), sort_keys=True).encode(), 1)
     if data != read_if_there(folder / "cursor"):
         disk.seal(folder / "cursor", data)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from airgist.card.logs import read_if_there, read_typed
+from airgist.card.logs import read_typed
 from airgist.card.records import ClockRecord
 from airgist.core.device.timeline import agree
 from airgist_host.library.index import ClockRow, ReelRow
@@ -29,16 +29,18 @@ class _Boot(NamedTuple):
         return self.offset_ms + self.last_uptime_ms
 
 
-def note_reading(library: Library, folder: Path, reading: ClockRecord) -> None:
-    """Keep what a box's clock read at a pull if that is news, since the box may stop before it logs it."""
+def note_reading(library: Library, folder: Path, reading: ClockRecord) -> bool:
+    """Keep what a box's clock read at a pull, since the box may stop before it logs it. Return whether it is news."""
     last = library.index.last_trusted_clock(reading["boot"])
     is_known = last and agree(last.utc_ms, last.uptime_ms, reading["utc_ms"], reading["uptime_ms"])
-    if not is_known and library.index.reels_of_boot(reading["boot"]):
-        library.card.append(folder / CLOCK_LOG, reading)
+    if is_known or not library.index.reels_of_boot(reading["boot"]):
+        return False
+    library.card.append(folder / CLOCK_LOG, reading)
+    return True
 
 
-def estimate_misdated(library: Library, folder: Path, rows: list[ReelRow], boot_now: ClockRecord | None) -> None:
-    """Give an estimate to each boot of a card whose dates are out of order with those of the others."""
+def estimate_misdated(library: Library, folder: Path, rows: list[ReelRow], boot_now: ClockRecord | None) -> bool:
+    """Give an estimate to each boot of a card whose dates are out of order. Return whether any has changed."""
     boots = _trusted_boots(library, rows, boot_now)
     sound, estimates = _longest_in_order(boots), []
     for i in sorted(set(range(len(boots))) - set(sound)):
@@ -51,10 +53,12 @@ def estimate_misdated(library: Library, folder: Path, rows: list[ReelRow], boot_
             )
         )
     log = folder / ESTIMATES_LOG
-    if estimates != read_typed(log, ClockRecord) or (not estimates and read_if_there(log)):
-        library.card.disk.remove(log)
-        for estimate in estimates:
-            library.card.append(log, estimate)
+    if estimates == read_typed(log, ClockRecord):
+        return False
+    library.card.disk.remove(log)
+    for estimate in estimates:
+        library.card.append(log, estimate)
+    return True
 
 
 def _trusted_boots(library: Library, rows: list[ReelRow], boot_now: ClockRecord | None) -> list[_Boot]:

@@ -5,22 +5,22 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar
 
 from airgist.errors import AirgistError
 
-_VERSION = 3  # set when a build is complete. An index with any other is built again, so nothing needs migrating
+_VERSION = 4  # set when a build is complete. An index with any other is built again, so nothing needs migrating
 _IDS_PER_MS = 16
 _LONGEST_REEL_MS = 86_400_000  # a reel is an hour of positions, and a clock can step within it
 _WAIT_S = 600
 _SCHEMA = """
 CREATE TABLE reels (
-    name TEXT PRIMARY KEY, run TEXT, start_ms INTEGER, end_ms INTEGER, known INTEGER, n_samples INTEGER,
+    name TEXT PRIMARY KEY, run TEXT, start_ms INTEGER, end_ms INTEGER, known FLAG, n_samples INTEGER,
     boot TEXT, uptime_ms INTEGER, n_bytes INTEGER);
 CREATE INDEX reels_by_time ON reels (start_ms);
 CREATE INDEX reels_by_boot ON reels (boot);
 CREATE TABLE clocks (
-    reel TEXT, run TEXT, at INTEGER, utc_ms INTEGER, trusted INTEGER, boot TEXT, uptime_ms INTEGER, station TEXT);
+    reel TEXT, run TEXT, at INTEGER, utc_ms INTEGER, trusted FLAG, boot TEXT, uptime_ms INTEGER, station TEXT);
 CREATE INDEX clocks_by_reel ON clocks (reel);
 CREATE INDEX clocks_by_boot ON clocks (boot, trusted, uptime_ms);
 CREATE TABLE adverts (reel TEXT, run TEXT, start INTEGER, "end" INTEGER);
@@ -29,7 +29,7 @@ CREATE INDEX adverts_by_reel ON adverts (reel);
 -- A sentence's id is its time in milliseconds times 16, so that a range of dates is a range of ids.
 CREATE TABLE sentences (
     id INTEGER PRIMARY KEY, reel TEXT, start INTEGER, "end" INTEGER, text TEXT, terms TEXT, station TEXT,
-    advert INTEGER, checksum INTEGER);
+    advert FLAG, checksum INTEGER);
 CREATE VIRTUAL TABLE search USING fts5 (terms, station, content=sentences, content_rowid=id, columnsize=0);
 CREATE TABLE names (sound TEXT, term TEXT, PRIMARY KEY (sound, term)) WITHOUT ROWID;
 CREATE TABLE days (start_ms INTEGER, end_ms INTEGER, view BLOB, PRIMARY KEY (start_ms, end_ms));
@@ -54,6 +54,7 @@ _NOT_DAMAGE = {
 }
 STALE = -1  # as a reel's `n_bytes`: it must be indexed again
 _Row = TypeVar("_Row", bound=tuple[object, ...])
+sqlite3.register_converter("FLAG", b"1".__eq__)
 
 
 class IndexDamaged(AirgistError):
@@ -334,6 +335,9 @@ class Index:
     def put_check(self, check: Check, held: set[str]) -> None:
         self._run("INSERT OR REPLACE INTO checks VALUES (?, ?, ?, ?, ?, ?, ?)", *check, " ".join(sorted(held)))
 
+    def drop_check(self, reel: str) -> None:
+        self._run("DELETE FROM checks WHERE reel = ?", reel)
+
     def _forget_days(self, row: ReelRow) -> None:
         self._run("DELETE FROM days WHERE start_ms <= ? AND ? <= end_ms", row.end_ms, row.start_ms)
 
@@ -367,13 +371,10 @@ class Index:
         """Return typed rows. SQLite has no checksums, so a value of the wrong type is taken as damage."""
         with self._connected() as connection:
             rows = connection.execute(query, values).fetchall()
-        types = list(kind.__annotations__.values())
-        stored_types = [int if each is bool else each for each in types]
-        if any(list(map(type, row)) != stored_types for row in rows):
+        types = tuple(kind.__annotations__.values())
+        if any(tuple(map(type, row)) != types for row in rows):
             raise IndexDamaged(f"{self._path}: is damaged.")
-        if bool in types:
-            rows = [[each(value) for each, value in zip(types, row, strict=True)] for row in rows]
-        typed = [cast(Callable[..., _Row], kind)(*row) for row in rows]
+        typed = [tuple.__new__(kind, row) for row in rows]
         if any(isinstance(r, _StoredSentence) and r.checksum != _checksum(r.start, r.end, r.text) for r in typed):
             raise IndexDamaged(f"{self._path}: is damaged.")
         return typed
@@ -383,7 +384,7 @@ class Index:
         """Give the connection, and turn SQLite's errors into ours."""
         try:
             if not self._connection:
-                self._connection = sqlite3.connect(self._path, timeout=_WAIT_S, isolation_level=None)
+                self._connection = sqlite3.connect(self._path, _WAIT_S, sqlite3.PARSE_DECLTYPES, isolation_level=None)
                 self._connection.executescript("PRAGMA synchronous=NORMAL; PRAGMA cell_size_check=ON;")
             yield self._connection
         except sqlite3.ProgrammingError as error:

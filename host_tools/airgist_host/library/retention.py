@@ -24,11 +24,10 @@ _DAY_MS = 86_400_000
 
 
 class Keeper:
-    def __init__(self, library: Library, keep_days: int | None = None) -> None:
-        """`keep_days` tries another limit than the owner's."""
+    def __init__(self, library: Library) -> None:
         self._library = library
         library.owner.mend()
-        self.keep_days: int = keep_days or next((note["days"] for note in reversed(library.notes("keep"))), KEEP_DAYS)
+        self.keep_days: int = next((note["days"] for note in reversed(library.notes("keep"))), KEEP_DAYS)
         self._pins: dict[tuple[str, int], list[tuple[int, int]]] = {}
         for run, start, end in all_pins(library):
             for number in range(start // REEL_SAMPLES, end // REEL_SAMPLES + 1):

@@ -185,12 +185,11 @@ class _Pull:
 
     def _index(self, names: set[str], reading: ClockRecord | None) -> list[ReelRow]:
         """Index the text, put right any wrong dates, and return the card's reels."""
-        faults = index_reels(self._library, names)
-        if reading:
-            dating.note_reading(self._library, self._folder, reading)
+        self._pulled.faults += index_reels(self._library, names)
+        if reading and dating.note_reading(self._library, self._folder, reading):
             index_reels(self._library, set())
-        dating.estimate_misdated(self._library, self._folder, self._rows(), reading)
-        self._pulled.faults += faults + index_reels(self._library, set())
+        if dating.estimate_misdated(self._library, self._folder, self._rows(), reading):
+            index_reels(self._library, set())
         return self._rows()
 
     def _rows(self) -> list[ReelRow]:
@@ -208,7 +207,8 @@ class _Pull:
 
     def _copy_audio(self, reels: list[Reel], keeper: Keeper, done: Place | None) -> set[Reel]:
         """Return the reels of which the library now has a sound copy of every segment that the card has."""
-        lost = [span for reel in reels for span in lost_speech(reel, done)]
+        # Audio that is past its time is still fetched where words must be recognised again from it.
+        lost = [span for reel in reels if keeper.verdict(reel) for span in lost_speech(reel, done)]
         copier = SegmentCopier(self._source, self._library, self._mirror, self._checker, self._report)
         wanted, copied = dict[Reel, list[int]](), set[Reel]()
         for reel in reels:
@@ -238,7 +238,7 @@ class _Pull:
             with self._trying(f"reels/{reel.name}: recognising its lost words"):
                 grown |= recover_words(self._library, reel, its_done, self._open_engine)
         self._pulled.faults += [f"reels/{name}: had lost words, which were recognised again." for name in sorted(grown)]
-        self._pulled.faults += index_reels(self._library, set(), stale=grown)
+        self._pulled.faults += index_reels(self._library, set(), stale=grown)  # and what unlisted audio lengthened
 
     def _faults(self, reel: Reel, keeper: Keeper, done: Place | None) -> list[str]:
         return self._checker.faults(reel, keeper, done if reel.name in self._cursor.reels else None)
