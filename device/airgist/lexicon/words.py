@@ -15,7 +15,7 @@ import Stemmer
 
 from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import (
-    ABBREVIATION,
+    ABBREVIATION, AUXILIARY, CONJUNCTION, DETERMINER, NEGATION, PREPOSITION, VAGUE, VERB,
     BREAK,
     CAPITAL,
     FACT,
@@ -32,7 +32,7 @@ from airgist.core.text.words import (
     Word,
     bare,
 )
-from airgist.lexicon import english
+from airgist.lexicon import english, grammar
 from airgist.lexicon.languages import ENGLISH, LANGUAGES
 
 # Where wordfreq's small list ends. A rarer word is as often a mishearing as news, so it gains no more.
@@ -46,6 +46,13 @@ _LISTS = {
     PERSONAL: english.PERSONAL_WORDS,
     FACT: english.DAYS,
     NOT_A_NOUN: english.NOT_NOUNS,
+    DETERMINER: grammar.DETERMINERS,
+    PREPOSITION: grammar.PREPOSITIONS,
+    CONJUNCTION: grammar.CONJUNCTIONS,
+    AUXILIARY: grammar.AUXILIARIES,
+    VERB: grammar.VERBS,
+    NEGATION: grammar.NEGATIONS,
+    VAGUE: grammar.VAGUE_WORDS,
 }
 _VERBAL = re.compile(r".{3,}(?<!e)ed|.{4,}(?<![ip])ly")  # but not "speed", "family" or "supply"
 _NAME = r"[A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*){1,2}"
@@ -113,7 +120,7 @@ def _describe(text: str) -> tuple[str, str, float, int]:
     if capital:
         flags |= CAPITAL
     elif _VERBAL.fullmatch(folded):
-        flags |= NOT_A_NOUN
+        flags |= NOT_A_NOUN | VERB if folded.endswith("ed") else NOT_A_NOUN
     if any(c.isdigit() for c in folded):
         flags |= FACT
     if text.endswith("."):

@@ -13,7 +13,7 @@ from airgist.core.units import to_samples, to_seconds
 LOOK_AHEAD_WORDS = 300
 MOST_WORDS = 4000  # half an hour of talk; a story is cut there whatever its words say
 _LONGEST_PAUSE = to_samples(120)  # no story goes on across more
-_FEWEST_WORDS = 18
+FEWEST_WORDS = 18
 _BEAM = 10
 # In nats, chosen on joined Wikinews articles and on news recordings other than those measured on.
 PRIOR_WORDS = 100.0  # how many of its own words a story needs before they count as much as the language's
@@ -67,13 +67,13 @@ class StoryCutter:
         first, stop = span
         beam, pause = self._beam, max(0, transcript.starts[first] - self._end) if self._end is not None else 0
         self._end = transcript.ends[stop - 1]  # so an advert, which is not fed, counts as a pause
-        long_enough = [way for way in beam if first - way.cuts[-1] >= _FEWEST_WORDS]
+        long_enough = [way for way in beam if first - way.cuts[-1] >= FEWEST_WORDS]
         if pause > _LONGEST_PAUSE:
             beam = [_Open(beam[0].cuts + [first], beam[0].score)]
         elif long_enough:
             gain = (
                 evidence
-                + _pause_evidence(pause, self._usual_pause)
+                + pause_evidence(pause, self._usual_pause)
                 + _wording_evidence(transcript, first, stop)
                 - self._cost
             )
@@ -116,7 +116,7 @@ def _wording_evidence(transcript: Transcript, first: int, stop: int) -> float:
     return evidence
 
 
-def _pause_evidence(pause: int, usual_pause: float) -> float:
+def pause_evidence(pause: int, usual_pause: float) -> float:
     """A presenter pauses longer between items than between sentences, and seconds of silence or a jingle end one."""
     if not usual_pause:
         return 0.0

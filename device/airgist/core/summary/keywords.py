@@ -6,7 +6,7 @@ from math import log
 from airgist.core.summary.story import Story
 from airgist.core.text.sentences import is_initials
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import ABBREVIATION, CAPITAL, FACT, NOT_A_NOUN, UNKNOWN, Transcript, bare
+from airgist.core.text.words import ABBREVIATION, CAPITAL, AUXILIARY, DETERMINER, FUNCTION, FACT, NOT_A_NOUN, PERSONAL, VAGUE, VERB, UNKNOWN, Transcript, bare
 
 SURE = 0.6  # a key word must have been heard at least once with this confidence
 # Chosen on every second document of the key phrase set, and by reading.
@@ -70,10 +70,35 @@ def keywords(stories: list[Story], n_wanted: int = 10) -> list[str]:
             break
         spans = _usual_phrase(transcript, uses.places(entry % len(transcript)), openers)
         stems = transcript.stems[spans[0].first : spans[0].stop]
-        if not any(part in used for part in stems):
+        if not any(part in used for part in stems) and _names_a_subject(transcript, spans, openers):
             used.update(stems)
             chosen.append(_spelling(transcript, spans, openers))
     return chosen
+
+
+def key_stems(stories: list[Story]) -> dict[str, float]:
+    """Return the score of each stem that may be part of a key word."""
+    transcript, uses = stories[0].transcript, _Uses(stories)
+    openers = {first for story in stories for first, _ in story.spans}
+    return {stem: _score(transcript, uses, last, openers) for stem, last in uses.last.items()}
+
+
+def _names_a_subject(transcript: Transcript, spans: list[WordSpan], openers: set[int]) -> bool:
+    """Tell whether a word or phrase is a name, or is used as a noun at least as often as not."""
+    ends = [span.stop - 1 for span in spans]
+    return _is_name(transcript, ends, openers) or 2 * sum(1 for i in ends if _is_noun(transcript, i, openers)) >= len(ends)
+
+
+def _is_noun(transcript: Transcript, i: int, openers: set[int]) -> bool:
+    """Judge by the word's class and its neighbours': "the love" and "love is" hold a noun, "we love" a verb."""
+    flags = transcript.flags
+    before = flags[i - 1] if _joined(transcript, i, openers) else 0
+    after = flags[i + 1] if _joined(transcript, i + 1, openers) else 0
+    if flags[i] & (VERB | NOT_A_NOUN):
+        return False
+    if before & DETERMINER:
+        return True
+    return not (before & (PERSONAL | AUXILIARY) or after & DETERMINER)
 
 
 def _may_be_key(transcript: Transcript, i: int) -> bool:
@@ -81,7 +106,15 @@ def _may_be_key(transcript: Transcript, i: int) -> bool:
     is_figure = transcript.flags[i] & FACT and (
         stem[:1].isdigit() or (stem[1:2].isdigit() and not transcript.flags[i] & CAPITAL)
     )
-    return transcript.is_content(i) and len(stem) > 1 and not is_figure and not transcript.flags[i] & ABBREVIATION
+    is_vague = transcript.flags[i] & VAGUE and not _is_in_a_name(transcript, i)
+    return transcript.is_content(i) and len(stem) > 1 and not (is_figure or is_vague or transcript.flags[i] & ABBREVIATION)
+
+
+def _is_in_a_name(transcript: Transcript, i: int) -> bool:
+    """Tell whether a word and a neighbour both have capitals, as "New" has in "New York"."""
+    flags = transcript.flags
+    beside = [j for j in (i - 1, i + 1) if _joined(transcript, max(i, j), set())]
+    return bool(flags[i] & CAPITAL) and any(flags[j] & (CAPITAL | FUNCTION | VAGUE) == CAPITAL for j in beside)
 
 
 def _sureness(transcript: Transcript, i: int) -> float:
@@ -94,7 +127,7 @@ def _score(transcript: Transcript, uses: _Uses, last: int, openers: set[int]) ->
     if max(sure) < SURE:
         return 0.0
     rarity = min(1.0, max(_LEAST_RARITY, (_COMMONEST - transcript.backgrounds[last]) / RARITY))
-    verbal = sum(1 for i in places if transcript.flags[i] & NOT_A_NOUN) / len(places)
+    verbal = sum(1 for i in places if transcript.flags[i] & (NOT_A_NOUN | VERB)) / len(places)
     form = NAME if _is_name(transcript, places, openers) else 1.0
     return log(1 + sum(sure)) * rarity * form * (1 - VERBAL * verbal) * (1 + EARLY * (1 - uses.position(places[0])))
 
@@ -154,8 +187,8 @@ def _phrases_around(transcript: Transcript, i: int, openers: set[int]) -> list[W
         for first, stop in ((i - 1, i + 1), (i, i + 2), (i - 2, i + 1), (i - 1, i + 2), (i, i + 3))
         if all(_joined(transcript, j, openers) for j in range(first + 1, stop))
         and all(_may_be_key(transcript, j) for j in range(first, stop))
-        and not transcript.flags[stop - 1] & (NOT_A_NOUN | CAPITAL)
-        and not transcript.flags[first] & NOT_A_NOUN
+        and not transcript.flags[stop - 1] & (NOT_A_NOUN | VERB | CAPITAL)
+        and not transcript.flags[first] & (NOT_A_NOUN | VERB)
     ]
 
 

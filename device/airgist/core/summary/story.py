@@ -3,13 +3,18 @@
 from math import exp, log
 
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import Transcript
+from airgist.core.text.words import ADVERT, NEWS, PATTER, TRAFFIC, WEATHER, Finding, Transcript
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     Subwords = Callable[[str], list[tuple[str, float]]]  # a stem's pieces, each with its background probability
+
+
+KINDS = ("talk", "news", "traffic", "weather")
+SERVICES = ("traffic", "weather")  # each report of these replaces the last
+_KIND_OF = {NEWS: "news", TRAFFIC: "traffic", WEATHER: "weather"}
 
 
 class Story:
@@ -35,6 +40,26 @@ class Story:
         """The span runs from the story's first word to its last, over any advert between."""
         return WordSpan(self.spans[0][0], self.spans[-1][1])
 
+    @property
+    def kind(self) -> str:
+        """The kind is the one of `KINDS` that most of its words have."""
+        n_words = dict.fromkeys(KINDS, 0)
+        for first, stop in self.spans:
+            n_words[kind_at(self.transcript, first)] += stop - first
+        return max(KINDS, key=lambda kind: n_words[kind])
+
+    def finding(self, span: WordSpan) -> Finding | None:
+        """Return what the reader found in one of the sentences, if it has read it."""
+        return self.transcript.findings.get(span.first)
+
+    def quote_of(self, span: WordSpan) -> WordSpan:
+        """Return what to quote for one of the sentences: the reader's choice if the story holds that, or all of it."""
+        finding = self.finding(span)
+        if not finding:
+            return span
+        first, stop = span.first + finding.quote.first, span.first + finding.quote.stop
+        return WordSpan(first, stop) if self.spans[0].first <= first and stop <= span.stop else span
+
     def terms(self, span: WordSpan) -> list[str]:
         """Return the terms in order. They are looked up each time, since a microcontroller has no room for them."""
         stems, subwords = self.transcript.stems, self.subwords
@@ -52,6 +77,16 @@ class Story:
         weights = {term: -count * log(self.background[term]) for term, count in bag.items()}
         length = sum(weight * weight for weight in weights.values()) ** 0.5
         return {term: weight / length for term, weight in weights.items()}
+
+
+def kind_at(transcript: Transcript, i: int) -> str:
+    """Return which of `KINDS` a word is in."""
+    return _KIND_OF.get(transcript.flags[i] & (NEWS | TRAFFIC | WEATHER), "talk")
+
+
+def is_programme(transcript: Transcript, span: WordSpan) -> bool:
+    """Tell whether a sentence belongs to a story: it is no advert or patter, and holds more than fillers."""
+    return not transcript.flags[span.first] & (ADVERT | PATTER) and bool(transcript.quote(*span))
 
 
 def dot(short: dict[str, float], long: dict[str, float]) -> float:

@@ -1,13 +1,13 @@
 """From a transcript's sentences to its stories, and from their scores to a summary."""
 
-from airgist.core.summary.boundaries import StoryCutter
+from airgist.core.summary.boundaries import LOOK_AHEAD_WORDS, StoryCutter
 from airgist.core.summary.methods.acoustic import ngrams
-from airgist.core.summary.methods.gist import gist
+from airgist.core.summary.methods.gist import gist, opens_news
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.summary.selection import best_first, by_length, by_quota
-from airgist.core.summary.story import Story
+from airgist.core.summary.story import SERVICES, Story, is_programme, kind_at
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import ADVERT, PATTER, REFINED, Transcript
+from airgist.core.text.words import ADVERT, REFINED, Transcript
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,28 +16,48 @@ if TYPE_CHECKING:
     # Scores for each story's sentences, which compare across the stories.
     Rank = Callable[[list[Story], Settings, Length], list[list[float]]]
 
+QUOTABLE = 0.4  # the least standing of a quote, chosen by reading
+_QUOTABLE_OPENING = 0.1  # of a news item
+
 
 def cut_stories(
     transcript: Transcript, sentences: list[WordSpan], voice_evidence: "Callable[[int], float] | None" = None
 ) -> list[Story]:
-    """Return the stories. Adverts, greetings and sign-offs belong to no story."""
-    cutter, cuts = StoryCutter(), set()
-    for first, stop in sentences:
-        if not transcript.flags[first] & ADVERT:
-            evidence = voice_evidence(first) if voice_evidence else 0.0
-            cuts.update(cutter.feed(transcript, WordSpan(first, stop), evidence))
-    cuts.update(cutter.flush())
+    """Return the stories: the reader's if it has read the transcript, or else those that counting finds.
+
+    Adverts and patter belong to no story.
+    """
+    if transcript.findings:
+        cuts = {first for first, finding in transcript.findings.items() if finding.opens_story}
+    else:
+        cuts = _counted_cuts(transcript, sentences, voice_evidence)
     groups: list[list[WordSpan]] = [[]]
     for span in sentences:
         if span.first in cuts:
             groups.append([])
-        if not transcript.flags[span.first] & (ADVERT | PATTER) and transcript.quote(*span):
+        if is_programme(transcript, span):
             groups[-1].append(span)
     return [Story(transcript, spans) for spans in groups if spans]
 
 
+def n_settled(stories: list[Story]) -> int:
+    """Return how many of the first stories stay as they are, whatever words follow.
+
+    The last sentence does not count towards the look-ahead, since it may be unfinished.
+    """
+    n_words = stories[-1].spans[-1].first - stories[-1].spans[-1].stop if stories else 0
+    for k in range(len(stories) - 1, 0, -1):
+        n_words += stories[k].n_words
+        if n_words >= LOOK_AHEAD_WORDS:
+            return k
+    return 0
+
+
 def summarise(stories: list[Story], length: Length, settings: Settings, rank: "Rank" = gist) -> list[WordSpan]:
-    """Return the chosen passages, best first."""
+    """Return the chosen passages, best first.
+
+    A ratio is always filled. A quota for each minute is a ceiling, since what the reader takes for chatter is left out.
+    """
     if not stories:
         return []
     transcript = stories[0].transcript
@@ -45,12 +65,43 @@ def summarise(stories: list[Story], length: Length, settings: Settings, rank: "R
         candidates = [ngrams(story, length.ngram, settings) for story in stories]
     else:
         candidates = list(zip([story.spans for story in stories], rank(stories, settings, length)))
-    spans = [span for some, _ in candidates for span in some]
+    places = [(story, span) for story, (spans, _) in zip(stories, candidates) for span in spans]
     scores = [score for _, some in candidates for score in some]
-    ranked = [spans[i] for i in best_first(scores) if length.min_score is None or scores[i] >= length.min_score]
-    # After a second pass, what it has recognised comes first: the rest has had no such test.
-    refined = {span for span in ranked if transcript.flags[span.first] & transcript.flags[span.stop - 1] & REFINED}
-    ranked = [span for span in ranked if span in refined] + [span for span in ranked if span not in refined]
+    ranked = [places[i] for i in best_first(scores) if length.min_score is None or scores[i] >= length.min_score]
+    if length.ratio is None and not length.ngram:
+        ranked = [(story, span) for story, span in ranked if is_quotable(story, span)]
+    whole = _refined_first(transcript, [span for _, span in ranked])
+    quotes = whole
+    if transcript.findings and settings.method == "gist" and not length.ngram:  # the other methods are as published
+        quotes = _refined_first(transcript, [story.quote_of(span) for story, span in ranked])
     if length.ratio is None:
-        return by_quota(transcript, [story.spans for story in stories], ranked, length.per_minute)
-    return by_length(transcript, ranked, length.ratio * len(transcript))
+        return by_quota(transcript, [story.spans for story in stories], quotes, length.per_minute)
+    n_words = length.ratio * len(transcript)
+    chosen = by_length(transcript, quotes, n_words)
+    is_filled = sum(stop - first for first, stop in chosen) >= n_words
+    return chosen if is_filled else by_length(transcript, whole, n_words)
+
+
+def is_quotable(story: Story, span: WordSpan) -> bool:
+    """Tell whether a sentence says something. Without the reader, each is taken to."""
+    finding = story.finding(span)
+    if not finding or kind_at(story.transcript, span.first) in SERVICES:
+        return True
+    return finding.standing >= (_QUOTABLE_OPENING if opens_news(story, span) else QUOTABLE)
+
+
+def _refined_first(transcript: Transcript, ranked: list[WordSpan]) -> list[WordSpan]:
+    """Put first what a second pass has recognised, since the rest has had no such test."""
+    refined = {span for span in ranked if transcript.flags[span.first] & transcript.flags[span.stop - 1] & REFINED}
+    return [span for span in ranked if span in refined] + [span for span in ranked if span not in refined]
+
+
+def _counted_cuts(
+    transcript: Transcript, sentences: list[WordSpan], voice_evidence: "Callable[[int], float] | None"
+) -> set[int]:
+    cutter, cuts = StoryCutter(), set()
+    for span in sentences:
+        if not transcript.flags[span.first] & ADVERT:
+            cuts.update(cutter.feed(transcript, span, voice_evidence(span.first) if voice_evidence else 0.0))
+    cuts.update(cutter.flush())
+    return cuts

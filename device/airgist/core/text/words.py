@@ -6,6 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from airgist.core.text.spans import WordSpan
+
 # Flags that the lexicon sets, since they need Unicode tables or word lists.
 CAPITAL = 1  # starts with a capital letter
 FUNCTION = 2  # carries grammar, not topic: "the", "would", "very"
@@ -18,6 +20,13 @@ PATTER = 512  # is in a greeting, a station's name, a hand-over or a sign-off
 NOT_A_NOUN = 1024  # is seldom the name of a topic: "quickly", "believe", "Tuesday"
 FACT = 2048  # a figure or a day
 SHORTENED = 16384  # a word such as "Corp.", whose full stop may also end a sentence
+DETERMINER = 1 << 18  # "the", "our"
+PREPOSITION = 1 << 19
+CONJUNCTION = 1 << 20  # joins or opens a clause: "and", "because", "which"
+AUXILIARY = 1 << 21  # "is", "would", "we've"
+VERB = 1 << 22  # any other word that is nearly always a verb
+NEGATION = 1 << 23  # what follows it is not asserted: "never", "if", "denied"
+VAGUE = 1 << 24  # never names a subject: "sir", "hundreds", "great"
 # Flags that come from the source.
 BREAK = 16  # a paragraph, speaker or programme item starts here
 ADVERT = 32
@@ -35,8 +44,23 @@ UNKNOWN = -1  # a time or a confidence that the source does not give
 _MARKS = ".,;:!?\"'()[]{}<>*_-/…“”‘’«»\u2039\u203a„\u201a—–¿¡。、,!?\u060c\u061f\u0964\u037e"
 
 
+class Finding:
+    """What the reader found in one sentence. It is kept with the sentence's first word."""
+
+    __slots__ = ("meaning", "opens_story", "quote", "standing", "worth")
+
+    def __init__(
+        self, opens_story: bool, quote: "WordSpan", standing: float, worth: float, meaning: "array[int]"
+    ) -> None:
+        self.opens_story = opens_story
+        self.quote = quote  # counted from that word: a clause may start later, and a question that it needs earlier
+        self.standing = standing  # the probability that the quote stands alone and says something
+        self.worth = worth  # how well it states its story's point, in standard deviations
+        self.meaning = meaning  # of its story, whose sentences share one vector of signed bytes
+
+
 class Word:
-    __slots__ = ("background", "confidence", "end", "flags", "start", "stem", "text")
+    __slots__ = ("background", "confidence", "end", "finding", "flags", "start", "stem", "text")
 
     def __init__(
         self, text: str, stem: str, background: float, flags: int, start: int, end: int, confidence: float
@@ -48,6 +72,7 @@ class Word:
         self.start = start  # in samples
         self.end = end
         self.confidence = confidence
+        self.finding: Finding | None = None
 
 
 class Transcript:
@@ -61,6 +86,7 @@ class Transcript:
         self.starts = array("q")
         self.ends = array("q")
         self.confidences = array("f")
+        self.findings: dict[int, Finding] = {}  # by word; empty unless the reader has read it
         for word in words:
             self.append(word)
 
@@ -69,9 +95,13 @@ class Transcript:
 
     def __getitem__(self, i: int) -> Word:
         said = self.texts[i], self.stems[i], self.backgrounds[i], self.flags[i]
-        return Word(said[0], said[1], said[2], said[3], self.starts[i], self.ends[i], self.confidences[i])
+        word = Word(said[0], said[1], said[2], said[3], self.starts[i], self.ends[i], self.confidences[i])
+        word.finding = self.findings.get(i if i >= 0 else i + len(self))
+        return word
 
     def append(self, word: Word) -> None:
+        if word.finding:
+            self.findings[len(self)] = word.finding
         self.texts.append(word.text)
         self.stems.append(word.stem)
         self.backgrounds.append(word.background)

@@ -11,7 +11,7 @@ from airgist.core.summary.story import Story, dot
 from airgist.core.text.confidence import log_confidence
 from airgist.core.text.sentences import ending
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import CAPITAL, FACT, FILLER, FUNCTION, LINK, PERSONAL, POINTS_BACK, Transcript
+from airgist.core.text.words import CAPITAL, FACT, FILLER, FUNCTION, LINK, NEWS, PERSONAL, POINTS_BACK, Transcript
 
 TOPIC = 1.0  # words that recur, the rarer the better
 PHRASES = 1.2  # pairs of words that recur
@@ -21,6 +21,10 @@ FACTS = 0.12  # figures, days and names
 LEANING = 0.15  # needing the sentence before
 SIZE = 0.1  # being in a long story
 DOUBT = 4.0  # the least that more than halves the errors of a summary of noisy news
+# These count where the reader has read the story.
+POINT = 0.2  # stating its point
+STANDING = 0.6  # standing alone and saying something
+NEWS_OPENING = 0.5  # being the first sentence of a news item, and standing alone
 REDUNDANCY = 0.35
 REPETITION, _SAID_AGAIN = 4, 0.6  # the further cost of sharing more than this share of terms with a sentence taken
 # Scores are means over a sentence's words, but not over fewer than this. When sentences are counted
@@ -104,16 +108,37 @@ def sentence_worth(story: Story, settings: Settings, least_words: int) -> list[f
             seen.add(term)
         content = (TOPIC * topic + PHRASES * phrases + OPENING * order * opening) / max(stop - first, least_words)
         early = LEAD * order * exp((story.span.first - first) / lead_words)
-        doubt = -sum(log_confidence(transcript, i) for i in range(first, stop)) / (stop - first)
         form = FACTS * _facts(transcript, first, stop) - LEANING * leaning(transcript, first, stop)
+        finding = story.finding(span)
+        if finding:
+            form += POINT * finding.worth + STANDING * finding.standing
+            if opens_news(story, span):
+                form += NEWS_OPENING * order * finding.standing**0.5
         scores.append(
             content
             + early
             + form
             + SIZE * log(story.n_words / _LEAD_WORDS)
-            - DOUBT * settings.confidence_weight * doubt
+            - DOUBT * settings.confidence_weight * _doubt(story, span)
         )
     return scores
+
+
+def opens_news(story: Story, span: WordSpan) -> bool:
+    """Tell whether the reader found that this sentence opens a news item."""
+    finding = story.finding(span)
+    return bool(finding and finding.opens_story and story.transcript.flags[span.first] & NEWS)
+
+
+def _doubt(story: Story, span: WordSpan) -> float:
+    """Return minus the mean log confidence of what would be quoted.
+
+    Names are left out of it in a news item's opening: they are its rarest words, and it is lost without them.
+    """
+    transcript, (first, stop) = story.transcript, story.quote_of(span)
+    words = range(first, stop)
+    spared = CAPITAL if opens_news(story, span) else 0
+    return -sum(log_confidence(transcript, i) for i in words if not transcript.flags[i] & spared) / len(words)
 
 
 def leaning(transcript: Transcript, first: int, stop: int) -> float:

@@ -1,0 +1,61 @@
+"""What says that a story starts, besides its words: pauses, voices, breaks, and the kind of talk.
+
+No training text has these, so their weights, in log odds, are chosen.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from airgist.analysis.reader.gaps import AHEAD_WORDS
+from airgist.analysis.reader.sentence import Sentence
+from airgist.audio import Floats
+from airgist.core.summary.boundaries import pause_evidence
+from airgist.core.summary.story import SERVICES, kind_at
+from airgist.core.text.words import ADVERT, BREAK, PATTER, Transcript
+from airgist.core.units import to_samples
+
+ADVERT_BREAK, PATTER_BREAK, PARAGRAPH, OTHER_KIND = 2.0, 1.5, 0.5, 1.0
+PAUSE_SHARE, VOICE_SHARE = 0.5, 0.25  # of what the counting cutter makes of them
+JINGLE = 2.0
+_JINGLE = to_samples(4)
+_LONGEST_SILENCE = to_samples(300)  # a song may part the halves of an interview
+_LONGEST_BREAK = to_samples(900)
+
+
+def opening_evidence(programme: Sequence[Sentence], voice_evidence: Callable[[int], float] | None) -> Floats:
+    """Return the evidence at each sentence. It is infinite where a story must start."""
+    transcript = programme[0].transcript
+    evidence = np.zeros(len(programme), np.float32)
+    offsets = np.cumsum([0, *(sentence.n_words for sentence in programme[:-1])])
+    pauses = [transcript.pause_before(sentence.span.first) for sentence in programme]
+    for k, (before, sentence) in enumerate(pairwise(programme), 1):
+        last, first = before.span.stop - 1, sentence.span.first
+        evidence[k] = _break_evidence(transcript, last, first)
+        # In a conversation, voices and pauses come and go within a story.
+        if "news" in (kind_at(transcript, last), kind_at(transcript, first)):
+            usual_pause = median(pauses[k : np.searchsorted(offsets, offsets[k] + AHEAD_WORDS[-1])])
+            evidence[k] += PAUSE_SHARE * pause_evidence(min(pauses[k], _JINGLE), usual_pause)
+            if voice_evidence:
+                evidence[k] += VOICE_SHARE * voice_evidence(first)
+    return evidence
+
+
+def _break_evidence(transcript: Transcript, last: int, first: int) -> float:
+    """Weigh what lies between the last word of one sentence of the programme and the first of the next."""
+    kinds = {kind_at(transcript, last), kind_at(transcript, first)}
+    silence = max(transcript.pause_before(i) for i in range(last + 1, first + 1))
+    is_long = silence > _LONGEST_SILENCE or transcript.starts[first] - transcript.ends[last] > _LONGEST_BREAK
+    if is_long or (len(kinds) > 1 and not kinds.isdisjoint(SERVICES)):
+        return np.inf
+    between = transcript.flags[last + 1 : first]
+    signs = [
+        (ADVERT_BREAK, any(flags & ADVERT for flags in between)),
+        (PATTER_BREAK, any(flags & PATTER for flags in between)),
+        (JINGLE, silence > _JINGLE),
+        (PARAGRAPH, bool(transcript.flags[first] & BREAK)),
+    ]
+    strongest = max((weight for weight, holds in signs if holds), default=0.0)  # they come together
+    return strongest + OTHER_KIND if len(kinds) > 1 else strongest

@@ -1,0 +1,141 @@
+"""Describes the gaps between sentences, for the head that says at which of them a story starts.
+
+The story so far is compared with what comes next, by meaning and by words, over stretches of several lengths.
+Nothing before the story's first sentence is looked at, so its end is the same wherever the reading began.
+"""
+
+from collections.abc import Sequence
+from math import log
+
+import numpy as np
+from numpy.typing import NDArray
+
+from airgist.analysis.reader.meaning import subject_vectors
+from airgist.analysis.reader.sentence import Sentence, unit
+from airgist.audio import Floats
+from airgist.core.text import words as flag
+from airgist.core.text.sentences import ending
+
+Places = NDArray[np.intp]
+
+BEHIND_WORDS = (1, 35, 100, 250, 700)
+AHEAD_WORDS = (1, 30, 70, 140, 260)
+_STYLE_WORDS = 100
+_COMMON, _LEAST_RARITY = -5.5, 0.2  # rarity is in nats below this background log probability
+_OPENING_WORDS = 4
+_UNRELATED = flag.VAGUE | flag.FACT
+
+
+class Talk:
+    """A run of sentences, with what is worked out once for each."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self.offsets: Places = np.cumsum([0, *(sentence.n_words for sentence in sentences)])  # in words
+        self.subjects = subject_vectors(sentences)
+        self.terms = [_terms(sentence) for sentence in sentences]
+        self.cues = np.array([_cues(sentence) for sentence in sentences], np.float32)
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def features(self, opening: int, gaps: Places) -> Floats:
+        """Return a row for the gap before each of these sentences, in a story that starts at sentence `opening`."""
+        behind = np.searchsorted(self.offsets, self.offsets[gaps, None] - np.array(BEHIND_WORDS), "right") - 1
+        behind = np.maximum(behind, opening)
+        ahead = np.minimum(np.searchsorted(self.offsets, self.offsets[gaps, None] + np.array(AHEAD_WORDS)), len(self))
+        first, stop = behind.min(), ahead.max()
+        stretches = behind - first, gaps - first, ahead - first
+        subjects, terms = self.subjects[first:stop], _term_matrix(self.terms[first:stop])
+        n_behind = np.minimum(self.offsets[gaps] - self.offsets[opening], BEHIND_WORDS[-1])
+        n_ahead = np.minimum(self.offsets[-1] - self.offsets[gaps], AHEAD_WORDS[-1])
+        columns = [
+            _likeness(subjects, *stretches),
+            np.sqrt(np.abs(_likeness(terms, *stretches))),
+            _echoes(subjects, *stretches),
+            _known_shares(terms, *stretches),
+            _styles(self.cues[first:stop], *stretches),
+            self.cues[gaps - 1],
+            self.cues[gaps],
+            np.log([n_behind, n_ahead]).T,
+        ]
+        return np.hstack(columns, dtype=np.float32)
+
+
+def _terms(sentence: Sentence) -> dict[str, float]:
+    transcript = sentence.transcript
+    return {
+        transcript.stems[i]: max(_LEAST_RARITY, _COMMON - transcript.backgrounds[i])
+        for i in transcript.content(*sentence.span)
+        if not transcript.flags[i] & _UNRELATED
+    }
+
+
+def _cues(sentence: Sentence) -> list[float]:
+    transcript, (first, stop) = sentence.transcript, sentence.span
+    flags = transcript.flags[first:stop]
+    return [
+        log(len(flags)),
+        sum(1 for each in flags if each & flag.PERSONAL) / len(flags),
+        sum(1 for each in flags if each & flag.FUNCTION) / len(flags),
+        float(ending(transcript.texts[stop - 1]) == "?"),
+        float(bool(flags[0] & flag.LINK)),
+        float(any(each & flag.POINTS_BACK for each in flags[:_OPENING_WORDS])),
+        float(any(each & flag.POINTS_BACK for each in flags[_OPENING_WORDS:])),
+        float(transcript.stems[first] == "the"),
+        float(transcript.stems[first] in ("a", "an")),
+    ]
+
+
+def _term_matrix(terms: list[dict[str, float]]) -> Floats:
+    columns = {term: j for j, term in enumerate(dict.fromkeys(term for some in terms for term in some))}
+    matrix = np.zeros((len(terms), len(columns) + 1), np.float32)
+    for row, some in zip(matrix, terms, strict=True):
+        row[[columns[term] for term in some]] = list(some.values())
+    return matrix
+
+
+def _sums(rows: Floats, firsts: Places, stops: Places) -> Floats:
+    running = np.pad(np.cumsum(rows, axis=0), ((1, 0), (0, 0)))
+    return running[stops] - running[firsts]
+
+
+def _likeness(rows: Floats, behind: Places, gaps: Places, ahead: Places) -> Floats:
+    """Return the cosine of each stretch behind with each ahead, and of each side's near part with its far part."""
+    before, after = _sums(rows, behind, gaps[:, None]), _sums(rows, gaps[:, None], ahead)
+    across = unit(before) @ unit(after).transpose(0, 2, 1)
+    within = [
+        np.sum(unit(side[:, near]) * unit(side[:, far] - side[:, near]), axis=1)
+        for side in (before, after)
+        for near, far in ((0, 1), (0, 2), (0, 4), (1, 2), (1, 4), (2, 3), (2, 4))
+    ]
+    return np.column_stack([across.reshape(len(gaps), -1), *within])
+
+
+def _echoes(subjects: Floats, behind: Places, gaps: Places, ahead: Places) -> Floats:
+    """Return for each stretch ahead how like its sentences are to their nearest in the story: the mean and the most."""
+    directions, weights = unit(subjects), np.linalg.norm(subjects, axis=1)
+    likeness = directions @ directions.T * np.minimum(1, np.outer(weights, weights) / 4)
+    found = np.zeros((len(gaps), 2, ahead.shape[1]), np.float32)
+    for row, first, gap, stops in zip(found, behind[:, -1], gaps, ahead, strict=True):
+        nearest = likeness[first:gap, gap : stops[-1]].max(axis=0)
+        row[0] = np.cumsum(nearest)[stops - gap - 1] / (stops - gap)
+        row[1] = np.maximum.accumulate(nearest)[stops - gap - 1]
+    return found.reshape(len(gaps), -1)
+
+
+def _known_shares(terms: Floats, behind: Places, gaps: Places, ahead: Places) -> Floats:
+    """Return the share of each stretch's terms, by rarity, that the other side of the gap has too."""
+    before, after = _sums(terms, behind, gaps[:, None]), _sums(terms, gaps[:, None], ahead)
+    shares = [
+        np.sum(side * (other[:, -1:] > _LEAST_RARITY / 2), axis=2) / (side.sum(axis=2) + 3)
+        for side, other in ((after, before), (before, after))
+    ]
+    return np.sqrt(np.abs(np.hstack(shares)))
+
+
+def _styles(cues: Floats, behind: Places, gaps: Places, ahead: Places) -> Floats:
+    """Return the manner of the talk around the gap, by which to know how far a subject may wander in it."""
+    first, stop = behind[:, BEHIND_WORDS.index(_STYLE_WORDS)], ahead[:, -2]
+    before = _sums(cues[:, :4], first, gaps) / (gaps - first)[:, None]
+    after = _sums(cues[:, :4], gaps, stop) / (stop - gaps)[:, None]
+    return np.hstack([before, after])

@@ -1,0 +1,46 @@
+"""Finds the sentences at which stories start, looking only a bounded way ahead."""
+
+import numpy as np
+
+from airgist.analysis.reader.gaps import Talk
+from airgist.analysis.reader.heads import head, probability
+from airgist.audio import Floats
+from airgist.core.summary.boundaries import FEWEST_WORDS, MOST_WORDS
+
+NEAR_WORDS = 30  # the head may share its belief in one cut among gaps this near; with the stretch ahead, 290 words
+SURE = 0.5
+_GAPS_AT_ONCE = 32
+
+
+def find_openings(talk: Talk, evidence: Floats) -> list[int]:
+    """Return each story's first sentence.
+
+    `evidence` is what else is known of a story starting at each sentence, in log odds. Infinity settles it.
+    """
+    openings = [0]
+    while (opening := _next_opening(talk, evidence, openings[-1])) < len(talk):
+        openings.append(opening)
+    return openings
+
+
+def _next_opening(talk: Talk, evidence: Floats, opening: int) -> int:
+    """Return the first gap that is the likeliest of those near it, if together they are likely enough."""
+    offsets = talk.offsets
+    chances = np.zeros(len(talk), np.float32)
+    n_judged = opening + 1
+    for gap in range(opening + 1, len(talk)):
+        if evidence[gap] == np.inf or offsets[gap + 1] - offsets[opening] > MOST_WORDS:
+            return gap
+        first, stop = np.searchsorted(offsets[:-1], [offsets[gap] - NEAR_WORDS, offsets[gap] + NEAR_WORDS])
+        while n_judged < stop:
+            gaps = np.arange(n_judged, min(len(talk), n_judged + _GAPS_AT_ONCE))
+            is_clear = np.minimum(offsets[gaps] - offsets[opening], offsets[-1] - offsets[gaps]) >= FEWEST_WORDS
+            odds = head("openings")(talk.features(opening, gaps)) + evidence[gaps]
+            chances[gaps] = np.where(is_clear, probability(odds), 0)
+            n_judged += len(gaps)
+        rivals = chances[gap:stop]
+        if chances[gap] >= SURE:  # one further on may be the start of the story after
+            rivals = rivals[offsets[gap:stop] - offsets[gap] < FEWEST_WORDS]
+        if chances[gap] == rivals.max() > 0 and chances[first:stop].sum() >= SURE:
+            return gap
+    return len(talk)

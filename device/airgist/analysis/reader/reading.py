@@ -1,0 +1,59 @@
+"""Reads a transcript for the core: where its stories start, what to quote of each sentence, and what that is worth."""
+
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from itertools import pairwise
+
+import numpy as np
+
+from airgist.analysis.reader.evidence import opening_evidence
+from airgist.analysis.reader.gaps import Talk
+from airgist.analysis.reader.heads import probability
+from airgist.analysis.reader.openings import find_openings
+from airgist.analysis.reader.point import point_scores
+from airgist.analysis.reader.quoting import choose_quotes, trimmed
+from airgist.analysis.reader.sentence import Sentence, unit
+from airgist.audio import Floats
+from airgist.core.summary.story import is_programme
+from airgist.core.text.spans import WordSpan
+from airgist.core.text.words import Finding, Transcript
+
+_BYTE_SCALE = 127
+
+
+def with_findings(
+    transcript: Transcript,
+    sentences: Sequence[WordSpan],
+    vectors: Floats,
+    voice_evidence: Callable[[int], float] | None = None,
+) -> Transcript:
+    """Return a transcript that shares this one's words, and has a finding for each sentence of the programme.
+
+    `vectors` has the encoder's row for each sentence. The kinds of talk must already be flagged. A story's findings
+    are the same whether the transcript starts with it or earlier, and are final once `n_settled` counts it.
+    """
+    programme = [
+        Sentence(transcript, span, vector)
+        for span, vector in zip(sentences, vectors, strict=True)
+        if is_programme(transcript, span)
+    ]
+    read = copy(transcript)
+    read.findings = {}
+    if programme:
+        talk = Talk(programme)
+        openings = find_openings(talk, opening_evidence(programme, voice_evidence))
+        for first, stop in pairwise([*openings, len(programme)]):
+            read.findings.update(_findings(programme[first:stop], talk.subjects[first:stop]))
+    return read
+
+
+def _findings(story: list[Sentence], subjects: Floats) -> Iterator[tuple[int, Finding]]:
+    meaning = array("b", np.rint(_BYTE_SCALE * unit(subjects.sum(axis=0))).astype(np.int8).tobytes())
+    choices = choose_quotes(story)
+    standings = probability(np.array([choice.odds for choice in choices], np.float32))
+    points = point_scores([trimmed(sentence) for sentence in story])
+    for sentence, choice, standing, point in zip(story, choices, standings, points - points.mean(), strict=True):
+        first = sentence.span.first
+        quote = WordSpan(choice.span.first - first, choice.span.stop - first)
+        yield first, Finding(sentence is story[0], quote, float(standing), float(point), meaning)

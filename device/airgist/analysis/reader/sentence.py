@@ -1,0 +1,24 @@
+"""The sentences that the reader's heads judge, with their vectors."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from airgist.audio import Floats
+from airgist.core.text.spans import WordSpan
+from airgist.core.text.words import Transcript
+
+
+class Sentence(NamedTuple):
+    transcript: Transcript
+    span: WordSpan
+    vector: Floats  # the encoder's
+
+    @property
+    def n_words(self) -> int:
+        return self.span.stop - self.span.first
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale each vector along the last axis to length 1, or leave it at 0."""
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + np.float32(1e-9))

@@ -1,0 +1,96 @@
+"""Trains the heads that say whether a sentence stands alone, and how well it states its story's point."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression, Ridge
+
+from airgist.analysis.reader import point, standing
+from airgist.analysis.reader.encoder import WIDTH, Encoder
+from airgist.analysis.reader.meaning import subject_vectors
+from airgist.analysis.reader.quoting import trimmed
+from airgist.analysis.reader.sentence import Sentence, unit
+from airgist.audio import Floats
+from airgist_models.reader.corpus import Document, training_set
+from airgist_models.reader.material import STEPS, layer, sentences_of, store
+
+_LABELS = Path(__file__).with_name("quote_labels.tsv")
+_EXAMPLES = Path(__file__).with_name("quote_examples.txt")
+_CHANCE_OF_GRADE = (0.0, 0.65, 1.0)
+_WRITTEN_WEIGHT = 2.5  # the written examples cover the subjects and manners that the sets lack
+_VECTOR_SCALE = 2.0  # against the features of wording; the greater, the more a vector may count
+_STANDING_C, _POINT_ALPHA = 0.3, 100.0
+_FEWEST_SENTENCES, _MOST_SENTENCES = 6, 60
+
+
+def train(texts: Path, encoder: Encoder, _: np.random.Generator) -> None:
+    store("standing", [fit_standing(*graded(texts, encoder))])
+    store("point", [_fit_point(texts, encoder)])
+
+
+def graded(texts: Path, encoder: Encoder) -> tuple[Floats, Floats, Floats]:
+    """Return the labelled sentences' features, their chances of being a quote, and their weights."""
+    documents = {(name, document.id): document for name in STEPS for document in training_set(texts, name)}
+    examples = [(text, int(grade), _WRITTEN_WEIGHT) for grade, text in (line.split(" ", 1) for line in _lines(_EXAMPLES))]
+    for name, identity, *grades in (line.split("\t") for line in _lines(_LABELS)):
+        for grade, indices in enumerate(grades):
+            sentences = documents[name, identity].sentences
+            examples += [(sentences[int(i)], grade, 1.0) for i in indices.split(",") if i != "-"]
+    said, grades_given, weights = zip(*examples, strict=True)
+    rows = [standing.features(trimmed(sentence)) for sentence in sentences_of(said, encoder)]
+    return np.array(rows), np.take(_CHANCE_OF_GRADE, grades_given), np.array(weights)
+
+
+def fit_standing(rows: Floats, chances: Floats, weights: Floats) -> Floats:
+    """Fit a logistic regression, in which a sentence counts on each side in proportion to its chance."""
+    scale = _scale(rows)
+    model = LogisticRegression(C=_STANDING_C, max_iter=1000).fit(
+        np.vstack([rows, rows]) * scale,
+        np.repeat([True, False], len(rows)),
+        np.concatenate([weights * chances, weights * (1 - chances)]),
+    )
+    return layer(model.coef_[0] * scale, model.intercept_)
+
+
+def _fit_point(texts: Path, encoder: Encoder) -> Floats:
+    """Fit each sentence's likeness to its story's title, heading or subjects. Every set weighs the same."""
+    rows, targets, weights = [], [], []
+    for name in ("wikinews", "interviews", "chapters"):
+        documents = training_set(texts, name)[:: STEPS[name]]
+        stories = [story for document in documents for story in _described(document, encoder)]
+        n_sentences = sum(len(story) for story, _ in stories)
+        for story, references in stories:
+            likeness = (unit(subject_vectors(story)) @ unit(subject_vectors(references)).T).max(axis=1)
+            features = point.features([trimmed(sentence) for sentence in story])
+            rows.append(features - features.mean(axis=0))
+            targets.append((likeness - likeness.mean()) / likeness.std())
+            weights.append(np.full(len(story), 1 / n_sentences))
+    weight, scale = np.concatenate(weights), _scale(rows[0])
+    model = Ridge(_POINT_ALPHA).fit(np.vstack(rows) * scale, np.concatenate(targets), weight / weight.mean())
+    return layer(model.coef_ * scale, 0.0)
+
+
+def _described(document: Document, encoder: Encoder) -> Iterator[tuple[list[Sentence], list[Sentence]]]:
+    """Yield each story of a document with what its writers said that it is about."""
+    if document.chapters:
+        edges = pairwise([*document.chapters, (len(document.sentences), "")])
+        parts = [(document.sentences[first:stop], [heading]) for (first, heading), (stop, _) in edges]
+    elif document.speakers:
+        parts = [(document.sentences, document.keywords)]
+    else:
+        parts = [(document.sentences[:_MOST_SENTENCES], [document.title or ""])]
+    for sentences, references in parts:
+        if len(sentences) >= _FEWEST_SENTENCES and references and all(map(str.strip, references)):
+            yield sentences_of(sentences, encoder), sentences_of(references, encoder)
+
+
+def _scale(rows: Floats) -> Floats:
+    scale = np.ones(rows.shape[1], np.float32)
+    scale[-WIDTH:] = _VECTOR_SCALE
+    return scale
+
+
+def _lines(path: Path) -> list[str]:
+    return [line for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]

@@ -1,0 +1,115 @@
+"""Trains the heads that follow a subject, on excerpts of different documents that are joined end to end."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from sklearn.neural_network import MLPClassifier
+
+from airgist.analysis.reader.encoder import Encoder
+from airgist.analysis.reader.gaps import Talk
+from airgist.analysis.reader.meaning import weights
+from airgist.analysis.reader.openings import NEAR_WORDS
+from airgist.analysis.reader.sentence import Sentence
+from airgist.audio import Floats
+from airgist_models.reader.corpus import training_set
+from airgist_models.reader.material import STEPS, layer, sentences_of, store
+
+Subject = list[Sentence]  # a document, or a chapter of one
+Subjects = dict[str, list[Subject]]
+
+_MOST_SENTENCES = {"wikinews": 60, "meetings": 200}
+_FEWEST_SENTENCES = 4
+_N_DIRECTIONS = 40
+_N_PROGRAMMES, _N_STORIES = 1500, 7
+# Each kind of programme: how often it is drawn, the shares of the sets in it, and the words of a news item.
+_PROGRAMMES = (
+    (0.25, {"wikinews": 1.0}, (25, 130)),
+    (0.25, {"wikinews": 1.0}, (70, 700)),
+    (0.20, {"wikinews": 0.4, "interviews": 0.3, "chapters": 0.25, "meetings": 0.05}, (40, 500)),
+    (0.30, {"interviews": 0.45, "chapters": 0.45, "meetings": 0.1}, (40, 500)),
+)
+_TALK_WORDS = (180, 1200)
+_FROM_THE_TOP = {"wikinews": 0.85, "interviews": 0.25, "chapters": 0.4, "meetings": 0.1}
+_WRONG_OPENING = 0.1  # so often a story is given a start that is too early, and as often one too late
+_KEPT_SHARE = 0.3  # of the gaps that are far from a cut
+_HIDDEN, _N_NETWORKS, _N_EPOCHS = 32, 3, 12
+
+
+def train(texts: Path, encoder: Encoder, rng: np.random.Generator) -> None:
+    subjects = {name: list(_subjects(texts, name, encoder)) for name in STEPS}
+    store("subject", _common_directions(subjects))
+    examples = [example for _ in range(_N_PROGRAMMES) for example in _examples(_programme(subjects, rng), rng)]
+    rows, is_cut, counts = (np.concatenate(column) for column in zip(*examples, strict=True))
+    store("openings", _fit(rows, is_cut, counts, rng))
+
+
+def _subjects(texts: Path, name: str, encoder: Encoder) -> Iterator[Subject]:
+    for document in training_set(texts, name)[:: STEPS[name]]:
+        sentences = sentences_of(document.sentences[: _MOST_SENTENCES.get(name)], encoder)
+        edges = [0, *(first for first, _ in document.chapters or []), len(sentences)]
+        yield from (sentences[a:b] for a, b in pairwise(edges) if b - a >= _FEWEST_SENTENCES)
+
+
+def _common_directions(subjects: Subjects) -> list[Floats]:
+    """Return the mean vector, the directions in which sentences on one subject vary most, and how far to shrink each."""
+    means, spreads = [], []
+    for some in subjects.values():
+        vectors = [np.array([sentence.vector for sentence in subject]) for subject in some]
+        means.append(np.average(np.vstack(vectors), axis=0, weights=np.concatenate(list(map(weights, some)))))
+        spreads.append(np.cov(np.vstack([each - each.mean(axis=0) for each in vectors]).T))
+    variances, directions = np.linalg.eigh(np.mean(spreads, axis=0))
+    shrinkages = 1 - np.sqrt(variances[-_N_DIRECTIONS - 1] / variances[-_N_DIRECTIONS:])
+    return [np.mean(means, axis=0), directions[:, -_N_DIRECTIONS:].T, shrinkages]
+
+
+def _programme(subjects: Subjects, rng: np.random.Generator) -> list[Subject]:
+    _, shares, news_words = _PROGRAMMES[rng.choice(len(_PROGRAMMES), p=[kind[0] for kind in _PROGRAMMES])]
+    stories: list[Subject] = []
+    while len(stories) < _N_STORIES:
+        name = str(rng.choice(list(shares), p=list(shares.values())))
+        subject = subjects[name][rng.integers(len(subjects[name]))]
+        if all(subject[0].transcript is not story[0].transcript for story in stories):
+            n_words = np.exp(rng.uniform(*np.log(news_words if name == "wikinews" else _TALK_WORDS)))
+            first = 0 if rng.random() < _FROM_THE_TOP[name] else rng.integers(len(subject) * 2 // 3)
+            lengths = np.cumsum([sentence.n_words for sentence in subject[first:]])
+            stories.append(subject[first : first + 1 + np.searchsorted(lengths, n_words)])
+    return stories
+
+
+def _examples(stories: list[Subject], rng: np.random.Generator) -> Iterator[tuple[Floats, Floats, Floats]]:
+    """Yield for each story some gaps' features, whether each is a cut, and how many gaps it stands for."""
+    talk = Talk([sentence for story in stories for sentence in story])
+    edges = np.cumsum([0, *map(len, stories)])
+    for k, (first, stop) in enumerate(pairwise(edges)):
+        opening, draw = first, rng.random()
+        if draw < _WRONG_OPENING:
+            opening = edges[max(0, k - 1)]
+        elif draw < 2 * _WRONG_OPENING:
+            opening = rng.integers(first, stop)
+        last = min(len(talk), np.searchsorted(talk.offsets, talk.offsets[stop] + NEAR_WORDS))
+        gaps = np.arange(max(first, opening) + 1, last)
+        is_near = np.abs(talk.offsets[gaps] - talk.offsets[stop]) < 2 * NEAR_WORDS
+        is_kept = is_near | (rng.random(len(gaps)) < _KEPT_SHARE)
+        if is_kept.any():
+            counts = np.where(is_near, 1, 1 / _KEPT_SHARE)[is_kept]
+            yield talk.features(opening, gaps[is_kept]), np.isin(gaps[is_kept], edges[1:]), counts
+
+
+def _fit(rows: Floats, is_cut: Floats, counts: Floats, rng: np.random.Generator) -> list[Floats]:
+    """Fit several small networks, and return the one wide network that gives their mean."""
+    mean, spread = rows.mean(axis=0), rows.std(axis=0) + 1e-6
+    standard = (rows - mean) / spread
+    networks = []
+    for seed in rng.integers(2**31, size=_N_NETWORKS):
+        network = MLPClassifier(
+            (_HIDDEN,), alpha=0.05, batch_size=256, random_state=np.random.RandomState(seed), learning_rate_init=2e-3
+        )
+        for _ in range(_N_EPOCHS):
+            network.partial_fit(standard, is_cut, classes=[False, True], sample_weight=counts)
+        networks.append(network)
+    inner = np.hstack([network.coefs_[0] for network in networks]) / spread[:, None]
+    inner_bias = np.concatenate([network.intercepts_[0] for network in networks]) - mean @ inner
+    outer = np.vstack([network.coefs_[1] for network in networks]) / _N_NETWORKS
+    return [layer(inner, inner_bias), layer(outer, np.mean([network.intercepts_[1] for network in networks]))]
