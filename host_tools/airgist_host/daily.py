@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from airgist.core.summary.adverts import flag_by_wording
-from airgist.core.summary.digest import Quote, digest
+from airgist.core.summary.digest import digest
+from airgist.core.summary.entry import Quote
 from airgist.core.summary.methods.settings import Settings
 from airgist_host.analysis import Passage, passage_at, stories_of, times
 from airgist_host.inputs.recording import Recording
@@ -38,4 +39,4 @@ def digest_of(recordings: list[Recording], minutes: float, settings: Settings) -
         ]
 
     entries = digest([story for _, story in found], minutes, settings)
-    return [Item(e.headline, list(map(place, e.airings)), quoted(e.summary), quoted(e.later)) for e in entries]
+    return [Item(e.keywords, list(map(place, e.airings)), quoted(e.summary), quoted(e.later)) for e in entries]

@@ -5,7 +5,8 @@ from typing import Any
 
 from airgist.analysis.stories import find_stories
 from airgist.core.summary.adverts import flag_by_wording
-from airgist.core.summary.digest import Quote, digest
+from airgist.core.summary.digest import digest
+from airgist.core.summary.entry import Quote
 from airgist.core.text import confidence
 from airgist.core.text.words import Transcript
 
@@ -33,7 +34,7 @@ def day_entries(
         return placed(quote) | {"text": words.quote(*quote.span), "confidence": sure and round(sure, 2)}
 
     return [
-        {"keywords": entry.headline, "heard": list(map(placed, entry.airings))}
+        {"keywords": entry.keywords, "heard": list(map(placed, entry.airings))}
         | {"summary": list(map(quoted, entry.summary)), "later": list(map(quoted, entry.later))}
         for entry in digest([story for _, story in found])
     ]

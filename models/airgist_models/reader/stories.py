@@ -8,9 +8,8 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 from airgist.analysis.reader.encoder import Encoder
-from airgist.analysis.reader.gaps import Talk
+from airgist.analysis.reader.gaps import NEAR_WORDS, Talk
 from airgist.analysis.reader.meaning import weights
-from airgist.analysis.reader.openings import NEAR_WORDS
 from airgist.analysis.reader.sentence import Sentence
 from airgist.audio import Floats
 from airgist_models.reader.corpus import training_set
@@ -34,7 +33,7 @@ _TALK_WORDS = (180, 1200)
 _FROM_THE_TOP = {"wikinews": 0.85, "interviews": 0.25, "chapters": 0.4, "meetings": 0.1}
 _WRONG_OPENING = 0.1  # so often a story is given a start that is too early, and as often one too late
 _KEPT_SHARE = 0.3  # of the gaps that are far from a cut
-_HIDDEN, _N_NETWORKS, _N_EPOCHS = 32, 3, 12
+_HIDDEN, _N_NETWORKS, _N_EPOCHS = 32, 3, 8
 
 
 def train(texts: Path, encoder: Encoder, rng: np.random.Generator) -> None:
@@ -104,7 +103,7 @@ def _fit(rows: Floats, is_cut: Floats, counts: Floats, rng: np.random.Generator)
     networks = []
     for seed in rng.integers(2**31, size=_N_NETWORKS):
         network = MLPClassifier(
-            (_HIDDEN,), alpha=0.05, batch_size=256, random_state=np.random.RandomState(seed), learning_rate_init=2e-3
+            (_HIDDEN,), alpha=0.15, batch_size=256, random_state=np.random.RandomState(seed), learning_rate_init=2e-3
         )
         for _ in range(_N_EPOCHS):
             network.partial_fit(standard, is_cut, classes=[False, True], sample_weight=counts)

@@ -13,14 +13,17 @@ from numpy.typing import NDArray
 from airgist.analysis.reader.meaning import subject_vectors
 from airgist.analysis.reader.sentence import Sentence, unit
 from airgist.audio import Floats
+from airgist.core.summary.boundaries import READER_LOOK_AHEAD_WORDS
 from airgist.core.text import words as flag
 from airgist.core.text.sentences import ending
 
 Places = NDArray[np.intp]
 
 BEHIND_WORDS = (1, 35, 100, 250, 700)
-AHEAD_WORDS = (1, 30, 70, 140, 260)
+NEAR_WORDS = 30  # the head may share its belief in one cut among gaps this near to each other
+AHEAD_WORDS = (1, 30, 80, 200, READER_LOOK_AHEAD_WORDS - NEAR_WORDS)
 _STYLE_WORDS = 100
+_OTHER_GAPS = (-5, -3, -2, -1, 1, 2, 3, 5)
 _COMMON, _LEAST_RARITY = -5.5, 0.2  # rarity is in nats below this background log probability
 _OPENING_WORDS = 4
 _UNRELATED = flag.VAGUE | flag.FACT
@@ -54,6 +57,8 @@ class Talk:
             _echoes(subjects, *stretches),
             _known_shares(terms, *stretches),
             _styles(self.cues[first:stop], *stretches),
+            _leanings(subjects, *stretches),
+            _leanings(terms, *stretches),
             self.cues[gaps - 1],
             self.cues[gaps],
             np.log([n_behind, n_ahead]).T,
@@ -131,6 +136,14 @@ def _known_shares(terms: Floats, behind: Places, gaps: Places, ahead: Places) ->
         for side, other in ((after, before), (before, after))
     ]
     return np.sqrt(np.abs(np.hstack(shares)))
+
+
+def _leanings(rows: Floats, behind: Places, gaps: Places, ahead: Places) -> Floats:
+    """Return how much better the sides part at this gap than at the few on either hand, which places a cut exactly."""
+    firsts, stops = behind[:, -2:-1], ahead[:, -2:-1]
+    cuts = np.clip(gaps[:, None] + np.array([0, *_OTHER_GAPS]), firsts + 1, stops - 1)
+    likeness = np.sum(unit(_sums(rows, firsts, cuts)) * unit(_sums(rows, cuts, stops)), axis=2)
+    return likeness[:, 1:] - likeness[:, :1]
 
 
 def _styles(cues: Floats, behind: Places, gaps: Places, ahead: Places) -> Floats:

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from airgist.analysis.reader.gaps import Talk
+from airgist.analysis.reader.gaps import NEAR_WORDS, Talk
 from airgist.analysis.reader.heads import head, probability
 from airgist.audio import Floats
 from airgist.core.summary.boundaries import FEWEST_WORDS, MOST_WORDS
 
-NEAR_WORDS = 30  # the head may share its belief in one cut among gaps this near; with the stretch ahead, 290 words
-SURE = 0.5
+SURE = 0.45  # chosen on joined talk, between missed cuts and needless ones
 _GAPS_AT_ONCE = 32
 
 

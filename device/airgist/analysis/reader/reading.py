@@ -15,11 +15,9 @@ from airgist.analysis.reader.point import point_scores
 from airgist.analysis.reader.quoting import choose_quotes, trimmed
 from airgist.analysis.reader.sentence import Sentence, unit
 from airgist.audio import Floats
-from airgist.core.summary.story import is_programme
+from airgist.core.summary.story import MEANING_LENGTH, is_programme
 from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import Finding, Transcript
-
-_BYTE_SCALE = 127
 
 
 def with_findings(
@@ -49,7 +47,7 @@ def with_findings(
 
 
 def _findings(story: list[Sentence], subjects: Floats) -> Iterator[tuple[int, Finding]]:
-    meaning = array("b", np.rint(_BYTE_SCALE * unit(subjects.sum(axis=0))).astype(np.int8).tobytes())
+    meaning = array("b", np.rint(MEANING_LENGTH * unit(subjects.sum(axis=0))).astype(np.int8).tobytes())
     choices = choose_quotes(story)
     standings = probability(np.array([choice.odds for choice in choices], np.float32))
     points = point_scores([trimmed(sentence) for sentence in story])

@@ -11,6 +11,7 @@ from airgist.core.text.words import BREAK, LINK, PATTER, POINTS_BACK, Transcript
 from airgist.core.units import to_samples, to_seconds
 
 LOOK_AHEAD_WORDS = 300
+READER_LOOK_AHEAD_WORDS = 450  # the reader waits longer, to see whether talk comes back to its subject
 MOST_WORDS = 4000  # half an hour of talk; a story is cut there whatever its words say
 _LONGEST_PAUSE = to_samples(120)  # no story goes on across more
 FEWEST_WORDS = 18

@@ -1,13 +1,16 @@
 """Finds the stories of a day that are the same story, however each bulletin worded it."""
 
+from array import array
 from heapq import heappop, heappush
 from math import log
 
 from airgist.core.summary.boundaries import StoryCutter
-from airgist.core.summary.story import Story, dot
+from airgist.core.summary.story import MEANING_LENGTH, Story, dot
 from airgist.core.text.spans import WordSpan
 
 SAME = 0.12  # cosine between two clusters
+# Where the reader gives meanings, a cosine between them of NEUTRAL_MEANING leaves it to the words.
+MEANING, NEUTRAL_MEANING = 0.6, 0.42
 ROUNDS = 2
 ECHO = 6.0  # of rarity: about two uncommon words
 ECHO_EVIDENCE = 6.0  # nats
@@ -28,7 +31,7 @@ def clusters(stories: list[Story]) -> list[list[tuple[int, Story]]]:
     echoes: dict[str, dict[int, list[int]]] = {}  # for each rare term and group, the stories that hold it
     for _ in range(ROUNDS):
         pieces = [(i, piece) for i, story in enumerate(stories) for piece in _pieces(story, _echoed(story, i, echoes))]
-        groups, echoes = _alike([piece for _, piece in pieces]), {}
+        groups, echoes = alike([piece for _, piece in pieces]), {}
         for number, group in enumerate(groups):
             for i, piece in (pieces[k] for k in group):
                 for term in piece.counts:
@@ -107,23 +110,26 @@ def _pieces(story: Story, echoed: list[int | None]) -> list[Story]:
     return [Story(story.transcript, spans) for spans in groups]
 
 
-def _alike(stories: list[Story]) -> list[list[int]]:
+def alike(stories: list[Story]) -> list[list[int]]:
     """Join the two most alike groups until none are alike, and return the indices of each, in order."""
     weights = _weights(stories)
     members: dict[int, list[int]] = {}
     vectors: dict[int, dict[str, float]] = {}
+    meanings: dict[int, array[float] | None] = {}
     holders: dict[str, set[int]] = {}
     pairs: list[tuple[float, int, int]] = []
 
     def enter(number: int, indices: list[int]) -> None:
         vector = _vector([weights[i] for i in indices])
+        meaning = meanings[number] = _mean_meaning([stories[i] for i in indices])
         shared: dict[int, int] = {}
         for term in vector:
             for other in holders.setdefault(term, set()):
                 shared[other] = shared.get(other, 0) + 1
             holders[term].add(number)
-        for _, other in sorted([(-n, other) for other, n in shared.items() if n > 1])[:_MOST_CANDIDATES]:
-            likeness = dot(vector, vectors[other])
+        fewest_shared = 1 if meaning else 2
+        for _, other in sorted([(-n, other) for other, n in shared.items() if n >= fewest_shared])[:_MOST_CANDIDATES]:
+            likeness = dot(vector, vectors[other]) + _meaning_gain(meaning, meanings[other])
             if likeness > SAME:
                 heappush(pairs, (-likeness, other, number))
         members[number], vectors[number] = indices, vector
@@ -135,11 +141,23 @@ def _alike(stories: list[Story]) -> list[list[int]]:
         _, a, b = heappop(pairs)
         if a in members and b in members:
             for joined in (a, b):
+                del meanings[joined]
                 for term in vectors.pop(joined):
                     holders[term].remove(joined)
             enter(number, sorted(members.pop(a) + members.pop(b)))
             number += 1
     return sorted(members.values())
+
+
+def _mean_meaning(stories: list[Story]) -> "array[float] | None":
+    """Return the mean of the stories' meanings. Left short, it gives the mean likeness to them and draws in no more."""
+    meanings = [meaning for meaning in (story.meaning for story in stories) if meaning]
+    scale = len(meanings) * MEANING_LENGTH
+    return array("f", [sum(column) / scale for column in zip(*meanings)]) if meanings else None
+
+
+def _meaning_gain(a: "array[float] | None", b: "array[float] | None") -> float:
+    return MEANING * (sum([x * y for x, y in zip(a, b)]) - NEUTRAL_MEANING) if a and b else 0.0
 
 
 def _weights(stories: list[Story]) -> list[dict[str, float]]:

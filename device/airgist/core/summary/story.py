@@ -7,11 +7,13 @@ from airgist.core.text.words import ADVERT, NEWS, PATTER, TRAFFIC, WEATHER, Find
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from array import array
     from collections.abc import Callable
 
     Subwords = Callable[[str], list[tuple[str, float]]]  # a stem's pieces, each with its background probability
 
 
+MEANING_LENGTH = 127
 KINDS = ("talk", "news", "traffic", "weather")
 SERVICES = ("traffic", "weather")  # each report of these replaces the last
 _KIND_OF = {NEWS: "news", TRAFFIC: "traffic", WEATHER: "weather"}
@@ -48,6 +50,12 @@ class Story:
             n_words[kind_at(self.transcript, first)] += stop - first
         return max(KINDS, key=lambda kind: n_words[kind])
 
+    @property
+    def meaning(self) -> "array[int] | None":
+        """The reader gives a story a vector of signed bytes, of length `MEANING_LENGTH`."""
+        finding = self.finding(self.spans[0])
+        return finding.meaning if finding else None
+
     def finding(self, span: WordSpan) -> Finding | None:
         """Return what the reader found in one of the sentences, if it has read it."""
         return self.transcript.findings.get(span.first)
@@ -59,6 +67,14 @@ class Story:
             return span
         first, stop = span.first + finding.quote.first, span.first + finding.quote.stop
         return WordSpan(first, stop) if self.spans[0].first <= first and stop <= span.stop else span
+
+    def standing_of(self, quote: WordSpan) -> float | None:
+        """Return the standing of the sentence in which a quote ends, if the reader has read it."""
+        for span in self.spans:
+            if quote.stop <= span.stop:
+                finding = self.finding(span)
+                return finding.standing if finding else None
+        return None
 
     def terms(self, span: WordSpan) -> list[str]:
         """Return the terms in order. They are looked up each time, since a microcontroller has no room for them."""

@@ -1,6 +1,6 @@
 """From a transcript's sentences to its stories, and from their scores to a summary."""
 
-from airgist.core.summary.boundaries import LOOK_AHEAD_WORDS, StoryCutter
+from airgist.core.summary.boundaries import LOOK_AHEAD_WORDS, READER_LOOK_AHEAD_WORDS, StoryCutter
 from airgist.core.summary.methods.acoustic import ngrams
 from airgist.core.summary.methods.gist import gist, opens_news
 from airgist.core.summary.methods.settings import Length, Settings
@@ -45,10 +45,13 @@ def n_settled(stories: list[Story]) -> int:
 
     The last sentence does not count towards the look-ahead, since it may be unfinished.
     """
-    n_words = stories[-1].spans[-1].first - stories[-1].spans[-1].stop if stories else 0
+    if not stories:
+        return 0
+    look_ahead = READER_LOOK_AHEAD_WORDS if stories[0].transcript.findings else LOOK_AHEAD_WORDS
+    n_words = stories[-1].spans[-1].first - stories[-1].spans[-1].stop
     for k in range(len(stories) - 1, 0, -1):
         n_words += stories[k].n_words
-        if n_words >= LOOK_AHEAD_WORDS:
+        if n_words >= look_ahead:
             return k
     return 0
 
