@@ -23,7 +23,7 @@ def front_and_engine_seconds(samples):
     start, recognising = time.process_time(), 0.0
     for block in np.array_split(samples, len(samples) // (2 * SAMPLE_RATE)):
         for stretch in cutter.feed(block):
-            index.hear(stretch.frames, stretch.spoken)
+            index.match_and_add(stretch.frames, stretch.spoken)
             before = time.process_time()
             engine.submit(stretch.window.start, stretch.window.samples)
             recognising += time.process_time() - before

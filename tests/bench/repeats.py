@@ -47,7 +47,7 @@ def changed_words(reception, rng):
             changed, index = original.copy(), RepeatIndex(hours=0.1)
             changed[old.start - first : old.end - first] = samples[new.start : new.start + old.end - old.start]
             for airing in (original, changed):
-                matches = index.hear(analyse(per_item(reception)(airing, None, rng)), True)
+                matches = index.match_and_add(analyse(per_item(reception)(airing, None, rng)), True)
             noticed.append(not any(m.start <= old.start - first and old.end - first <= m.end for m in matches))
     return f"{sum(noticed)} of {len(noticed)}"
 

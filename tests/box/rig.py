@@ -64,11 +64,11 @@ class Rig:
         for i in range(0, len(samples), block):
             self.clock.wait(len(samples[i : i + block]) / SAMPLE_RATE)
             self.n_played += len(samples[i : i + block])
-            self.recorder.hear(samples[i : i + block], self.clock.now_ms)
+            self.recorder.write(samples[i : i + block], self.clock.now_ms)
 
     def without_input(self, seconds):
         self.clock.wait(seconds)
-        self.recorder.lose("the sound card stopped")
+        self.recorder.begin_gap("the sound card stopped")
 
     def worker(self, opener=shared_engine):
         return Worker(self.card, self.live, self.clock, opener, Pace())

@@ -33,7 +33,7 @@ def deliver(rig, arrivals_s):
             rig.clock.wait(1)
             rig.recorder.wait()
         rig.clock.wait(max(0, arrival_s - rig.clock.now_ms / 1000))
-        rig.recorder.hear(silence(0.5), rig.clock.now_ms)
+        rig.recorder.write(silence(0.5), rig.clock.now_ms)
 
 
 def steady(start_s, end_s):

@@ -12,7 +12,7 @@ from airgist.box.live import Live
 from airgist.box.supervisor.link import LinkServer
 from airgist.card.layout import Card
 from airgist.core.device.link import Receiver
-from airgist.recognition.engine import HeardWord, Hypothesis
+from airgist.recognition.engine import DecodedWord, Hypothesis
 from airgist_host.library.library import Library
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import Box, Folder
@@ -34,7 +34,7 @@ class Reciter:
         texts = [word.strip(".,") for word in BULLETIN_TEXT.split()[: max(1, len(samples) // _WORD_SAMPLES)]]
         texts[-1] += "."
         words = [
-            HeardWord(text, i * _WORD_SAMPLES, min(len(samples), (i + 1) * _WORD_SAMPLES), (-0.05,))
+            DecodedWord(text, i * _WORD_SAMPLES, min(len(samples), (i + 1) * _WORD_SAMPLES), (-0.05,))
             for i, text in enumerate(texts)
         ]
         return {key: Hypothesis(words)}

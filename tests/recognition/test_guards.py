@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from airgist.audio import SAMPLE_RATE
-from airgist.recognition.engine import HeardWord
+from airgist.recognition.engine import DecodedWord
 from tests.inputs import BULLETIN_TEXT, error_rate, run_pipeline, text_of
 
 
@@ -37,7 +37,7 @@ def skip_the_middle(heard):
 
 def loop(heard):
     end = heard.words[10].end
-    return heard._replace(words=heard.words[:11] + [HeardWord("again", end, end, (-0.1,))] * 150, complete=False)
+    return heard._replace(words=heard.words[:11] + [DecodedWord("again", end, end, (-0.1,))] * 150, complete=False)
 
 
 @pytest.mark.parametrize("failure", [stop_early, skip_the_middle, loop])

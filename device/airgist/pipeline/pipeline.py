@@ -119,7 +119,8 @@ class Pipeline:
     def _submit(self, stretch: Stretch) -> None:
         window, index = stretch.window, self._memory.index
         shift = window.start - index.now
-        matches = index.hear(stretch.frames, stretch.spoken, min(window.start - self._music_since, _LONGEST_PIECE))
+        n_ignored = min(window.start - self._music_since, _LONGEST_PIECE)
+        matches = index.match_and_add(stretch.frames, stretch.spoken, n_ignored)
         if (last_break := labelling.last_break_in_music(stretch.labels)) is not None:
             self._music_since = window.start + last_break
         voice = Voice(stretch)

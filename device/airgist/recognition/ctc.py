@@ -14,7 +14,7 @@ from airgist.audio import Floats
 from airgist.core.text.calibration import squashed
 from airgist.core.units import to_samples
 from airgist.errors import AirgistError
-from airgist.recognition.engine import HeardWord, Hypothesis, reading
+from airgist.recognition.engine import DecodedWord, Hypothesis, reading
 
 _PIECE = to_samples(10)  # longer pieces hear no better, and wav2vec 2.0 needs 20 MB for each second
 _CONTEXT_SHARE = 0.1  # of a piece, at each end, that is heard only as context
@@ -65,7 +65,7 @@ class CtcEngine:
         logits = self._run(np.pad(piece, (0, max(0, (self._fixed or _SHORTEST) - len(piece)))))
         return logits.reshape(-1, logits.shape[-1])
 
-    def _words(self, log_posteriors: Floats, starts: list[int]) -> list[HeardWord]:
+    def _words(self, log_posteriors: Floats, starts: list[int]) -> list[DecodedWord]:
         found: list[tuple[str, int, int]] = []  # text, first frame, and the frame after the last
         frame, is_open = 0, False
         for token, run in groupby(log_posteriors.argmax(axis=1).tolist()):
@@ -88,7 +88,7 @@ class CtcEngine:
                 float(np.log(entropy[first:stop].mean() + 1e-3)),
             )
             words.append(
-                HeardWord(text, starts[first], starts[around.stop], tuple(best[first:stop].tolist()), evidence)
+                DecodedWord(text, starts[first], starts[around.stop], tuple(best[first:stop].tolist()), evidence)
             )
         return words
 

@@ -9,7 +9,7 @@ from airgist.audio import Floats
 from airgist.errors import AirgistError
 
 
-class HeardWord(NamedTuple):
+class DecodedWord(NamedTuple):
     text: str  # with any case and punctuation that the engine gives
     start: int  # samples from the start of the window
     end: int
@@ -20,7 +20,7 @@ class HeardWord(NamedTuple):
 class Hypothesis(NamedTuple):
     """What an engine made of one window."""
 
-    words: list[HeardWord]
+    words: list[DecodedWord]
     complete: bool = True  # False when decoding had to be stopped: it looped, or ran out of room
     no_speech: float = 0.0  # the engine's own probability that nobody speaks
     music: float = 0.0  # and that what it hears is sung or played

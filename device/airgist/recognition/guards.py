@@ -8,7 +8,7 @@ from airgist.audio.pauses import STEP_SAMPLES, best_cut
 from airgist.audio.windows import Window
 from airgist.core.text.words import bare
 from airgist.core.units import to_samples
-from airgist.recognition.engine import HeardWord, Hypothesis
+from airgist.recognition.engine import DecodedWord, Hypothesis
 
 _SHORTEST_PART = to_samples(1.0)
 _MOST_UNEXPLAINED = to_samples(1.5)  # of sound outside pauses that no word accounts for
@@ -59,7 +59,7 @@ def has_looped(hypothesis: Hypothesis) -> bool:
     return not hypothesis.complete or _repeated_stretch(hypothesis.words) is not None
 
 
-def grounded(window: Window, words: list[HeardWord]) -> list[HeardWord]:
+def grounded(window: Window, words: list[DecodedWord]) -> list[DecodedWord]:
     """The words that have audio behind them, with the pauses trimmed from their times."""
     timeless = {i for run in _timeless_runs(words) for i in run}
     return [_trimmed(window, word) for i, word in enumerate(words) if i not in timeless]
@@ -71,7 +71,7 @@ def longest_saying(text: str) -> int:
     return to_samples(_ONSET_S + sum(_DIGIT_S if c.isdigit() or c in "%$£€" else per_letter_s for c in text))
 
 
-def _trimmed(window: Window, word: HeardWord) -> HeardWord:
+def _trimmed(window: Window, word: DecodedWord) -> DecodedWord:
     """Narrow a word to its own sound. Alignment gives it whatever precedes it, so only its end is right."""
     longest_samples = longest_saying(word.text)
     first = max(word.start, word.end - 2 * longest_samples) // STEP_SAMPLES
@@ -88,12 +88,12 @@ def _trimmed(window: Window, word: HeardWord) -> HeardWord:
     return word._replace(start=min(start, end), end=end)
 
 
-def _timeless_runs(words: list[HeardWord]) -> list[range]:
+def _timeless_runs(words: list[DecodedWord]) -> list[range]:
     timed = [i for i, word in enumerate(words) if word.end - word.start >= _SHORTEST_WORD]
     return [range(a + 1, b) for a, b in pairwise([-1, *timed, len(words)]) if b - a - 1 >= _MOST_TIMELESS]
 
 
-def _repeated_stretch(words: list[HeardWord]) -> tuple[int, int] | None:
+def _repeated_stretch(words: list[DecodedWord]) -> tuple[int, int] | None:
     """The samples over which one word or phrase comes again and again."""
     pieces = [(piece, word) for word in words for piece in bare(word.text).lower().split("-")]
     for period in range(1, _LONGEST_PHRASE + 1):
@@ -108,7 +108,7 @@ def _repeated_stretch(words: list[HeardWord]) -> tuple[int, int] | None:
     return None
 
 
-def _unexplained(window: Window, words: list[HeardWord], most: int) -> tuple[int, int] | None:
+def _unexplained(window: Window, words: list[DecodedWord], most: int) -> tuple[int, int] | None:
     """The first stretch with much sound and no word."""
     sound = np.concatenate([[0], np.cumsum(window.activity.active)]) * STEP_SAMPLES
     starts = [0, *(word.start for word in words), len(window.samples)]

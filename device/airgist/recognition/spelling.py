@@ -5,7 +5,7 @@ from math import exp, log
 from typing import NamedTuple
 
 from airgist.core.text.calibration import squashed
-from airgist.recognition.engine import HeardWord
+from airgist.recognition.engine import DecodedWord
 
 
 class Token(NamedTuple):
@@ -20,16 +20,16 @@ class Token(NamedTuple):
     focus: float = 0.0  # how much of its attention fell within its own time
 
 
-def spell_words(tokens: list[Token]) -> list[HeardWord]:
+def spell_words(tokens: list[Token]) -> list[DecodedWord]:
     firsts = [i for i, token in enumerate(tokens) if i == 0 or token.spelling.startswith(b" ")]
-    words: list[HeardWord] = []
+    words: list[DecodedWord] = []
     for first, stop in pairwise([*firsts, len(tokens)]):
         text = b"".join(token.spelling for token in tokens[first:stop]).decode(errors="ignore").strip()
         # A mark says nothing of whether its word was heard right, and its time is the pause after the word.
         if spoken := [token for token in tokens[first:stop] if text and _is_spoken(token.spelling)]:
             posteriors = tuple(token.log_posterior for token in spoken if token.log_posterior is not None)
             evidence = _evidence(spoken, tokens[stop - 1 : stop + 1]) if spoken[0].alike is not None else ()
-            words.append(HeardWord(text, spoken[0].start, spoken[-1].end, posteriors or None, evidence))
+            words.append(DecodedWord(text, spoken[0].start, spoken[-1].end, posteriors or None, evidence))
         elif words and text.strip("-"):  # a lone dash marks a change of speaker
             words[-1] = words[-1]._replace(text=words[-1].text + text)
     return words

@@ -58,7 +58,7 @@ class RepeatIndex:
         """Gives back their memory, once no more repeats will be sought."""
         self._table = LandmarkTable()
 
-    def hear(self, frames: Frames, recognised: bool, n_ignored: int = 0) -> list[Match]:
+    def match_and_add(self, frames: Frames, recognised: bool, n_ignored: int = 0) -> list[Match]:
         """Find the repeats in the next window, in order of time, and remember it.
 
         None is sought in the last `n_ignored` samples.

@@ -73,11 +73,11 @@ def _record(
     while not (stopping.is_set() and (is_file or events.empty())):
         match event := _next(events):
             case AudioBlock(samples, uptime_ms):
-                recorder.hear(samples, uptime_ms)
+                recorder.write(samples, uptime_ms)
             case Gap(n_samples):
                 recorder.pass_hole(n_samples)
             case InputFailed(cause):
-                recorder.lose(cause)
+                recorder.begin_gap(cause)
             case FileEnded(fault):
                 recorder.stop("the file ended")
                 _report(live, clock, recorder.state())
@@ -88,7 +88,7 @@ def _record(
                 # A driver can hang for good on a device that has gone, and only a new process gets past that.
                 overdue_s = 0 if is_file else (clock.uptime_ms() - event_ms) / 1000 - opened.patience_s
                 if overdue_s > _HUNG_S and not recorder.has_no_input:
-                    recorder.lose(_HUNG)
+                    recorder.begin_gap(_HUNG)
                 recorder.wait()
                 if overdue_s > _GIVEN_UP_S:
                     recorder.stop(_HUNG)

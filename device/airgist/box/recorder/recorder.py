@@ -56,7 +56,7 @@ class Recorder:
     def has_no_input(self) -> bool:
         return self._lost not in (None, _STARTING) and not self._pacer.is_holding
 
-    def hear(self, samples: Floats, uptime_ms: int) -> None:
+    def write(self, samples: Floats, uptime_ms: int) -> None:
         """Take a block whose last sample came at `uptime_ms`."""
         self._meter(samples)
         self._attend()
@@ -94,7 +94,7 @@ class Recorder:
         """Note that a file has no sound for this long."""
         self._skip(min(n_samples, _LONGEST_HOLE), MISSING)
 
-    def lose(self, cause: str) -> None:
+    def begin_gap(self, cause: str) -> None:
         """Note that the input has gone. The gap runs from its last block."""
         self._place_all(self._pacer.close())
         self._lost = cause

@@ -38,7 +38,7 @@ def recollect(card: Card, done: Place | None, on_progress: Callable[[], None]) -
                 text.transcript[i] for i, start in enumerate(text.transcript.starts) if audio.start <= start < audio.end
             ]
             passed_over = any(s.kind == MUSIC and s.start < audio.end and audio.start < s.end for s in text.segments)
-            memory.index.hear(analyse(samples), not passed_over)
+            memory.index.match_and_add(analyse(samples), not passed_over)
             memory.keep(now, memory.index.now, audio.start - now, words)
         on_progress()
     return memory, runs

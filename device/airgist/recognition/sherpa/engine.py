@@ -11,7 +11,7 @@ from airgist.audio import SAMPLE_RATE, Floats
 from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import ENGLISH
-from airgist.recognition.engine import HeardWord, Hypothesis
+from airgist.recognition.engine import DecodedWord, Hypothesis
 from airgist.recognition.sherpa.layout import Layout
 from airgist.recognition.spelling import Token, spell_words
 
@@ -76,10 +76,10 @@ def _tokens(result: Any, n_samples: int) -> list[Token]:
     ]
 
 
-def _in_order(text: str, n_samples: int) -> list[HeardWord]:
+def _in_order(text: str, n_samples: int) -> list[DecodedWord]:
     """Equal shares of the window, which keep the words in order and are never given out as their times."""
     texts = text.split()
     return [
-        HeardWord(word, n_samples * i // len(texts), n_samples * (i + 1) // len(texts), None)
+        DecodedWord(word, n_samples * i // len(texts), n_samples * (i + 1) // len(texts), None)
         for i, word in enumerate(texts)
     ]
