@@ -1,11 +1,16 @@
-"""Runs the reader on a benchmark's text. The kind of talk is given, so that the figures are of stories and quotes alone."""
+"""Runs the reader on a benchmark's text, keeping the sentences' vectors on disk."""
 
 from functools import cache
 
+from airgist.analysis.reader.kinds import Evidence, Kind, judge
 from airgist.analysis.reader.reading import with_findings
 from airgist.core.summary.summarise import cut_stories
 from airgist.core.text.sentences import sentences
+from airgist.core.text.words import ADVERT, NEWS, PATTER, TRAFFIC, WEATHER
+from airgist.core.units import to_seconds
 from airgist_models.reader.cache import CachedEncoder
+
+FLAGS = {Kind.ADVERT: ADVERT, Kind.PATTER: PATTER, Kind.NEWS: NEWS, Kind.TRAFFIC: TRAFFIC, Kind.WEATHER: WEATHER}
 
 encoder = cache(CachedEncoder)
 
@@ -16,9 +21,17 @@ def flag(transcript, kind, first=0, stop=None):
     return transcript
 
 
-def stories_in(transcript, with_reader=True, voice_evidence=None):
+def with_kinds(transcript):
+    spans = sentences(transcript)
+    texts = [transcript.quote(*span) for span in spans]
+    evidence = [Evidence(to_seconds(transcript.pause_before(span.first))) for span in spans]
+    for span, kind in zip(spans, judge(texts, encoder().encode(texts), evidence), strict=True):
+        flag(transcript, FLAGS.get(kind, 0), *span)
+    return transcript
+
+
+def stories_in(transcript, with_reader=True):
     spans = sentences(transcript)
     if with_reader:
-        vectors = encoder().encode([transcript.quote(*span) for span in spans])
-        transcript = with_findings(transcript, spans, vectors, voice_evidence)
-    return cut_stories(transcript, spans, voice_evidence)
+        transcript = with_findings(transcript, spans, encoder().encode([transcript.quote(*span) for span in spans]))
+    return cut_stories(transcript, spans)

@@ -90,7 +90,7 @@ VAGUE_WORDS = frozenset(
     result results piece pieces rest whole total name word words chance detail details aspect context view opinion
     difference position approach opportunity story stories statement comment comments spokesman spokeswoman
     spokesperson caller callers listener listeners slide versus anymore anywhere everywhere somewhere nowhere
-    somehow forever together ahead forward apart alone otherwise overall plus
+    alongside regarding somehow forever together ahead forward apart alone otherwise overall plus
     new old good great big small long short high low little large huge giant tiny massive better best bad worse worst
     bigger biggest larger largest smaller higher highest lower longer older greater greatest early earlier late latest
     recent former current previous prior different important able unable possible impossible likely real true false
@@ -100,5 +100,20 @@ VAGUE_WORDS = frozenset(
     main major full entire complete actual similar various multiple single additional extra further usual normal
     common special significant serious strong fair pretty super quick fast slow close far available necessary
     appropriate worth due willing positive negative okay favorite favourite love loves
+    """.split()
+)
+
+# What follows one of these is an adjective or an adverb.
+DEGREE_WORDS = frozenset("very too so quite rather really pretty totally absolutely extremely fairly how".split())
+
+# Adjectives that their endings do not give away. They can open a key phrase, but are none by themselves.
+ADJECTIVES = frozenset(
+    """
+    key free public local social private federal central foreign legal illegal financial economic domestic global
+    official senior junior young rich poor safe modern popular natural original physical mental digital potential
+    annual daily weekly monthly basic standard regular average active effective expensive cheap heavy light hot cold
+    warm wide deep open dead alive sick healthy busy quiet smart clever fresh clean dirty rare unique direct correct
+    incorrect faster slower stronger weaker cheaper richest online overseas primary internal external
+    relevant efficient consistent independent permanent constant urgent violent present absent nearby upcoming ongoing
     """.split()
 )

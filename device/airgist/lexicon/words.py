@@ -15,7 +15,7 @@ import Stemmer
 
 from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import (
-    ABBREVIATION, AUXILIARY, CONJUNCTION, DETERMINER, NEGATION, PREPOSITION, VAGUE, VERB,
+    ABBREVIATION, ADJECTIVE, DEGREE, AUXILIARY, CONJUNCTION, DETERMINER, NEGATION, PREPOSITION, VAGUE, VERB,
     BREAK,
     CAPITAL,
     FACT,
@@ -53,8 +53,11 @@ _LISTS = {
     VERB: grammar.VERBS,
     NEGATION: grammar.NEGATIONS,
     VAGUE: grammar.VAGUE_WORDS,
+    ADJECTIVE: grammar.ADJECTIVES,
+    DEGREE: grammar.DEGREE_WORDS,
 }
 _VERBAL = re.compile(r".{3,}(?<!e)ed|.{4,}(?<![ip])ly")  # but not "speed", "family" or "supply"
+_ADJECTIVAL = re.compile(r".{3,}(?:ous|ful|less|ible|[^t]able|[^m]ical|ional|atory)")
 _NAME = r"[A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*){1,2}"
 _SIGNATURE = re.compile(
     rf"(?:.{{0,50}}, )?(?:And )?(?:I['’]m|I am|This is|My name is) {_NAME}(?:,? (?:in|with|for) .{{1,30}})?[.!]?"
@@ -121,6 +124,8 @@ def _describe(text: str) -> tuple[str, str, float, int]:
         flags |= CAPITAL
     elif _VERBAL.fullmatch(folded):
         flags |= NOT_A_NOUN | VERB if folded.endswith("ed") else NOT_A_NOUN
+    elif _ADJECTIVAL.fullmatch(folded):
+        flags |= ADJECTIVE
     if any(c.isdigit() for c in folded):
         flags |= FACT
     if text.endswith("."):

@@ -17,13 +17,17 @@ STEPS = {"wikinews": 1, "interviews": 5, "chapters": 3, "meetings": 3}
 
 
 def sentences_of(texts: Sequence[str], encoder: Encoder) -> list[Sentence]:
+    return with_vectors(texts, encoder.encode(texts))
+
+
+def with_vectors(texts: Sequence[str], vectors: Sequence[Floats] | Floats) -> list[Sentence]:
     transcript, spans = Transcript(), []
     for text in texts:
         first = len(transcript)
         for word in text.split():
             transcript.append(make_word(word))
         spans.append(WordSpan(first, len(transcript)))
-    return [Sentence(transcript, span, vector) for span, vector in zip(spans, encoder.encode(texts), strict=True)]
+    return [Sentence(transcript, span, vector) for span, vector in zip(spans, vectors, strict=True)]
 
 
 def store(name: str, arrays: Sequence[Floats]) -> None:

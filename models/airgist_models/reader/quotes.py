@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -14,24 +15,31 @@ from airgist.analysis.reader.quoting import trimmed
 from airgist.analysis.reader.sentence import Sentence, unit
 from airgist.audio import Floats
 from airgist_models.reader.corpus import Document, training_set
-from airgist_models.reader.material import STEPS, layer, sentences_of, store
+from airgist_models.reader.material import STEPS, layer, sentences_of, store, with_vectors
+from airgist_models.reader.spoiling import spoilt
 
 _LABELS = Path(__file__).with_name("quote_labels.tsv")
 _EXAMPLES = Path(__file__).with_name("quote_examples.txt")
 _CHANCE_OF_GRADE = (0.0, 0.65, 1.0)
 _WRITTEN_WEIGHT = 2.5  # the written examples cover the subjects and manners that the sets lack
+_SPOILT_CHANCE, _SPOILT_WEIGHT, _UNSPOILT_WEIGHT = 0.1, 0.2, 1.0
 _VECTOR_SCALE = 2.0  # against the features of wording; the greater, the more a vector may count
 _STANDING_C, _POINT_ALPHA = 0.3, 100.0
 _FEWEST_SENTENCES, _MOST_SENTENCES = 6, 60
 
 
-def train(texts: Path, encoder: Encoder, _: np.random.Generator) -> None:
-    store("standing", [fit_standing(*graded(texts, encoder))])
+class Example(NamedTuple):
+    sentence: Sentence
+    chance: float  # that it is a quote
+    weight: float
+
+
+def train(texts: Path, encoder: Encoder, rng: np.random.Generator) -> None:
+    store("standing", [fit_standing(*with_spoilt(graded(texts, encoder), rng))])
     store("point", [_fit_point(texts, encoder)])
 
 
-def graded(texts: Path, encoder: Encoder) -> tuple[Floats, Floats, Floats]:
-    """Return the labelled sentences' features, their chances of being a quote, and their weights."""
+def graded(texts: Path, encoder: Encoder) -> list[Example]:
     documents = {(name, document.id): document for name in STEPS for document in training_set(texts, name)}
     examples = [(text, int(grade), _WRITTEN_WEIGHT) for grade, text in (line.split(" ", 1) for line in _lines(_EXAMPLES))]
     for name, identity, *grades in (line.split("\t") for line in _lines(_LABELS)):
@@ -39,8 +47,21 @@ def graded(texts: Path, encoder: Encoder) -> tuple[Floats, Floats, Floats]:
             sentences = documents[name, identity].sentences
             examples += [(sentences[int(i)], grade, 1.0) for i in indices.split(",") if i != "-"]
     said, grades_given, weights = zip(*examples, strict=True)
-    rows = [standing.features(trimmed(sentence)) for sentence in sentences_of(said, encoder)]
-    return np.array(rows), np.take(_CHANCE_OF_GRADE, grades_given), np.array(weights)
+    return list(map(Example, sentences_of(said, encoder), np.take(_CHANCE_OF_GRADE, grades_given), weights))
+
+
+def with_spoilt(examples: list[Example], rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
+    """Return the features, chances and weights of the examples, and of spoilt versions of the good ones."""
+    good = [example.sentence for example in examples if example.chance == 1]
+    texts = [sentence.transcript.quote(*sentence.span) for sentence in good]
+    # The good ones gain about the weight that their spoilt versions have, so that the head grows no stingier.
+    examples = examples + [Example(sentence, 1.0, _UNSPOILT_WEIGHT) for sentence in good]
+    for sentence, text in zip(good, texts, strict=True):
+        versions = spoilt(text, texts[rng.integers(len(texts))], rng)
+        for version in with_vectors(versions, [sentence.vector] * len(versions)):
+            examples.append(Example(version, _SPOILT_CHANCE, _SPOILT_WEIGHT))
+    sentences, chances, weights = zip(*examples, strict=True)
+    return np.array([standing.features(trimmed(each)) for each in sentences]), np.array(chances), np.array(weights)
 
 
 def fit_standing(rows: Floats, chances: Floats, weights: Floats) -> Floats:

@@ -1,13 +1,13 @@
 """Chooses what to quote of each sentence: all of it, a clause, or it with the question or sentence that it needs."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from airgist.analysis.reader.sentence import Sentence
-from airgist.analysis.reader.standing import standing_odds
+from airgist.analysis.reader.sentence import Sentence, unit
+from airgist.analysis.reader.standing import features, standing_odds
 from airgist.core.text import words as flag
 from airgist.core.text.sentences import ending
 from airgist.core.text.spans import WordSpan
@@ -20,26 +20,61 @@ _SUBJECT = flag.DETERMINER | flag.PERSONAL | flag.POINTS_BACK | flag.CAPITAL
 _DEGREES = ("many", "much", "far")  # "so many"
 _COORDINATORS = ("and", "but", "so")
 _TRAILERS = ("which", "because", "you", "like", "right", "i")  # after a comma, these open what can be left off
-_RAMBLING_WORDS, _RAMBLING_NEWS_WORDS = 30, 55
+_RAMBLING_WORDS, _RAMBLING_NEWS_WORDS = 30, 45
 _FEWEST_CLAUSE_WORDS = 9
-_MOST_PAIR_WORDS = 50
-_CLAUSE_COST, _PAIR_COST, _QUESTION_COST = 0.5, 0.7, 1.0  # in log odds: a whole sentence is the safest quote
+_ANSWERS = frozenset(("yes", "no", "because", "absolutely", "certainly", "never", "not"))
+_FEWEST_SEQUEL_WORDS, _OPENING_WORDS, _MOST_PAIR_WORDS = 6, 4, 45
+_LEAD_AMONG, _FEWEST_LEAD_WORDS, _SCENE_WORDS, _MOST_LEAD_WORDS = 3, 7, 17, 60
+# In log odds, chosen by reading. A whole sentence is the safest quote, and the head learnt to distrust a question's form.
+_CLAUSE_COST, _PAIR_COST, _QUESTION_GAIN = 0.4, 0.3, 0.5
+_RARE = -12.0  # a background log probability
+_RUN_ON_COST = 0.04  # for each word by which a quote rambles
 
 
 class Choice(NamedTuple):
     span: WordSpan
     odds: float  # the log odds that it stands alone and says something
+    is_lead: bool = False  # it opens a news item
 
 
 def choose_quotes(story: Sequence[Sentence]) -> list[Choice]:
     """Return the best quote for each sentence of one story."""
     alone = [_best_part(sentence) for sentence in story]
-    in_context = standing_odds([trimmed(sentence) for sentence in story], has_context=True)
     chosen = alone[:1]
     for k in range(1, len(story)):
-        pair = _with_context(story[k - 1], alone[k - 1], story[k], float(in_context[k]))
+        pair = _with_context(story[k - 1], alone[k - 1], story[k])
         chosen.append(pair if pair and pair.odds > alone[k].odds else alone[k])
+    lead = next((k for k, sentence in enumerate(story[:_LEAD_AMONG]) if _may_lead(sentence)), None)
+    if lead is not None:
+        chosen[lead] = _lead(story[lead : lead + 2], alone[lead : lead + 2])
     return chosen
+
+
+def _may_lead(sentence: Sentence) -> bool:
+    return bool(sentence.transcript.flags[sentence.span.first] & flag.NEWS) and sentence.n_words >= _FEWEST_LEAD_WORDS
+
+
+def _lead(sentences: Sequence[Sentence], alone: list[Choice]) -> Choice:
+    """Return a news item's opening. A short first sentence often only sets the scene, and the second says who or what."""
+    if len(sentences) > 1 and sentences[0].n_words <= _SCENE_WORDS and _brings_a_name(*sentences):
+        pair = _joined(sentences[0], sentences[1], _MOST_LEAD_WORDS)
+        if pair:
+            return Choice(pair.span, max(choice.odds for choice in alone), is_lead=True)
+    return alone[0]._replace(is_lead=True)
+
+
+def _brings_a_name(before: Sentence, sentence: Sentence) -> bool:
+    """Tell whether a sentence has a rare name of two words or more that the one before lacks."""
+    transcript, (first, stop) = sentence.transcript, sentence.span
+    known = set(transcript.stems[before.span.first : before.span.stop])
+    is_new = [
+        transcript.flags[i] & (flag.CAPITAL | flag.FUNCTION | flag.FACT) == flag.CAPITAL
+        and transcript.stems[i] not in known
+        for i in range(first, stop)
+    ]
+    return any(
+        a and b and min(transcript.backgrounds[i : i + 2]) < _RARE for i, (a, b) in enumerate(pairwise(is_new), first)
+    )
 
 
 def trimmed(sentence: Sentence) -> Sentence:
@@ -63,16 +98,21 @@ def trimmed(sentence: Sentence) -> Sentence:
 
 def _best_part(sentence: Sentence) -> Choice:
     parts = [trimmed(sentence), *_clauses(sentence)]
-    odds = standing_odds([part for part in parts])
+    odds = standing_odds([features(part, is_clause=part.span.stop < sentence.span.stop) for part in parts])
     odds[1:] -= _CLAUSE_COST
+    odds -= [_RUN_ON_COST * max(0, part.n_words - _rambling_words(sentence)) for part in parts]
     best = int(np.argmax(odds))
     return Choice(parts[best].span, float(odds[best]))
+
+
+def _rambling_words(sentence: Sentence) -> int:
+    return _RAMBLING_NEWS_WORDS if sentence.transcript.flags[sentence.span.first] & flag.NEWS else _RAMBLING_WORDS
 
 
 def _clauses(sentence: Sentence) -> list[Sentence]:
     """Return the runs of whole clauses in a rambling sentence."""
     transcript, (first, stop) = sentence.transcript, sentence.span
-    if sentence.n_words <= (_RAMBLING_NEWS_WORDS if transcript.flags[first] & flag.NEWS else _RAMBLING_WORDS):
+    if sentence.n_words <= _rambling_words(sentence):
         return []
     starts, stops = {first}, {stop}
     for i in range(first + 1, stop - 1):
@@ -98,16 +138,29 @@ def _is_complete(clause: Sentence) -> bool:
     return has_verb and not (is_conditional and not ending(transcript.texts[stop - 1]))
 
 
-def _with_context(before: Sentence, its_quote: Choice, sentence: Sentence, odds: float) -> Choice | None:
-    """Return the sentence together with the one before. `odds` are its own, once its pronouns are known."""
+def _with_context(before: Sentence, its_quote: Choice, sentence: Sentence) -> Choice | None:
+    """Return the sentence together with the one before, if it answers that or points back to it."""
+    transcript, (first, stop) = sentence.transcript, sentence.span
+    pair = _joined(before, sentence, _MOST_PAIR_WORDS)
+    if not pair or sentence.n_words < _FEWEST_SEQUEL_WORDS:
+        return None
+    is_question = ending(transcript.texts[first - 1]) == "?"
+    if is_question:
+        words = [fold(text) for text in transcript.texts[first : first + 2]]
+        is_needed = not _ANSWERS.isdisjoint(words) or bool(transcript.flags[first] & flag.FACT)
+    else:
+        is_needed = any(each & flag.POINTS_BACK for each in transcript.flags[first : min(stop, first + _OPENING_WORDS)])
+    if not is_needed:
+        return None
+    odds = float(standing_odds([features(pair, sequel=first)])[0])
+    if is_question:
+        return Choice(pair.span, odds + _QUESTION_GAIN)
+    return Choice(pair.span, min(odds, its_quote.odds) - _PAIR_COST)
+
+
+def _joined(before: Sentence, sentence: Sentence, most_words: int) -> Sentence | None:
+    """Return two sentences as one, unless something parts them or they are too long."""
     span = WordSpan(trimmed(before).span.first, sentence.span.stop)
-    if before.span.stop != sentence.span.first or span.stop - span.first > _MOST_PAIR_WORDS:
+    if before.span.stop != sentence.span.first or span.stop - span.first > most_words:
         return None
-    transcript = sentence.transcript
-    if ending(transcript.texts[before.span.stop - 1]) != "?":
-        is_whole = its_quote.span == trimmed(before).span
-        return Choice(span, min(odds, its_quote.odds) - _PAIR_COST) if is_whole else None
-    question = range(span.first, before.span.stop)
-    if any(transcript.flags[i] & flag.POINTS_BACK for i in question) or len(transcript.content(*before.span)) < 2:
-        return None
-    return Choice(span, odds - _QUESTION_COST)
+    return Sentence(sentence.transcript, span, unit(before.vector + sentence.vector))

@@ -54,4 +54,4 @@ def _findings(story: list[Sentence], subjects: Floats) -> Iterator[tuple[int, Fi
     for sentence, choice, standing, point in zip(story, choices, standings, points - points.mean(), strict=True):
         first = sentence.span.first
         quote = WordSpan(choice.span.first - first, choice.span.stop - first)
-        yield first, Finding(sentence is story[0], quote, float(standing), float(point), meaning)
+        yield first, Finding(sentence is story[0], choice.is_lead, quote, float(standing), float(point), meaning)

@@ -45,32 +45,41 @@ _GROUPS = (
 )
 _GROUP_OF = {word: number for number, group in enumerate(_GROUPS) for word in group.split()}
 _POINTING_GROUPS = range(5)
+_TIMES = ("morn", "afternoon", "even", "week", "weekend", "month", "year", "summer", "winter", "countri")  # stems
+_SUBORDINATORS = ("that", "which", "who", "where", "when", "if", "becaus", "while", "although")  # stems
 _EARLY_WORDS = 5
 _CLASSES = (flag.PREPOSITION, flag.CONJUNCTION, flag.AUXILIARY, flag.VERB, flag.VAGUE, flag.FUNCTION, flag.FACT)
-_SHORT_WORDS, _LONG_WORDS = 9, 30
+_SHORT_WORDS, _LONG_WORDS = 9, 32
 _UNCOMMON = -9.5  # a background log probability
 
 
-def standing_odds(quotes: Sequence[Sentence], has_context: bool = False) -> Floats:
-    """Return the log odds for each. With `has_context`, what its pronouns point to is taken as known."""
-    return head("standing")(np.array([features(quote, has_context) for quote in quotes]))
+def standing_odds(rows: Sequence[Floats]) -> Floats:
+    """Return the log odds for each quote's `features`."""
+    return head("standing")(np.array(rows))
 
 
-def features(quote: Sentence, has_context: bool = False) -> Floats:
-    return np.concatenate([_grouped(quote, has_context), _form(quote), quote.vector], dtype=np.float32)
+def features(quote: Sentence, is_clause: bool = False, sequel: int | None = None) -> Floats:
+    """Describe a quote.
+
+    A clause needs no full stop. If the quote is two sentences, `sequel` is the first word of the second, which may
+    point back to the first or answer it.
+    """
+    return np.concatenate([_grouped(quote, sequel), _form(quote, is_clause, sequel), quote.vector], dtype=np.float32)
 
 
-def _grouped(quote: Sentence, has_context: bool) -> Floats:
+def _grouped(quote: Sentence, sequel: int | None) -> Floats:
     transcript, found = quote.transcript, np.zeros((3, len(_GROUPS)), np.float32)
     said = [i for i in range(*quote.span) if not transcript.flags[i] & flag.FILLER]
     for place, i in enumerate(said):
         group = _GROUP_OF.get(fold(transcript.texts[i]))
-        if group is not None and not (has_context and group in _POINTING_GROUPS):
+        is_known = sequel is not None and i >= sequel and group in _POINTING_GROUPS
+        is_time = transcript.stems[i] == "this" and i + 1 < quote.span.stop and transcript.stems[i + 1] in _TIMES
+        if group is not None and not is_known and not is_time:
             found[min(place, 1) if place < _EARLY_WORDS else 2, group] += 1
     return np.sqrt(found.ravel())
 
 
-def _form(quote: Sentence) -> list[float]:
+def _form(quote: Sentence, is_clause: bool, sequel: int | None) -> list[float]:
     transcript, (first, stop), n_words = quote.transcript, quote.span, quote.n_words
     flags, stems, texts = transcript.flags[first:stop], transcript.stems[first:stop], transcript.texts[first:stop]
     subjects = [i for i in transcript.content(first, stop) if not transcript.flags[i] & (flag.VAGUE | flag.VERB)]
@@ -85,10 +94,12 @@ def _form(quote: Sentence) -> list[float]:
         log(1 + sum(1 for i in subjects if transcript.backgrounds[i] < _UNCOMMON)),
         log(1 + sum(1 for i in subjects if i < first + _EARLY_WORDS)),
         log(1 + n_names),
-        2 * float("?" in map(ending, texts)),
-        float(not ending(texts[-1]) or texts[-1].endswith(("..", "…"))),
+        2 * float("?" in map(ending, transcript.texts[sequel or first : stop])),
+        float(not (is_clause or ending(texts[-1])) or texts[-1].endswith(("..", "…"))),
         float(bool(flags[-1] & flag.FUNCTION)),
         float(not any(each & (flag.AUXILIARY | flag.VERB) for each in flags)),
+        float(_has_main_verb(flags, stems, texts)),
+        float(fold(texts[0]).endswith("ing")),
         float(any(each & flag.FACT for each in flags)),
         float(sum(text.count('"') + text.count("“") + text.count("”") for text in texts) % 2),
         10 * sum(1 for text in texts if text.endswith(",")) / n_words,
@@ -96,3 +107,18 @@ def _form(quote: Sentence) -> list[float]:
         log(1 + sum(1 for a, b in pairs if a == b) + len(pairs) - len(set(pairs))),  # a speaker starts again
         *(float(bool(flags[0] & each)) for each in _CLASSES),
     ]
+
+
+def _has_main_verb(flags: Sequence[int], stems: list[str], texts: list[str]) -> bool:
+    """Tell "A plan that will cut costs failed" from "A plan that will cut costs", as far as the verbs are known."""
+    is_inner = in_verbs = False
+    for k, each in enumerate(flags):
+        is_verb = bool(each & (flag.AUXILIARY | flag.VERB))
+        if stems[k] in _SUBORDINATORS:
+            is_inner = True
+        elif is_verb and not in_verbs and not fold(texts[k]).endswith("ing") and stems[k - 1] != "to":
+            if not is_inner:
+                return True
+            is_inner = False
+        in_verbs = is_verb or (in_verbs and bool(each & flag.NEGATION))
+    return False

@@ -9,6 +9,7 @@ from airgist.core.summary.methods.settings import Settings
 from airgist.core.summary.selection import best_first
 from airgist.core.summary.story import Story
 from airgist.core.text.confidence import log_confidence
+from airgist.core.text.sentences import is_initials
 from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import (
     AUXILIARY,
@@ -35,18 +36,19 @@ _BEST_WORDS = (8, 11)
 _SENTENCES_TRIED = 12
 _SENTENCE_WORDS = 14
 _KEY_STEMS = 4  # a span that holds this many of the best stems scores 1
-SUBJECT, SENTENCE, STATEMENT = 1.6, 0.7, 0.25
+SUBJECT, SENTENCE, STATEMENT = 1.3, 0.9, 0.35
 SHORT, LONG, DOUBT = 0.06, 0.07, 1.0  # for each word too few or too many, and for the mean log confidence
 PRONOUN, SPEAKER, STUMBLE, COMMA = 0.3, 0.12, 0.25, 0.12
 # What it costs to start or stop at each kind of place.
-_AT_A_CLAUSE, _AT_A_PHRASE, _AT_A_POOR_PLACE, _UNASSERTED, _ANYWHERE = 0.1, 0.25, 0.7, 0.8, 2.0
+_AT_A_CLAUSE, _AT_A_PHRASE, _AT_AN_OBJECT, _AT_A_POOR_PLACE = 0.1, 0.25, 0.5, 0.7
+_UNASSERTED, _ANYWHERE = 0.8, 2.0
 _MARKS = ",;:.!?-–—…\"”"
 _REPORTING = ("say", "said", "think", "believ", "mean", "know", "show", "found", "warn")
 
 
 def headline(story: Story) -> WordSpan:
     """Return a span within one of the story's sentences."""
-    weights = key_stems([story])
+    weights = {stem: weight * weight for stem, weight in key_stems([story]).items()}  # so that the best stand out
     full = sum(sorted(weights.values())[-_KEY_STEMS:]) or 1.0
     worths = sentence_worth(story, Settings(), _SENTENCE_WORDS)
     best, best_score = None, 0.0
@@ -61,12 +63,22 @@ def headline(story: Story) -> WordSpan:
     return best
 
 
+def headline_text(transcript: Transcript, span: WordSpan) -> str:
+    """Return a headline's words as they are shown: without fillers, a closing comma or full stop, or a lone quotation mark."""
+    text = transcript.quote(*span)
+    if (text.count('"') + text.count("“") + text.count("”")) % 2:
+        text = "".join(letter for letter in text if letter not in '"“”')
+    last = text.split()[-1] if text else ""
+    return text if is_initials(last) and last.endswith(".") else text.rstrip(",;:.- ")
+
+
 def _phrases(transcript: Transcript, sentence: WordSpan) -> list[tuple[WordSpan, float]]:
     """Return the sentence's spans that might be headlines, each with the cost of its faults. There is at least one."""
     opening = WordSpan(sentence.first, min(sentence.stop, sentence.first + _BEST_WORDS[1]))
     found = [(opening, _ANYWHERE + _faults(transcript, opening))]
     stop_costs = [_stop_cost(transcript, i + 1, sentence) for i in range(*sentence)]
     for first in range(*sentence):
+        is_object = first > sentence.first and _takes_an_object(transcript, first - 1)
         start_cost = _start_cost(transcript, first, sentence)
         if start_cost is None:
             continue
@@ -74,8 +86,24 @@ def _phrases(transcript: Transcript, sentence: WordSpan) -> list[tuple[WordSpan,
             stop_cost = stop_costs[stop - 1 - sentence.first]
             if stop_cost is not None:
                 span = WordSpan(first, stop)
-                found.append((span, start_cost + stop_cost + _faults(transcript, span)))
+                cost = start_cost + stop_cost + _faults(transcript, span)
+                found.append((span, cost + _AT_A_POOR_PLACE if is_object and _runs_on(transcript, span) else cost))
     return found
+
+
+def _takes_an_object(transcript: Transcript, i: int) -> bool:
+    is_open = not _is_marked(transcript, i) and transcript.stems[i] not in _REPORTING
+    return is_open and bool(transcript.flags[i] & (PREPOSITION | AUXILIARY | VERB))
+
+
+def _runs_on(transcript: Transcript, span: WordSpan) -> bool:
+    """Tell whether a span that starts at an object goes past it, into a clause that it is not the subject of."""
+    for i in range(span.first, span.stop - 1):
+        if transcript.stems[i] in ("that", "who", "which"):
+            return False
+        if _is_marked(transcript, i) or transcript.flags[i] & AUXILIARY:
+            return True
+    return False
 
 
 def _start_cost(transcript: Transcript, i: int, sentence: WordSpan) -> float | None:
@@ -89,12 +117,14 @@ def _start_cost(transcript: Transcript, i: int, sentence: WordSpan) -> float | N
         return _AT_A_PHRASE if flags[i] & PREPOSITION else 0.0
     if flags[i] & PREPOSITION or (flags[i] & FUNCTION and not flags[i] & (DETERMINER | PERSONAL)):
         return None
-    if _is_marked(transcript, i - 1) or transcript.stems[i - 1] in _REPORTING or transcript.stems[i - 1] == "that":
-        cost = _AT_A_CLAUSE
-    elif flags[i - 1] & (CONJUNCTION | PREPOSITION | AUXILIARY | VERB) and transcript.stems[i - 1] != "to":
+    if transcript.stems[i - 1] in ("why", "how", "what", "which", "who"):
+        cost = _AT_A_POOR_PLACE
+    elif _is_marked(transcript, i - 1) or transcript.stems[i - 1] in _REPORTING or transcript.stems[i - 1] == "that":
+        cost = _AT_A_CLAUSE if flags[i] & (DETERMINER | PERSONAL) or flags[i - 1] & (VERB | FUNCTION) else _AT_A_PHRASE
+    elif flags[i - 1] & CONJUNCTION and flags[i] & (DETERMINER | PERSONAL | CAPITAL):
         cost = _AT_A_PHRASE
-    elif flags[i] & DETERMINER:
-        cost = _AT_A_PHRASE
+    elif flags[i] & DETERMINER or (flags[i - 1] & (PREPOSITION | AUXILIARY | VERB) and transcript.stems[i - 1] != "to"):
+        cost = _AT_AN_OBJECT
     else:
         return None
     while i > sentence.first and not _is_marked(transcript, i - 1):
@@ -118,8 +148,10 @@ def _stop_cost(transcript: Transcript, stop: int, sentence: WordSpan) -> float |
         return _AT_A_CLAUSE / 2
     if transcript.stems[stop] == "of" or (last & (NOT_A_NOUN | VAGUE) and not last & FACT):
         return _AT_A_POOR_PLACE if after & (PREPOSITION | CONJUNCTION) else None
+    if transcript.stems[stop] in ("and", "or", "to", "than"):
+        return _AT_A_CLAUSE + _AT_A_PHRASE
     if after & (PREPOSITION | CONJUNCTION):
-        return _AT_A_PHRASE if transcript.stems[stop] in ("to", "and", "or", "than") else _AT_A_CLAUSE
+        return _AT_A_CLAUSE
     if after & (AUXILIARY | VERB) or (after & FACT and after & VAGUE):
         return _AT_A_PHRASE
     return _AT_A_POOR_PLACE if after & FUNCTION else None
@@ -140,7 +172,7 @@ def _faults(transcript: Transcript, span: WordSpan) -> float:
             cost += STUMBLE
         if i < stop - 1 and _is_marked(transcript, i):
             cost += COMMA
-        has_verb = has_verb or bool(flags[i] & (AUXILIARY | VERB) and i > first)
+        has_verb = has_verb or bool(flags[i] & (AUXILIARY | VERB) and i > first and not bare(transcript.texts[i]).endswith("ing"))
         has_subject = has_subject or (transcript.is_content(i) and not flags[i] & (VAGUE | VERB))
     return cost if has_verb else cost + STATEMENT
 

@@ -6,19 +6,21 @@ from math import log
 from airgist.core.summary.story import Story
 from airgist.core.text.sentences import is_initials
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import ABBREVIATION, CAPITAL, AUXILIARY, DETERMINER, FUNCTION, FACT, NOT_A_NOUN, PERSONAL, VAGUE, VERB, UNKNOWN, Transcript, bare
+from airgist.core.text.words import ABBREVIATION, CAPITAL, ADJECTIVE, DEGREE, PREPOSITION, AUXILIARY, DETERMINER, FUNCTION, FACT, NOT_A_NOUN, PERSONAL, VAGUE, VERB, UNKNOWN, Transcript, bare
 
 SURE = 0.6  # a key word must have been heard at least once with this confidence
 # Chosen on every second document of the key phrase set, and by reading.
 NAME = 1.15  # how much more a name counts
 EARLY = 0.5  # and a word that comes at the start of its story
 VERBAL = 0.5  # how much less one that is seldom a noun
+ACTOR = 0.6  # and, in a headline, the name of someone who speaks or acts
 PHRASE_SHARE = 0.6  # a word gives way to a phrase that holds this share of its uses
 NAME_SHARE = 0.34  # and a surname to the full name
 RARITY = 8.0  # nats of background log probability between the commonest content words and the rare ones
 _COMMONEST, _COMMON, _UNCOMMON = -4, -9, -11  # background log probabilities
 _LEAST_RARITY = 0.1
 _LONGEST_NAME = 3  # words
+_OF_A_PLACE, _SHORTEST_PLACE = ("n", "an", "ian", "i", "es"), 4  # endings of stems, and letters
 _SCORE_STEPS = 10000
 _OPENING_SPELLING, _VERBAL_SPELLING = 0.4, 0.5  # the vote on spelling of a sentence's first word, and of a verb
 
@@ -70,17 +72,30 @@ def keywords(stories: list[Story], n_wanted: int = 10) -> list[str]:
             break
         spans = _usual_phrase(transcript, uses.places(entry % len(transcript)), openers)
         stems = transcript.stems[spans[0].first : spans[0].stop]
-        if not any(part in used for part in stems) and _names_a_subject(transcript, spans, openers):
+        if not any(_is_akin(part, other) for part in stems for other in used) and _names_a_subject(transcript, spans, openers):
             used.update(stems)
             chosen.append(_spelling(transcript, spans, openers))
     return chosen
 
 
 def key_stems(stories: list[Story]) -> dict[str, float]:
-    """Return the score of each stem that may be part of a key word."""
+    """Return how much each stem tells of the subject. A name that mostly says or does things tells less."""
     transcript, uses = stories[0].transcript, _Uses(stories)
     openers = {first for story in stories for first, _ in story.spans}
-    return {stem: _score(transcript, uses, last, openers) for stem, last in uses.last.items()}
+    weights = {}
+    for stem, last in uses.last.items():
+        places = uses.places(last)
+        weights[stem] = _score(transcript, uses, last, openers)
+        if _is_name(transcript, places, openers):
+            acts = [i for i in places if i + 1 < len(transcript) and transcript.flags[i + 1] & (VERB | AUXILIARY)]
+            weights[stem] *= 1 - ACTOR * len(acts) / len(places)
+    return weights
+
+
+def _is_akin(a: str, b: str) -> bool:
+    """Tell whether two stems are one, or differ as "Brazil" and "Brazilian" do."""
+    short, long = (a, b) if len(a) < len(b) else (b, a)
+    return a == b or (long.startswith(short) and long[len(short) :] in _OF_A_PLACE and len(short) >= _SHORTEST_PLACE)
 
 
 def _names_a_subject(transcript: Transcript, spans: list[WordSpan], openers: set[int]) -> bool:
@@ -94,11 +109,11 @@ def _is_noun(transcript: Transcript, i: int, openers: set[int]) -> bool:
     flags = transcript.flags
     before = flags[i - 1] if _joined(transcript, i, openers) else 0
     after = flags[i + 1] if _joined(transcript, i + 1, openers) else 0
-    if flags[i] & (VERB | NOT_A_NOUN):
+    if flags[i] & (VERB | NOT_A_NOUN | ADJECTIVE):
         return False
     if before & DETERMINER:
         return True
-    return not (before & (PERSONAL | AUXILIARY) or after & DETERMINER)
+    return not (before & (PERSONAL | AUXILIARY | DEGREE) or after & DETERMINER)
 
 
 def _may_be_key(transcript: Transcript, i: int) -> bool:

@@ -66,14 +66,14 @@ class Story:
         if not finding:
             return span
         first, stop = span.first + finding.quote.first, span.first + finding.quote.stop
-        return WordSpan(first, stop) if self.spans[0].first <= first and stop <= span.stop else span
+        return WordSpan(first, stop) if self.spans[0].first <= first and stop <= self.spans[-1].stop else span
 
     def standing_of(self, quote: WordSpan) -> float | None:
-        """Return the standing of the sentence in which a quote ends, if the reader has read it."""
+        """Return the standing of the sentence that gave a quote, if the reader has read it."""
         for span in self.spans:
-            if quote.stop <= span.stop:
-                finding = self.finding(span)
-                return finding.standing if finding else None
+            finding = self.finding(span)
+            if finding and quote in (span, self.quote_of(span)):
+                return finding.standing
         return None
 
     def terms(self, span: WordSpan) -> list[str]:

@@ -2,7 +2,7 @@
 
 from airgist.core.summary.boundaries import LOOK_AHEAD_WORDS, READER_LOOK_AHEAD_WORDS, StoryCutter
 from airgist.core.summary.methods.acoustic import ngrams
-from airgist.core.summary.methods.gist import gist, opens_news
+from airgist.core.summary.methods.gist import gist
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.summary.selection import best_first, by_length, by_quota
 from airgist.core.summary.story import SERVICES, Story, is_programme, kind_at
@@ -90,7 +90,7 @@ def is_quotable(story: Story, span: WordSpan) -> bool:
     finding = story.finding(span)
     if not finding or kind_at(story.transcript, span.first) in SERVICES:
         return True
-    return finding.standing >= (_QUOTABLE_OPENING if opens_news(story, span) else QUOTABLE)
+    return finding.standing >= (_QUOTABLE_OPENING if finding.is_lead else QUOTABLE)
 
 
 def _refined_first(transcript: Transcript, ranked: list[WordSpan]) -> list[WordSpan]:

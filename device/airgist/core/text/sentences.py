@@ -1,7 +1,7 @@
 """Cuts a transcript into sentences, by punctuation and by pauses."""
 
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import ABBREVIATION, BREAK, CAPITAL, FACT, FUNCTION, SHORTENED, Transcript, bare
+from airgist.core.text.words import ABBREVIATION, AUXILIARY, CONJUNCTION, LINK, PERSONAL, POINTS_BACK, PREPOSITION, BREAK, CAPITAL, FACT, FUNCTION, SHORTENED, Transcript, bare
 from airgist.core.units import to_samples
 
 _ENDINGS = ".!?…。!?\u061f\u0964\u037e"  # the last are Arabic, Hindi and Greek
@@ -61,8 +61,11 @@ def _starts_sentence(transcript: Transcript, i: int, opening: int) -> bool:
         return _opens_after_shortened(transcript, i)
     if bare(before) == "No" and transcript.stems[i][0].isdigit():
         return False
-    if transcript.flags[opening] & CAPITAL and transcript.texts[i].islower() and _looks_shortened(transcript, i - 1):
-        return False
+    if transcript.flags[opening] & CAPITAL and transcript.texts[i].islower() and mark == ".":
+        # A recogniser may put a full stop where its window ends, and then go on with the sentence.
+        goes_on = flags & (CONJUNCTION | PREPOSITION | AUXILIARY) and not flags & (LINK | PERSONAL | POINTS_BACK)
+        if goes_on or transcript.stems[i] == "that" or _looks_shortened(transcript, i - 1):
+            return False
     # A quotation or a trailing off can be followed by the rest of its sentence: "Why?" she asked.
     may_go_on = before[-1] != mark or mark == "…" or before.endswith("..")
     return bool(flags & CAPITAL) or not may_go_on

@@ -27,6 +27,8 @@ AUXILIARY = 1 << 21  # "is", "would", "we've"
 VERB = 1 << 22  # any other word that is nearly always a verb
 NEGATION = 1 << 23  # what follows it is not asserted: "never", "if", "denied"
 VAGUE = 1 << 24  # never names a subject: "sir", "hundreds", "great"
+ADJECTIVE = 1 << 25
+DEGREE = 1 << 26  # comes before an adjective: "very", "too"
 # Flags that come from the source.
 BREAK = 16  # a paragraph, speaker or programme item starts here
 ADVERT = 32
@@ -47,13 +49,14 @@ _MARKS = ".,;:!?\"'()[]{}<>*_-/…“”‘’«»\u2039\u203a„\u201a—–¿�
 class Finding:
     """What the reader found in one sentence. It is kept with the sentence's first word."""
 
-    __slots__ = ("meaning", "opens_story", "quote", "standing", "worth")
+    __slots__ = ("is_lead", "meaning", "opens_story", "quote", "standing", "worth")
 
     def __init__(
-        self, opens_story: bool, quote: "WordSpan", standing: float, worth: float, meaning: "array[int]"
+        self, opens_story: bool, is_lead: bool, quote: "WordSpan", standing: float, worth: float, meaning: "array[int]"
     ) -> None:
         self.opens_story = opens_story
-        self.quote = quote  # counted from that word: a clause may start later, and a question that it needs earlier
+        self.is_lead = is_lead  # its quote is the opening of a news item
+        self.quote = quote  # counted from that word: it may be a clause, or take in the sentence before or after
         self.standing = standing  # the probability that the quote stands alone and says something
         self.worth = worth  # how well it states its story's point, in standard deviations
         self.meaning = meaning  # of its story, whose sentences share one vector of signed bytes

@@ -11,7 +11,7 @@ from airgist.core.summary.story import Story, dot
 from airgist.core.text.confidence import log_confidence
 from airgist.core.text.sentences import ending
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import CAPITAL, FACT, FILLER, FUNCTION, LINK, NEWS, PERSONAL, POINTS_BACK, Transcript
+from airgist.core.text.words import CAPITAL, FACT, FILLER, FUNCTION, LINK, PERSONAL, POINTS_BACK, Transcript
 
 TOPIC = 1.0  # words that recur, the rarer the better
 PHRASES = 1.2  # pairs of words that recur
@@ -24,7 +24,7 @@ DOUBT = 4.0  # the least that more than halves the errors of a summary of noisy 
 # These count where the reader has read the story.
 POINT = 0.2  # stating its point
 STANDING = 0.6  # standing alone and saying something
-NEWS_OPENING = 0.5  # being the first sentence of a news item, and standing alone
+NEWS_OPENING = 0.9  # being the opening of a news item, and standing alone
 REDUNDANCY = 0.35
 REPETITION, _SAID_AGAIN = 4, 0.6  # the further cost of sharing more than this share of terms with a sentence taken
 # Scores are means over a sentence's words, but not over fewer than this. When sentences are counted
@@ -32,6 +32,7 @@ REPETITION, _SAID_AGAIN = 4, 0.6  # the further cost of sharing more than this s
 _LEAST_WORDS, _LEAST_WORDS_BY_COUNT = 14, 24
 _LONGEST_WORDS = 45
 _LEAD_WORDS = 150
+_ITEM_WORDS = 250  # a shorter news story is an item of a bulletin, whose opening always tells the most
 # In a brief item too few words recur to go by, and its first sentence is nearly always its point.
 _FEWEST_SENTENCES, _BRIEF_LEAD_WORDS = 8, 25
 _SUBJECTS = ("he", "she", "they")  # before any name, these leave the reader asking who
@@ -112,8 +113,8 @@ def sentence_worth(story: Story, settings: Settings, least_words: int) -> list[f
         finding = story.finding(span)
         if finding:
             form += POINT * finding.worth + STANDING * finding.standing
-            if opens_news(story, span):
-                form += NEWS_OPENING * order * finding.standing**0.5
+            if finding.is_lead:
+                form += NEWS_OPENING * (1.0 if story.n_words < _ITEM_WORDS else order) * finding.standing**0.5
         scores.append(
             content
             + early
@@ -124,12 +125,6 @@ def sentence_worth(story: Story, settings: Settings, least_words: int) -> list[f
     return scores
 
 
-def opens_news(story: Story, span: WordSpan) -> bool:
-    """Tell whether the reader found that this sentence opens a news item."""
-    finding = story.finding(span)
-    return bool(finding and finding.opens_story and story.transcript.flags[span.first] & NEWS)
-
-
 def _doubt(story: Story, span: WordSpan) -> float:
     """Return minus the mean log confidence of what would be quoted.
 
@@ -137,7 +132,8 @@ def _doubt(story: Story, span: WordSpan) -> float:
     """
     transcript, (first, stop) = story.transcript, story.quote_of(span)
     words = range(first, stop)
-    spared = CAPITAL if opens_news(story, span) else 0
+    finding = story.finding(span)
+    spared = CAPITAL if finding and finding.is_lead else 0
     return -sum(log_confidence(transcript, i) for i in words if not transcript.flags[i] & spared) / len(words)
 
 
