@@ -8,7 +8,7 @@ import numpy as np
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.text.words import REFINED
 from airgist.recognition.catalogue import DEFAULT_MODEL
-from airgist_host.analysis import Choices, summarise_recording
+from airgist_host.results import Choices, summarise_recording
 from airgist_host.evaluation.pairing import pairs
 from airgist_host.evaluation.summaries import rouge, within_budget
 from airgist_host.evaluation.words import OVERALL, count_errors

@@ -11,7 +11,7 @@ import numpy as np
 from airgist.audio import SAMPLE_RATE
 from airgist.card.words_log import read_text
 from airgist.core.text.segments import SPOKEN_KINDS
-from airgist_host.analysis import Choices, summarise_recording
+from airgist_host.results import Choices, summarise_recording
 from airgist_models.radio import channels
 from airgist_models.radio.effects import at_level, at_speed
 from tests.bench import corpus, peers

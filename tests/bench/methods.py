@@ -9,7 +9,7 @@ from airgist.analysis.ranking.ranker import METHODS, Archive
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.summary.story import Story
 from airgist.core.text.spans import WordSpan
-from airgist_host.analysis import Choices, summarise_recording
+from airgist_host.results import Choices, summarise_recording
 from airgist_host.evaluation.summaries import rouge, within_budget
 from airgist_models.radio import channels
 from airgist_models.radio.effects import at_level

@@ -5,7 +5,7 @@ import argparse
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE
-from airgist_host.analysis import stories_of
+from airgist_host.results import stories_of
 from tests.bench import corpus
 from tests.bench.processes import table
 from tests.inputs import gather, run_pipeline

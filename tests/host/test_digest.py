@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from airgist.audio.encoding import write_audio
-from airgist_host.analysis import stories_of
+from airgist_host.results import stories_of
 from airgist_models.radio.effects import mix
 from tests.adverts import ADVERTS, NOTICES
 from tests.inputs import BULLETIN, DAY, airgist, json_lines, speak, tune, typed

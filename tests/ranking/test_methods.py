@@ -12,7 +12,7 @@ from airgist.analysis.ranking.ranker import METHODS, Archive, Context
 from airgist.core.summary.methods.settings import INDEXES, Length, Settings
 from airgist.core.summary.story import Story
 from airgist.lexicon.subwords import subwords
-from airgist_host.analysis import stories_of
+from airgist_host.results import stories_of
 from tests.core.made_up import story
 from tests.inputs import BULLETIN_TEXT, typed
 

@@ -52,7 +52,8 @@ class PackedWords(TypedDict):
     level_dbfs: NotRequired[int]
     snr_db: NotRequired[int]
     band: NotRequired[str]
-    voice: NotRequired[str]
+    voice: NotRequired[str | None]
+    end: NotRequired[int]  # in the owner's log only
 
 
 class Hit(TypedDict):
@@ -91,7 +92,21 @@ class StoryRecord(TypedDict):
     end: int
     keywords: list[str]
     summary: list[PassageRow]
+    headline: NotRequired[tuple[int, int]]  # offset, length
+    kind: NotRequired[str]
+    meaning: NotRequired[str]
+    standings: NotRequired[list[int]]
     refined: NotRequired[bool]
+
+
+class LabelsRecord(TypedDict):
+    type: Literal["labels"]
+    start: int
+    end: int
+    adverts: list[AdvertRow]
+    patter: list[tuple[int, int]]  # start, end
+    method: str
+    per_minute: float
 
 
 class RevisionRecord(TypedDict):
@@ -103,7 +118,14 @@ class RevisionRecord(TypedDict):
     hits: NotRequired[list[Hit]]
 
 
-WordsRecord = StepRecord | StoryRecord | RevisionRecord
+WordsRecord = StepRecord | StoryRecord | LabelsRecord | RevisionRecord
+
+
+class Example(TypedDict):
+    """A sentence that the owner has marked, from which the reader learns."""
+
+    text: str
+    advert: bool
 
 
 class PassedGapRecord(TypedDict):

@@ -1,16 +1,17 @@
-"""The records of `words.log`. One `heard` record is one step of the worker: it is there whole, or not at all."""
+"""Reads and writes what `words.log` holds: words, segments, labels, stories and their revisions."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Any, cast
+from typing import NamedTuple, cast
 
 from airgist.card.layout import Card, Place, Reel
-from airgist.card.logs import Record, read_records, read_typed
-from airgist.card.records import RevisionRecord, StepRecord
-from airgist.card.steps import TICK_SAMPLES as TICK_SAMPLES
-from airgist.card.steps import joined_steps
-from airgist.core.text.segments import TELEPHONE, Segment, flag_adverts, tidy, with_adverts
+from airgist.card.logs import read_records, read_typed
+from airgist.card.records import AdvertRow, PackedWords, StepRecord, WordsRecord
+from airgist.card.steps import TICK_SAMPLES, joined_steps
+from airgist.core.text.segments import Segment, flag_adverts, tidy, with_adverts
+from airgist.core.text.spans import SampleSpan
 from airgist.core.text.words import REFINED, UNKNOWN, UNTIMED, Transcript, Word
 from airgist.core.units import to_samples
 
@@ -20,26 +21,33 @@ REVISED_REELS = 2  # a second pass adds only to the last so many logs of words
 LONGEST_STEP = to_samples(700)  # a step is logged in the reel where it starts, and can reach this far into the next
 
 
-def pack_words(words: list[Word], origin: int, language: str) -> dict[str, Any]:
+class Revision(NamedTuple):
+    """Words that stand for those that start within a span."""
+
+    start: int
+    end: int
+    words: list[Word]
+
+
+def pack_words(words: list[Word], origin: int, language: str) -> PackedWords:
     """Pack words by column, each time as a step from the one before, which deflates to about eight bytes a word."""
     ticks = [0, *((position - origin) // TICK_SAMPLES for word in words for position in (word.start, word.end))]
     steps = [b - a for a, b in pairwise(ticks)]
-    percents = [None if word.confidence == UNKNOWN else round(100 * word.confidence) for word in words]
-    unusual = {"language": language} if language != "en" else {}
-    return (
-        unusual
-        | ({"timed": False} if any(word.flags & UNTIMED for word in words) else {})
-        | {
-            "start": origin,
-            "text": " ".join(word.text for word in words),
-            "pauses": steps[::2],
-            "lengths": steps[1::2],
-            "confidence": percents,
-        }
+    packed = PackedWords(
+        start=origin,
+        text=" ".join(word.text for word in words),
+        pauses=steps[::2],
+        lengths=steps[1::2],
+        confidence=[None if word.confidence == UNKNOWN else round(100 * word.confidence) for word in words],
     )
+    if language != "en":
+        packed["language"] = language
+    if any(word.flags & UNTIMED for word in words):
+        packed["timed"] = False
+    return packed
 
 
-def unpack_words(chunk: Mapping[str, Any]) -> Iterator[Word]:
+def unpack_words(chunk: PackedWords) -> Iterator[Word]:
     from airgist.lexicon.words import make_word  # the recorder and the supervisor read logs too, and stay small
 
     steps = (step for pair in zip(chunk["pauses"], chunk["lengths"], strict=True) for step in pair)
@@ -53,15 +61,8 @@ def unpack_words(chunk: Mapping[str, Any]) -> Iterator[Word]:
         yield word
 
 
-def heard_again(record: Mapping[str, Any], flags: int = 0) -> list[Word]:
-    words = [word for chunk in record["chunks"] for word in unpack_words(chunk)]
-    for word in words:
-        word.flags |= flags
-    return words
-
-
-def replaced(transcript: Transcript, revisions: list[tuple[int, int, list[Word]]]) -> Transcript:
-    """Each revision's words stand for those that start within its span. The latest wins."""
+def replaced(transcript: Transcript, revisions: Iterable[Revision]) -> Transcript:
+    """Return the transcript with each revision made in turn."""
     words = [transcript[i] for i in range(len(transcript))]
     for start, end, new in revisions:
         first, stop = (bisect_left(words, position, key=lambda word: word.start) for position in (start, end))
@@ -81,52 +82,73 @@ def place_after(step: StepRecord | None) -> Place | None:
     return Place(step["run"], step["end"]) if step else None
 
 
+def read_words_log(reel: Reel) -> list[WordsRecord]:
+    return cast(list[WordsRecord], read_records(reel.words_log))
+
+
+def adverts_in(records: Iterable[WordsRecord]) -> list[AdvertRow]:
+    """Return the adverts that some records label, which may lie in earlier reels."""
+    labelling = (record for record in records if record["type"] == "labels" or record["type"] == "heard")
+    return [row for record in labelling for row in record.get("adverts", ())]
+
+
 class RunText:
     """The words, segments and stories of some reels of one run, with the adverts labelled."""
 
-    def __init__(self, run: str, records: list[Record], adverts: list[tuple[int, int]]) -> None:
-        steps = joined_steps(cast(StepRecord, record) for record in records if record["type"] == "heard")
-        revisions = [cast(RevisionRecord, record) for record in records if record["type"] == "again"]
-        self.run = run
-        hits = (hit for record in (*steps, *revisions) for hit in record.get("hits", ()))
+    def __init__(
+        self, run: str, records: list[WordsRecord], adverts: list[SampleSpan], within: SampleSpan | None = None
+    ) -> None:
+        """With `within`, only the words that start there are kept."""
+        steps = joined_steps(record for record in records if record["type"] == "heard")
+        self.run, self._within = run, within
+        self._revisions = [record for record in records if record["type"] == "again"]
+        self._chunks = [chunk for step in steps for chunk in step["chunks"]]
+        hits = [hit for step in steps for hit in step.get("hits", ())]
+        hits += [hit for revision in self._revisions for hit in revision.get("hits", ())]
         self.hits = sorted(hits, key=lambda hit: hit["start"])
         latest_stories = {record["start"]: record for record in records if record["type"] == "story"}
         self.stories = [latest_stories[start] for start in sorted(latest_stories)]
-        self._chunks = [chunk for record in steps for chunk in record["chunks"]]
-        self.transcript = Transcript(word for chunk in self._chunks for word in unpack_words(chunk))
-        if revisions:
-            self.transcript = replaced(
-                self.transcript, [(r["start"], r["end"], heard_again(r, REFINED)) for r in revisions]
-            )
-        self.segments = tidy(with_adverts([Segment(*row) for record in steps for row in record["segments"]], adverts))
-        flag_adverts(self.transcript, self.segments)
+        self.labels = [record for record in records if record["type"] == "labels"]
+        self.segments = tidy(with_adverts([Segment(*row) for step in steps for row in step["segments"]], adverts))
 
-    @property
-    def calls(self) -> list[tuple[int, int]]:
-        return [(segment.start, segment.end) for segment in self.segments if segment.kind == TELEPHONE]
+    @cached_property
+    def transcript(self) -> Transcript:
+        """The words are unpacked only when they are wanted, since that is most of the work."""
+        transcript = Transcript(word for chunk in self._chunks for word in unpack_words(chunk))
+        if self._revisions:
+            revisions = (Revision(r["start"], r["end"], _refined_words(r["chunks"])) for r in self._revisions)
+            transcript = replaced(transcript, revisions)
+        flag_adverts(transcript, self.segments)
+        return _between(transcript, *self._within) if self._within else transcript
 
     def language_at(self, position: int) -> str:
-        return next((c.get("language", "en") for c in reversed(self._chunks) if c["start"] <= position), "en")
+        i = bisect_right(self._chunks, position, key=lambda chunk: chunk["start"])
+        return self._chunks[max(0, i - 1)].get("language", "en") if self._chunks else "en"
 
     def words_between(self, start: int, end: int) -> Transcript:
-        words = self.transcript
-        return Transcript(words[i] for i in range(bisect_left(words.starts, start), bisect_left(words.starts, end)))
+        return _between(self.transcript, start, end)
 
-    def summary(self, story: Record) -> list[tuple[int, int]]:
-        """Return where each of its passages starts and ends, the best first."""
-        starts = (story["start"] + TICK_SAMPLES * offset for offset, _, _ in story["summary"])
-        return [(start, start + TICK_SAMPLES * row[1]) for start, row in zip(starts, story["summary"], strict=True)]
 
-    def quote(self, start: int, end: int) -> str:
-        return self.transcript.quote(*(bisect_left(self.transcript.starts, position) for position in (start, end)))
+def _between(words: Transcript, start: int, end: int) -> Transcript:
+    first, stop = bisect_left(words.starts, start), bisect_left(words.starts, end)
+    return words if stop - first == len(words) else Transcript(words[i] for i in range(first, stop))
+
+
+def _refined_words(chunks: list[PackedWords]) -> list[Word]:
+    words = [word for chunk in chunks for word in unpack_words(chunk)]
+    for word in words:
+        word.flags |= REFINED
+    return words
 
 
 def read_text(reels: Iterable[Reel]) -> list[RunText]:
-    records: dict[str, list[Record]] = {}
-    adverts: dict[str, list[tuple[int, int]]] = {}
+    """Return the text of each run that has records in these reels."""
+    records: dict[str, list[WordsRecord]] = {}
     for reel in reels:
-        for record in read_records(reel.words_log):
-            records.setdefault(reel.run, []).append(record)
-            for run, start, end in record.get("adverts", ()):
-                adverts.setdefault(run, []).append((start, end))
-    return [RunText(run, some, adverts.get(run, [])) for run, some in records.items()]
+        if some := read_words_log(reel):
+            records.setdefault(reel.run, []).extend(some)
+    adverts = [row for some in records.values() for row in adverts_in(some)]
+    return [
+        RunText(run, some, [SampleSpan(start, end) for other, start, end in adverts if other == run])
+        for run, some in records.items()
+    ]

@@ -98,22 +98,6 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, fold(text)))
 
 
-def mark_patter(transcript: Transcript, sentences: list[WordSpan]) -> None:
-    """Flag greetings, station names, hand-overs and sign-offs. A long sentence has more in it than that."""
-    for first, stop in sentences:
-        texts = transcript.texts[first:stop]
-        text = " ".join(texts)
-        if len(texts) > _MOST_PATTER_WORDS or not (
-            _SIGNATURE.fullmatch(text) or english.PATTER_WORDING.search(" ".join(map(fold, texts)))
-        ):
-            # The sentence stays, but who reported it is not what it is about.
-            byline = _BYLINE.search(text)
-            stop = first + text.count(" ", 0, byline.end()) + 1 if byline else first
-            first += max(1, text.count(" ", 0, byline.start())) if byline else 0
-        for i in range(first, stop):
-            transcript.flags[i] |= PATTER
-
-
 @lru_cache(maxsize=20_000)
 def _describe(text: str) -> tuple[str, str, float, int]:
     plain, folded = bare(text), fold(text)

@@ -15,50 +15,38 @@ from airgist.errors import AirgistError
 from airgist.lexicon.languages import ENGLISH
 from airgist.lexicon.words import make_word
 
-_VERSION = 1  # of the file. It is only a cache: one of another version is started afresh
+_VERSION = 2  # of the file. It is only a cache: one of another version is started afresh
 
 
 class _Said(NamedTuple):
-    """One window."""
+    """The words of one window."""
 
     start: int  # on the index's clock
     end: int
-    shift: int  # from that clock to its input's
-    input: int  # counts the inputs that this memory has served
     words: str  # JSON, which takes a tenth of the memory of the objects
 
 
 class Memory:
     def __init__(self) -> None:
         self.index = RepeatIndex()
-        self._input = 0
         self._said: deque[_Said] = deque()
 
     def keep(self, start: int, end: int, shift: int, words: list[Word]) -> None:
+        """Remember the words of a span of the index's clock, which is `shift` behind their own."""
         rows = [(w.text, w.start - shift - start, w.end - w.start, round(w.confidence, 3)) for w in words]
-        self._said.append(_Said(start, end, shift, self._input, json.dumps(rows, separators=(",", ":"))))
+        self._said.append(_Said(start, end, json.dumps(rows, separators=(",", ":"))))
         # Words outlast the sound by an hour, since a repeat gets them some time after it is found.
         while self._said[0].end < self.index.oldest - to_samples(3600):
             self._said.popleft()
 
     def words(self, start: int, end: int, shift: int, language: str = ENGLISH) -> list[Word]:
-        """Those whose middle lies in a span of the index's clock, moved by `shift`."""
+        """Return the words whose middle lies in a span of the index's clock, moved by `shift`."""
         return [
             make_word(text, max(start, at) + shift, min(end, at + length) + shift, confidence, language)
             for said in self._overlapping(start, end)
             for text, offset, length, confidence in json.loads(said.words)
             if start <= (at := said.start + offset) + length // 2 < end
         ]
-
-    def positions(self, start: int, end: int) -> list[tuple[int, int, int]]:
-        """Where a span of the index's clock was aired: start, end, and how many inputs ago."""
-        return [
-            (max(start, said.start) + said.shift, min(end, said.end) + said.shift, self._input - said.input)
-            for said in self._overlapping(start, end)
-        ]
-
-    def next_input(self) -> None:
-        self._input += 1
 
     def save(self, path: Path) -> None:
         unfinished = path.with_name(f".{path.name}.unfinished")
@@ -69,7 +57,7 @@ class Memory:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        """An empty memory if there is no file yet."""
+        """Read a saved memory, or return an empty one if there is no file yet."""
         memory = cls()
         try:
             with np.load(path) as stored:
@@ -77,7 +65,6 @@ class Memory:
                     for name, array in memory.index.arrays().items():
                         array[...] = stored[name]
                     memory._said.extend(_Said(*row) for row in json.loads(stored["said"].tobytes()))
-                    memory._input = max((said.input + 1 for said in memory._said), default=0)
         except FileNotFoundError:
             pass
         except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:

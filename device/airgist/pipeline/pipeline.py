@@ -1,6 +1,6 @@
 """The one pipeline: samples in, records out, in order of time and in memory that does not grow.
 
-partition ─► windows cut at pauses ─► repeats ─► engine ─► retries ─► words and segments ─► adverts
+partition ─► windows cut at pauses ─► repeats ─► engine ─► retries ─► words and segments
 """
 
 from collections import deque
@@ -14,17 +14,19 @@ from airgist.audio.partition.partitioner import Labels, Partitioner
 from airgist.audio.repeats.index import Match
 from airgist.audio.windows import Stretch, WindowCutter
 from airgist.core.text.spans import SampleSpan
+from airgist.core.text.words import Word
 from airgist.core.units import to_samples
 from airgist.lexicon.languages import ENGLISH
 from airgist.pipeline import labelling
-from airgist.pipeline.adverts import AdvertSpotter
 from airgist.pipeline.holes import Voice
 from airgist.pipeline.memory import Memory
-from airgist.pipeline.records import Chunk, Record
+from airgist.pipeline.records import Chunk, Output
 from airgist.pipeline.reuse import Part, divide
 from airgist.pipeline.transcription import Transcription
 from airgist.recognition.engine import Engine
 from airgist.recognition.recogniser import Recogniser
+
+Punctuate = Callable[[list[Word], str], list[Word]]  # takes the words of a window, and their language
 
 _LONGEST_PIECE = to_samples(420)  # a chorus or a loop that comes again within one piece of music is no repeat
 
@@ -60,26 +62,26 @@ class Pipeline:
         deadline_s: float = 600,
         memory: Memory | None = None,
         partitioner: Callable[[], Partitioner] = Partitioner,
+        punctuate: Punctuate = lambda words, _: words,
     ) -> None:
         """No window waits for its batch to fill while more than `deadline_s` of input goes by."""
         self.checkpoint = self._position = self._music_since = start
         self._deadline = to_samples(deadline_s)
         self._memory, self._shares_memory = memory or Memory(), memory is not None
-        self._partitioner = partitioner
+        self._partitioner, self._punctuate = partitioner, punctuate
         self._language = ENGLISH  # of the latest words, which those of a repeat are taken to share
         self._cutter = WindowCutter(start, partitioner())
         self._recogniser = Recogniser(engine)
-        self._adverts = AdvertSpotter(self._memory)
         self._waiting: deque[_Waiting] = deque()
 
-    def feed(self, samples: Floats) -> list[Record]:
+    def feed(self, samples: Floats) -> list[Output]:
         self._position += len(samples)
         for stretch in self._cutter.feed(samples):
             self._submit(stretch)
         overdue = self._waiting and self._position - self._waiting[0].start > self._deadline
         return self.hurry() if overdue else self._release()
 
-    def hurry(self) -> list[Record]:
+    def hurry(self) -> list[Output]:
         """Finish the windows that wait for their batch to fill."""
         self._advance(wait=True)
         return self._release()
@@ -103,15 +105,15 @@ class Pipeline:
     def is_waiting(self) -> bool:
         return self._advance() < len(self._waiting)
 
-    def flush(self) -> list[Record]:
+    def flush(self) -> list[Output]:
         """Finish everything that has been fed."""
         return self.gap(0)
 
-    def gap(self, n_samples: int) -> list[Record]:
+    def gap(self, n_samples: int) -> list[Output]:
         """Input was lost. Positions move on, and no word spans the gap."""
         for stretch in self._cutter.flush():
             self._submit(stretch)
-        records = [*self.hurry(), *self._adverts.flush()]
+        records = self.hurry()
         self.checkpoint = self._position = self._music_since = self._position + n_samples
         self._cutter = WindowCutter(self._position, self._partitioner())
         return records
@@ -146,10 +148,10 @@ class Pipeline:
             finished.append(all(states))
         return [*finished, False].index(False)
 
-    def _release(self) -> list[Record]:
+    def _release(self) -> list[Output]:
         return [record for _ in range(self._advance()) for record in self._records(self._waiting.popleft())]
 
-    def _records(self, waiting: _Waiting) -> list[Record]:
+    def _records(self, waiting: _Waiting) -> list[Output]:
         chunks = [self._chunk(waiting, piece) for piece in waiting.pieces]
         words = [word for chunk in chunks for word in chunk.words]
         self._memory.keep(waiting.start - waiting.shift, waiting.end - waiting.shift, waiting.shift, words)
@@ -161,15 +163,14 @@ class Pipeline:
         repeats = [SampleSpan(waiting.start + match.start, waiting.start + match.end) for match in waiting.matches]
         findings = labelling.Findings(words, unclear, repeats)
         segments = labelling.segments(SampleSpan(waiting.start, waiting.end), waiting.labels, findings)
-        adverts = self._adverts.feed(waiting.shift, waiting.matches, segments, words)
         self.checkpoint = waiting.end
-        return [*(chunk for chunk in chunks if chunk.words), *segments, *adverts]
+        return [*(chunk for chunk in chunks if chunk.words), *segments]
 
     def _chunk(self, waiting: _Waiting, piece: _Piece) -> Chunk:
         start, end = waiting.start + piece.part.start, waiting.start + piece.part.end
         if transcription := piece.transcription:
-            model, words = transcription.model, transcription.words
             self._language = transcription.language or self._language
+            model, words = transcription.model, self._punctuate(transcription.words, self._language)
         else:
             shift = waiting.shift + (piece.part.lag or 0)
             model, words = None, self._memory.words(start - shift, end - shift, shift, self._language)

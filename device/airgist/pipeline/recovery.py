@@ -11,7 +11,7 @@ from airgist.card.steps import LostSpan
 from airgist.card.words_log import GAP
 from airgist.core.text.segments import Segment
 from airgist.pipeline.pipeline import Pipeline
-from airgist.pipeline.records import Advert, Record, step_record
+from airgist.pipeline.records import Output, step_record
 from airgist.recognition.engine import Engine
 
 UNRECOVERABLE = "its words were lost to damage, and its audio is gone"
@@ -43,9 +43,10 @@ def gap_step(gap: queue.Gap) -> StepRecord:
     return step
 
 
-def _step(run: str, start: int, end: int, records: list[Record]) -> StepRecord:
-    adverts = [[run, record.start, record.end] for record in records if isinstance(record, Advert)]
-    return cast(StepRecord, {**step_record(run, start, end, records, adverts), "recovered": True})
+def _step(run: str, start: int, end: int, records: list[Output]) -> StepRecord:
+    step = step_record(run, start, end, records)
+    step["recovered"] = True
+    return step
 
 
 def _pieces(card: Card, span: LostSpan) -> Iterator[Sound | queue.Gap]:

@@ -13,7 +13,7 @@ from airgist_host.commands.options import AsJson, with_shared_options
 from airgist_host.output.messages import printable
 
 if TYPE_CHECKING:
-    from airgist_host.analysis import Choices
+    from airgist_host.results import Choices
     from airgist_host.inputs.loader import Loader
 
 app = typer.Typer(
@@ -35,7 +35,7 @@ def words(
     as_json: AsJson = False,
 ) -> None:
     """Word error rate of the transcript and of the summary, by condition."""
-    from airgist_host.analysis import summarise_recording
+    from airgist_host.results import summarise_recording
     from airgist_host.evaluation.pairing import UTTERANCE_SUFFIXES, pairs
     from airgist_host.evaluation.words import count_errors
 
@@ -76,7 +76,7 @@ def summaries(
     as_json: AsJson = False,
 ) -> None:
     """ROUGE-1, -2 and -L F of summaries cut to --ratio, which is 0.1 unless given."""
-    from airgist_host.analysis import summarise_recording
+    from airgist_host.results import summarise_recording
     from airgist_host.evaluation.documents import read_documents
     from airgist_host.evaluation.summaries import ROUGES, rouge, within_budget
 
@@ -93,7 +93,7 @@ def summaries(
 @with_shared_options
 def keywords(loader: "Loader", choices: "Choices", documents: Documents, as_json: AsJson = False) -> None:
     """Precision, recall and F1 of the key words."""
-    from airgist_host.analysis import summarise_recording
+    from airgist_host.results import summarise_recording
     from airgist_host.evaluation.documents import read_documents
     from airgist_host.evaluation.summaries import keyword_scores
 
@@ -108,7 +108,7 @@ def keywords(loader: "Loader", choices: "Choices", documents: Documents, as_json
 @with_shared_options
 def retrieval(loader: "Loader", choices: "Choices", documents: Documents, as_json: AsJson = False) -> None:
     """With titles as queries, how well each document is found from its transcript and from its summary."""
-    from airgist_host.analysis import summarise_recording
+    from airgist_host.results import summarise_recording
     from airgist_host.evaluation.documents import read_documents
     from airgist_host.evaluation.retrieval import reciprocal_and_mean_rank
 

@@ -14,7 +14,7 @@ from airgist.core.summary.methods.settings import CLARITIES, COMBINATIONS, INDEX
 from airgist.recognition.catalogue import DEFAULT_MODEL
 
 if TYPE_CHECKING:
-    from airgist_host.analysis import Choices
+    from airgist_host.results import Choices
     from airgist_host.inputs.loader import Loader
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON, a line for each result.")]
@@ -81,7 +81,7 @@ def _choices(
         list[str] | None, Option("--name", metavar="NAME", help="One that --refine should expect.")
     ] = None,
 ) -> "Choices":
-    from airgist_host.analysis import Choices
+    from airgist_host.results import Choices
     from airgist_host.inputs.collection import read_archive
 
     if min_score is not None and not ngram and (method not in ABSOLUTE or index == "fused"):

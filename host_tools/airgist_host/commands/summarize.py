@@ -12,7 +12,7 @@ from airgist_host.commands.options import AsJson, with_shared_options
 from airgist_host.output.messages import complain
 
 if TYPE_CHECKING:
-    from airgist_host.analysis import Choices
+    from airgist_host.results import Choices
     from airgist_host.inputs.loader import Loader
     from airgist_host.inputs.recording import Recording
 
@@ -32,7 +32,7 @@ def summarize(
     ] = None,
 ) -> None:
     """Print the key words and the summary of each file."""
-    from airgist_host.analysis import summarise_recording
+    from airgist_host.results import summarise_recording
     from airgist_host.daily import digest_of
     from airgist_host.output import json_output, terminal
 

@@ -30,7 +30,7 @@ def train(
     from airgist.analysis.ranking.ranker import Archive, Context
     from airgist.core.summary.methods.settings import Settings
     from airgist.core.summary.story import Story
-    from airgist_host.analysis import stories_of
+    from airgist_host.results import stories_of
     from airgist_host.evaluation.documents import read_documents
     from airgist_host.evaluation.summaries import rouge
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from airgist.core.text.words import Transcript
 from airgist.errors import AirgistError
-from airgist_host.analysis import Choices
+from airgist_host.results import Choices
 from airgist_host.inputs.loader import Loader
 from airgist_host.inputs.recording import Recording
 from airgist_host.inputs.transcripts import formats, plain

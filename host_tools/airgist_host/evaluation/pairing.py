@@ -6,7 +6,7 @@ from pathlib import Path
 
 from airgist.core.units import to_seconds
 from airgist.errors import AirgistError
-from airgist_host.analysis import Result
+from airgist_host.results import Result
 from airgist_host.evaluation import nist
 from airgist_host.evaluation.words import Heard, Pair
 from airgist_host.inputs.transcripts import ctm, formats

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from airgist_host.analysis import Result
+from airgist_host.results import Result
 
 ROUGES = ("rouge1", "rouge2", "rougeL")
 

@@ -12,7 +12,7 @@ from airgist.audio.track import Piece
 from airgist.core.text.segments import Segment
 from airgist.pipeline.memory import Memory
 from airgist.pipeline.pipeline import Pipeline
-from airgist.pipeline.records import Advert, Record
+from airgist.pipeline.records import Advert, Output
 from airgist.recognition.engine import Engine
 from airgist_host.inputs.recording import Recording
 
@@ -73,7 +73,7 @@ class Gatherer:
         self._sounds: list[Floats] = []
         self._adverts: dict[int, list[tuple[int, int]]] = {0: []}
 
-    def add(self, records: Iterable[Record]) -> Self:
+    def add(self, records: Iterable[Output]) -> Self:
         for record in records:
             if isinstance(record, Segment):
                 self.recording.segments.append(record)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from airgist.audio.files import AudioFile
     from airgist.pipeline.memory import Memory
     from airgist.recognition.engine import Engine
-    from airgist_host.analysis import Choices
+    from airgist_host.results import Choices
     from airgist_host.inputs.audio import Listening
 
 _MOST_BEGUN = 24

@@ -13,7 +13,7 @@ from airgist.audio.files import AudioFile
 from airgist.audio.track import Piece
 from airgist.card.words_log import replaced
 from airgist.recognition.engine import Engine
-from airgist_host.analysis import Choices, stories_of
+from airgist_host.results import Choices, stories_of
 from airgist_host.inputs.audio import Lane
 from airgist_host.inputs.recording import Recording
 

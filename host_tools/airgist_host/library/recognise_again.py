@@ -23,7 +23,7 @@ from airgist_host.library.library import Library
 from airgist_host.library.passages import read_span
 from airgist_host.library.revisions import corrections, standing_again
 from airgist_host.library.sound import clip, intact_spans
-from airgist_host.library.spans import around, span_meeting
+from airgist.analysis.spans import around, span_meeting
 
 _CONTEXT = to_samples(4)  # recognised on each side of the span, so that no word in it is cut
 _LANGUAGE_REACH = to_samples(1800)  # a span with no words takes the language of the nearest within this

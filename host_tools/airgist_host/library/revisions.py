@@ -13,7 +13,7 @@ from airgist.core.text.words import Transcript, Word
 from airgist.core.units import to_samples
 from airgist.lexicon.words import make_word
 from airgist_host.library.library import Library
-from airgist_host.library.spans import around, joined
+from airgist.analysis.spans import around, joined
 
 LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can hold one, but UTF-8 cannot
 _SPEECH_MARGIN = to_samples(1)  # around a word that was found again, of what is then known to be speech

@@ -17,7 +17,7 @@ from airgist.card.records import AudioRecord
 from airgist.core.text.spans import SampleSpan
 from airgist.errors import AirgistError
 from airgist_host.library.library import Library
-from airgist_host.library.spans import joined
+from airgist.analysis.spans import joined
 
 _SEGMENT_NAMES = "[0-9]" * 14 + ".opus"
 

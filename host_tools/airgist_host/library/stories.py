@@ -19,7 +19,7 @@ from airgist_host.library.passages import moment, read_span
 from airgist_host.library.pins import is_pinned
 from airgist_host.library.revisions import standing_again
 from airgist_host.library.sound import files_of
-from airgist_host.library.spans import joined
+from airgist.analysis.spans import joined
 
 _AROUND = to_samples(900)
 _MARGIN = to_samples(0.3)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from airgist.core.text.segments import Segment
 from airgist.core.text.words import ADVERT, REFINED, UNKNOWN, UNTIMED, Transcript
 from airgist.core.units import to_seconds
-from airgist_host.analysis import Passage, Result
+from airgist_host.results import Passage, Result
 from airgist_host.daily import Item
 
 if TYPE_CHECKING:

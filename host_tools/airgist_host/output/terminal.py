@@ -9,7 +9,7 @@ from rich.text import Text
 
 from airgist.core.text.words import UNKNOWN, UNTIMED
 from airgist.core.units import to_seconds
-from airgist_host.analysis import Passage, Result
+from airgist_host.results import Passage, Result
 from airgist_host.daily import Item, Place
 from airgist_host.inputs.recording import Recording
 from airgist_host.output.messages import printable

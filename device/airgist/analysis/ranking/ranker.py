@@ -40,6 +40,7 @@ _ALGEBRAIC = {
 }
 METHODS = ("gist", *_COUNTING, *_ALGEBRAIC)
 ABSOLUTE = ("gist", "confidence")  # their scores mean the same in every story
+NEEDS_ARCHIVE = ("rm", "trm", "wrm", "svm")
 _SENTENCE_WORDS = 22
 
 

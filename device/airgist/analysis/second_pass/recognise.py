@@ -1,65 +1,88 @@
-"""The second pass: a larger model hears again the sentences that may reach the summary, and those with a watch hit."""
+"""Has a larger model recognise the sentences that may reach the summary, and those with a watch hit."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from airgist.analysis.second_pass.candidates import Candidate
+from airgist.analysis.choices import Choices
+from airgist.analysis.second_pass.candidates import Candidate, candidates
 from airgist.analysis.second_pass.reconciling import is_within, reconciled
+from airgist.analysis.speech import Speech
 from airgist.audio import Floats
 from airgist.audio.condition import Condition, measure, normalised, within_telephone_band
 from airgist.audio.pauses import activity
 from airgist.audio.windows import LONGEST_WINDOW, Window
-from airgist.core.text.words import Word
+from airgist.card.words_log import Revision
+from airgist.core.summary.story import Story
+from airgist.core.text.segments import TELEPHONE
+from airgist.core.text.spans import SampleSpan
 from airgist.core.units import to_samples
 from airgist.recognition.engine import Engine
-from airgist.recognition.recogniser import Recogniser
+from airgist.recognition.recogniser import Job, Recogniser
 from airgist.recognition.words import words_of
 
-_BETWEEN = to_samples(0.4)
+ReadAudio = Callable[[SampleSpan], Floats]  # is asked for spans in order of time, and may stop short at a gap
+
+_BETWEEN = to_samples(0.4)  # of silence after each excerpt
 _NO_PITCH = np.zeros(0, np.float32)
 
 
-def hear_again(
-    engine: Engine, heard: Iterable[tuple[Candidate, Floats]], calls: list[tuple[int, int]]
-) -> Iterator[tuple[Candidate, list[Word]]]:
-    """Takes each candidate with its excerpt's samples, and the spans on the telephone. Gives those it could hear."""
-    recogniser, position, packs = Recogniser(engine), 0, []
-    for pack in _packed(heard):
-        pieces, conditions = zip(
-            *(_adapted(samples, any(a <= c.words[0].start < b for a, b in calls)) for c, samples in pack), strict=True
-        )
-        starts = list(accumulate(map(len, pieces), initial=position))
-        window = Window(position, samples := np.concatenate(pieces), activity(samples))
-        names = [name for c, _ in pack for name in c.listed] + [name for c, _ in pack for name in c.names]
-        job = recogniser.submit(window, names=list(dict.fromkeys(names)))
-        packs.append((job, [candidate for candidate, _ in pack], starts, min(conditions, key=lambda some: some.snr_db)))
-        position = window.end
-    for job, candidates, starts, condition in packs:
+class _Excerpt(NamedTuple):
+    candidate: Candidate
+    samples: Floats
+    condition: Condition
+
+
+def second_pass(
+    speech: Speech, stories: list[Story], choices: Choices, engine: Engine, share: float, read_audio: ReadAudio
+) -> Iterator[Revision]:
+    """Yield better words for at most `share` of the stories, which were found in this speech."""
+    chosen = candidates(stories, choices.length, choices.settings, choices.ranker(speech.sound), choices.names, share)
+    recogniser = Recogniser(engine)
+    begun = [_begin(recogniser, pack) for pack in _packed(_excerpts(speech, chosen, read_audio))]
+    for job, condition, places in begun:
         words = [word for result in recogniser.finish(job) for word in words_of(result, condition)]
-        parts = [[w for w in words if is_within(w, a, b)] for a, b in pairwise(starts)]
-        for candidate, start, own in zip(candidates, starts, parts, strict=False):
+        shares = [[word for word in words if is_within(word, *place)] for _, place in places]
+        for (candidate, place), own in zip(places, shares, strict=True):
             for word in own:
-                word.start, word.end = (at + candidate.excerpt[0] - start for at in (word.start, word.end))
+                word.start, word.end = (at + candidate.excerpt[0] - place.start for at in (word.start, word.end))
             if better := reconciled(candidate, own):
-                yield candidate, better
+                yield Revision(*candidate.reach, better)
 
 
-def _packed(heard: Iterable[tuple[Candidate, Floats]]) -> Iterator[list[tuple[Candidate, Floats]]]:
-    """A full window costs half as much for each second as one sentence alone."""
-    pack: list[tuple[Candidate, Floats]] = []
-    for candidate, samples in heard:
-        if pack and sum(len(some) + _BETWEEN for _, some in pack) + len(samples) > LONGEST_WINDOW:
+def _excerpts(speech: Speech, chosen: list[Candidate], read_audio: ReadAudio) -> Iterator[_Excerpt]:
+    """Yield each candidate's audio at its own level, without what lies outside its band, and with a pause after it."""
+    for candidate in chosen:
+        span = SampleSpan(*candidate.excerpt)
+        samples = read_audio(span)
+        if 0 < candidate.words[-1].end - span.start <= len(samples):  # a gap may have cut the excerpt short
+            opening = SampleSpan(candidate.words[0].start, candidate.words[0].start + 1)
+            is_call = any(segment.kind == TELEPHONE for segment in speech.segments_in(opening))
+            samples = within_telephone_band(samples) if is_call else samples
+            window = Window(0, samples, activity(samples))
+            condition = measure(window, _NO_PITCH, is_call)
+            yield _Excerpt(candidate, np.pad(normalised(window, condition).samples, (0, _BETWEEN)), condition)
+
+
+def _packed(excerpts: Iterable[_Excerpt]) -> Iterator[list[_Excerpt]]:
+    """Fill windows, since a full one costs half as much for each second as one sentence alone."""
+    pack: list[_Excerpt] = []
+    for excerpt in excerpts:
+        if pack and sum(len(each.samples) for each in [*pack, excerpt]) > LONGEST_WINDOW + _BETWEEN:
             yield pack
             pack = []
-        pack += [(candidate, samples)] * (len(samples) >= candidate.words[-1].end - candidate.excerpt[0] > 0)
-    yield from [pack] * bool(pack)
+        pack.append(excerpt)
+    if pack:
+        yield pack
 
 
-def _adapted(samples: Floats, telephone: bool) -> tuple[Floats, Condition]:
-    """At its own level, without what lies outside its band, and with a pause after it."""
-    samples = within_telephone_band(samples) if telephone else samples
-    window = Window(0, samples, activity(samples))
-    condition = measure(window, _NO_PITCH, telephone)
-    return np.pad(normalised(window, condition).samples, (0, _BETWEEN)), condition
+def _begin(recogniser: Recogniser, pack: list[_Excerpt]) -> tuple[Job, Condition, list[tuple[Candidate, SampleSpan]]]:
+    """Start on a window. Returns its job, its worst condition, and where in it each candidate lies."""
+    samples, own = np.concatenate([each.samples for each in pack]), [each.candidate for each in pack]
+    names = [name for each in own for name in each.listed] + [name for each in own for name in each.names]
+    job = recogniser.submit(Window(0, samples, activity(samples)), names=list(dict.fromkeys(names)))
+    spans = [SampleSpan(*edges) for edges in pairwise(accumulate((len(each.samples) for each in pack), initial=0))]
+    worst = min((each.condition for each in pack), key=lambda condition: condition.snr_db)
+    return job, worst, list(zip(own, spans, strict=True))

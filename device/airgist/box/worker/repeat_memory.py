@@ -1,4 +1,4 @@
-"""Fills the memory of repeats from the card, so that a restart does not forget the station's adverts."""
+"""Fills the memory of repeats from the card, so that a restart does not forget what was aired."""
 
 from collections.abc import Callable
 
@@ -20,9 +20,9 @@ def _has_its_words(audio: Audio, text: RunText) -> bool:
     return sum(n for n in overlaps if n > 0) == audio.end - audio.start
 
 
-def recollect(card: Card, done: Place | None, on_progress: Callable[[], None]) -> tuple[Memory, list[str]]:
-    """Return the memory, and the runs that it has served."""
-    memory, runs = Memory(), list[str]()
+def restore_memory(card: Card, done: Place | None, on_progress: Callable[[], None]) -> Memory:
+    """Return the memory of the last hour that was recognised."""
+    memory = Memory()
     for array in memory.index.arrays().values():
         array[...] = 0  # claims its pages now: a board with too little memory should fail at once, not after hours
     reels = [reel for reel in card.reels() if done and reel <= card.reel_at(done)][-3:]
@@ -30,9 +30,6 @@ def recollect(card: Card, done: Place | None, on_progress: Callable[[], None]) -
     segments = [Audio(r.run, a["start"], a["end"], r.audio(a["start"])) for r in reels for a in read_audio_records(r)]
     for audio in [a for a in segments if done and a.run in texts and Place(a.run, a.end) <= done][-_SEGMENTS:]:
         if _has_its_words(audio, texts[audio.run]) and len(samples := samples_of(audio)):
-            if runs[-1:] != [audio.run]:
-                memory.next_input()
-                runs.append(audio.run)
             text, now = texts[audio.run], memory.index.now
             words = [
                 text.transcript[i] for i, start in enumerate(text.transcript.starts) if audio.start <= start < audio.end
@@ -41,4 +38,4 @@ def recollect(card: Card, done: Place | None, on_progress: Callable[[], None]) -
             memory.index.match_and_add(analyse(samples), not passed_over)
             memory.keep(now, memory.index.now, audio.start - now, words)
         on_progress()
-    return memory, runs
+    return memory

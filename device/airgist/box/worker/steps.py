@@ -10,14 +10,13 @@ from airgist.card.layout import Card, Place
 from airgist.card.records import StepRecord
 from airgist.card.totals import with_segments
 from airgist.core.text.segments import Segment
-from airgist.pipeline.records import Advert, Chunk, Record, step_record
+from airgist.pipeline.records import Chunk, Output, step_record
 
 
 class StepWriter:
     def __init__(self, card: Card, watcher: Watcher) -> None:
         last = words_log.latest(card)
         self.done = words_log.place_after(last)
-        self.runs: list[str] = []  # that the pipeline's memory has served, in order
         self._card = card
         self._watcher = watcher
         self.totals = with_segments(last.get("totals", {}) if last else {}, [])
@@ -27,18 +26,13 @@ class StepWriter:
         """Hold the time before a run, to be counted with its first step."""
         self._before = before if self._before is None else self._joined(self._before, before)
 
-    def write(self, run: str, end: int, records: list[Record], settings: Settings, gap: Lost | None = None) -> None:
+    def write(self, run: str, end: int, records: list[Output], settings: Settings, gap: Lost | None = None) -> None:
         """Write a step from where the last step ended to `end`. A `gap` is the last part of that."""
         start = self.done.position if self.done and self.done.run == run else 0
-        adverts = [
-            [self.runs[-1 - r.inputs_ago], r.start, r.end]
-            for r in records
-            if isinstance(r, Advert) and r.inputs_ago < len(self.runs)
-        ]
-        if end == start and not (adverts and start):
+        if end == start:
             return
         records = records + ([Segment(gap.start or 0, end, words_log.GAP)] if gap else [])
-        step = cast(StepRecord, step_record(run, start, end, records, adverts))
+        step = step_record(run, start, end, records)
         step["totals"] = with_segments(self.totals, step["segments"])
         step["totals"][words_log.GAP] += (self._before and self._before.n_samples) or 0
         for lost in filter(None, (self._before, gap)):

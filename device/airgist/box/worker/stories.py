@@ -21,7 +21,7 @@ from airgist.core.text import confidence
 from airgist.core.text.segments import Segment, flag_adverts, with_adverts
 from airgist.core.text.words import Transcript
 from airgist.core.units import to_samples
-from airgist.pipeline.records import Advert, Chunk, Record
+from airgist.pipeline.records import Advert, Chunk, Output
 
 _QUIET = to_samples(300)  # without a word, after which the story is over
 _N_KEYWORDS = 4  # the lines of the display
@@ -46,7 +46,7 @@ class StoryWriter:
             self._words = Transcript(words[i] for i in range(bisect_left(words.starts, closed), len(words)))
             self.keywords = text.stories[-1]["keywords"] if text.stories else []
 
-    def add(self, done: Place, records: list[Record], settings: Settings, final: bool) -> None:
+    def add(self, done: Place, records: list[Output], settings: Settings, final: bool) -> None:
         """The records have been written, up to `done`. With `final`, no more words follow these."""
         self._run, words = done.run, self._words
         for record in records:

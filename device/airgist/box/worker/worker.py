@@ -22,7 +22,7 @@ from airgist.core.text.segments import NOISE, Segment
 from airgist.core.units import to_samples, to_seconds
 from airgist.drivers.clock import Clock
 from airgist.pipeline.pipeline import Pipeline
-from airgist.pipeline.records import Record
+from airgist.pipeline.records import Output
 from airgist.recognition.engine import Engine
 
 _BATCH_S = 150  # while catching up. Otherwise no window waits for another
@@ -188,7 +188,7 @@ class Worker:
         if self._steps.done:
             self._stories.add(self._steps.done, [], self._settings, final=True)
 
-    def _flush(self, pipeline: Pipeline) -> list[Record]:
+    def _flush(self, pipeline: Pipeline) -> list[Output]:
         self._live.write("attempt", Attempt(place=self._fed, careful=False))
         records = pipeline.flush()
         self._live.write("attempt", {})
@@ -203,7 +203,7 @@ class Worker:
             self._pipeline = Pipeline(self._engine, place.position, _BATCH_S, self._memory)
         return self._pipeline
 
-    def _write(self, run: str, records: list[Record], gap: queue.Gap | None = None, final: bool = False) -> None:
+    def _write(self, run: str, records: list[Output], gap: queue.Gap | None = None, final: bool = False) -> None:
         assert self._pipeline
         self._steps.write(run, self._pipeline.checkpoint, records, self._settings, gap and lost(gap))
         if (done := self._steps.done) and done.run == run and (records or gap):

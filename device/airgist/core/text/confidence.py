@@ -2,9 +2,11 @@
 
 from math import exp, log
 
+from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import FILLER, UNKNOWN, Transcript
 
 _LEAST = 1e-4  # keeps one hopeless word from outweighing a whole sentence
+_DOUBTFUL = 0.5
 
 
 def from_tokens(log_posteriors: "tuple[float, ...] | list[float]") -> float:
@@ -31,3 +33,9 @@ def of_passage(transcript: Transcript, first: int, stop: int) -> float | None:
         if transcript.confidences[i] != UNKNOWN and not transcript.flags[i] & FILLER
     ]
     return sum(known) / len(known) if known else None
+
+
+def doubtful_words(transcript: Transcript, span: WordSpan) -> list[int]:
+    """Return which words of a quote, counted as it is shown, carry meaning and are more likely wrong than right."""
+    shown = [i for i in range(*span) if not transcript.flags[i] & FILLER]
+    return [k for k, i in enumerate(shown) if 0 <= transcript.confidences[i] < _DOUBTFUL and transcript.is_content(i)]

@@ -1,5 +1,6 @@
 """Segments: the account of what each stretch of the input was."""
 
+from airgist.core.text.spans import SampleSpan
 from airgist.core.text.words import ADVERT, BREAK, Transcript
 from airgist.core.units import to_samples
 
@@ -43,7 +44,8 @@ def tidy(segments: list[Segment]) -> list[Segment]:
         kinds.append(around[0] if around and is_pause and run.end - run.start < SHORTEST_NOISE else run.kind)
     relabelled, i = [], 0
     for segment in segments:
-        i += segment.start >= runs[i].end
+        if segment.start >= runs[i].end:
+            i += 1
         relabelled.append(
             Segment(segment.start, segment.end, kinds[i], segment.repeat, segment.unclear, segment.advert)
         )
@@ -60,16 +62,18 @@ def _joined(segments: list[Segment], key: "Callable[[Segment], object]") -> list
     return joined
 
 
-def with_adverts(segments: list[Segment], adverts: list[tuple[int, int]]) -> list[Segment]:
-    """The segments, cut where adverts start and end, and labelled."""
+def with_adverts(segments: list[Segment], adverts: list[SampleSpan]) -> list[Segment]:
+    """Return the segments, cut where adverts start and end, and labelled."""
     pending, labelled = sorted(adverts, reverse=True), []
     for segment in segments:
         start = segment.start
         while start < segment.end:
-            while pending and pending[-1][1] <= start:
+            while pending and pending[-1].end <= start:
                 pending.pop()
-            inside = bool(pending) and pending[-1][0] <= start
-            end = min(segment.end, pending[-1][inside]) if pending else segment.end
+            inside = bool(pending) and pending[-1].start <= start
+            end = segment.end
+            if pending:
+                end = min(end, pending[-1].end if inside else pending[-1].start)
             labelled.append(
                 Segment(start, end, segment.kind, segment.repeat, segment.unclear, segment.advert or inside)
             )
@@ -82,12 +86,15 @@ def flag_adverts(transcript: Transcript, segments: list[Segment]) -> None:
     i, before = 0, False
     for segment in segments:
         while i < len(transcript) and transcript.starts[i] + transcript.ends[i] < 2 * segment.end:
-            transcript.flags[i] |= ADVERT * segment.advert | BREAK * (segment.advert != before)
+            if segment.advert:
+                transcript.flags[i] |= ADVERT
+            if segment.advert != before:
+                transcript.flags[i] |= BREAK
             i, before = i + 1, segment.advert
 
 
 def segments_from_words(transcript: Transcript) -> list[Segment]:
-    """For a timed transcript without its audio: speech where there are words, noise between."""
+    """Make segments for a timed transcript without its audio: speech where there are words, noise between."""
     segments = [Segment(0, 0, SPEECH)]
     for start, end in zip(transcript.starts, transcript.ends):
         if start - segments[-1].end >= SHORTEST_NOISE:

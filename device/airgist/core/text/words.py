@@ -38,6 +38,7 @@ REFINED = 8192  # a second pass has recognised it
 NEWS = 1 << 15
 TRAFFIC = 1 << 16
 WEATHER = 1 << 17
+JUDGED = 1 << 29  # the owner or the card has settled whether it is an advert or patter
 
 _NOT_CONTENT = FUNCTION | FILLER | ADVERT | PATTER
 
@@ -127,6 +128,12 @@ class Transcript:
     def pause_before(self, i: int) -> int:
         """Return the pause in samples, which is 0 in text without times."""
         return max(0, self.starts[i] - self.ends[i - 1]) if i else 0
+
+    def phrase(self, first: int, stop: int) -> str:
+        """Return the words as a headline: with a capital, and without the mark that joined them to what followed."""
+        text = self.quote(first, stop).rstrip(",;:")
+        text = text[:-1] if text.endswith(".") and "." not in text.split()[-1][:-1] else text
+        return text[:1].upper() + text[1:]
 
     def quote(self, first: int, stop: int) -> str:
         """Return the words as a summary shows them: verbatim, less fillers."""

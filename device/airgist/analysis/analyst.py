@@ -1,0 +1,68 @@
+"""Labels the sentences of some speech and finds its stories, with the reader if there is one, or else by counting."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from airgist.analysis.speech import Speech
+from airgist.card.records import Example
+from airgist.core.summary.story import Story, is_programme
+from airgist.core.summary.summarise import cut_stories
+from airgist.core.text.sentences import sentences
+from airgist.core.text.spans import WordSpan
+from airgist.core.text.words import Word
+from airgist.errors import AirgistError
+from airgist.lexicon.languages import ENGLISH
+from airgist.recognition.catalogue import READER, model_folder, obtain
+
+if TYPE_CHECKING:
+    from airgist.analysis.reader.reader import Reader
+
+
+class Analyst:
+    """The reader is opened when English first comes, and is slow to import, so only then."""
+
+    def __init__(
+        self, examples: Sequence[Example] = (), on_fault: Callable[[str], None] = lambda _: None, may_fetch: bool = True
+    ) -> None:
+        """`examples` are what the owner has marked. `on_fault` is told once if the reader cannot be had."""
+        self.examples, self._on_fault, self._may_fetch = list(examples), on_fault, may_fetch
+
+    def read(self, speech: Speech) -> tuple[Speech, list[Story]]:
+        """Return a labelled copy of the speech, and the stories in that copy."""
+        speech = speech.part(WordSpan(0, len(speech.transcript)))
+        spans, voice = sentences(speech.transcript), _voice_evidence(speech)
+        if spans and speech.language == ENGLISH and self._reader:
+            speech = speech._replace(transcript=self._reader.read(speech, spans, voice))
+        return speech, cut_stories(speech.transcript, spans, voice)
+
+    def read_as_one(self, speech: Speech) -> Story | None:
+        """Return all the speech, less its adverts and patter, as one story."""
+        words = self.read(speech)[0].transcript
+        spans = [span for span in sentences(words) if is_programme(words, span)]
+        return Story(words, spans) if spans else None
+
+    def punctuate(self, words: list[Word], language: str) -> list[Word]:
+        """Return a window's words with case and sentence marks wherever their engine gave none."""
+        return self._reader.punctuate(words) if language == ENGLISH and self._reader else words
+
+    @cached_property
+    def _reader(self) -> "Reader | None":
+        from airgist.analysis.reader.reader import Reader
+
+        try:
+            return Reader(obtain(READER) if self._may_fetch else model_folder(READER), self.examples)
+        except AirgistError as error:
+            self._on_fault(
+                f"{error} Without the reader, summaries are made by counting and adverts are not marked. "
+                f"Run `airgist models {READER}` with a network."
+            )
+            return None
+
+
+def _voice_evidence(speech: Speech) -> Callable[[int], float] | None:
+    if speech.sound is None:
+        return None
+    from airgist.audio.prosody import voice_evidence  # counting alone needs no numpy
+
+    return partial(voice_evidence, speech.sound)

@@ -1,0 +1,22 @@
+"""Finds the watch list's phrases among some words, for the box as they come and for the library once corrected."""
+
+from collections.abc import Sequence
+
+from airgist.card.records import Hit
+from airgist.core.text.words import UNKNOWN, Word
+from airgist.lexicon.watch import find_hits
+
+CONTEXT_WORDS = 12  # on each side of a hit, in its text
+
+
+def hits_in(words: list[Word], phrases: Sequence[str], n_searched: int = 0) -> list[Hit]:
+    """Return the hits that end after the first `n_searched` words."""
+    hits = []
+    for phrase, first, stop, exact in find_hits(list(phrases), words):
+        if stop > n_searched:
+            start, end = words[first].start, words[stop - 1].end
+            around = " ".join(word.text for word in words[max(0, first - CONTEXT_WORDS) : stop + CONTEXT_WORDS])
+            sure = min(word.confidence for word in words[first:stop])
+            confidence = None if sure == UNKNOWN else round(sure, 2)
+            hits.append(Hit(phrase=phrase, start=start, end=end, exact=exact, text=around, confidence=confidence))
+    return hits
