@@ -9,6 +9,7 @@ import pytest
 from airgist.audio import SAMPLE_RATE
 from airgist.box.live import Live
 from airgist.box.status import present_faults
+from airgist.card.capture_log import read_anchors
 from airgist.card.logs import read_records
 from airgist.card.purge import Purger
 from airgist.card.words_log import read_text
@@ -29,7 +30,7 @@ def shown(rig, **where):
 def time_of_first_word(rig, run=0):
     text = read_text(rig.card.reels())[run]
     return utc_at(
-        [anchor for reel in rig.card.reels() for anchor in reel.anchors()], text.run, text.transcript.starts[0]
+        [anchor for reel in rig.card.reels() for anchor in read_anchors(reel)], text.run, text.transcript.starts[0]
     )
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from airgist.audio import SAMPLE_RATE
 from airgist.card import queue
-from airgist.card.capture_log import read_capture, unrecorded_starts
+from airgist.card.capture_log import read_anchors, read_capture, unrecorded_starts
 from airgist.card.logs import damage_in
 from airgist.card.purge import Purger
 from airgist.core.device import retention
@@ -67,7 +67,7 @@ def test_a_lost_clock_is_taken_from_another_reel_of_the_run(tmp_path, n):
     rig.recorder.stop("the box was stopped")
     reel = rig.card.reels()[n]
     whole, seconds = read_capture(reel), rig.seconds()
-    for _ in reel.anchors():
+    for _ in read_anchors(reel):
         spoil(reel.capture_log, 0)
     assert (read_capture(reel)[0], rig.seconds()) == (whole[0], seconds)
 
@@ -79,9 +79,9 @@ def test_a_run_with_no_clock_left_keeps_its_audio_at_an_estimated_time(tmp_path,
         rig.start().play(silence(5))
         rig.recorder.stop("the box was stopped")
     reel = rig.card.reels()[-1]
-    true_ms = reel.anchors()[0].utc_ms
+    true_ms = read_anchors(reel)[0].utc_ms
     reel.capture_log.write_bytes(np.random.default_rng(0).bytes(300))
-    (anchor,) = reel.anchors()
+    (anchor,) = read_anchors(reel)
     assert (rig.seconds()["pending"], anchor.trusted) == (5 * n_runs, False)
     assert n_runs == 1 or anchor.utc_ms == true_ms
 
@@ -91,7 +91,7 @@ def test_a_short_run_keeps_its_true_time_when_its_first_record_is_damaged(tmp_pa
     rig.play(silence(1))
     (reel,) = rig.card.reels()
     spoil(reel.capture_log, 0)
-    assert [(anchor.utc_ms, anchor.trusted) for anchor in reel.anchors()] == [(rig.clock.utc_ms - 1000, True)]
+    assert [(anchor.utc_ms, anchor.trusted) for anchor in read_anchors(reel)] == [(rig.clock.utc_ms - 1000, True)]
 
 
 def test_stray_files_in_a_reel_trouble_nothing_and_are_left_alone(tmp_path):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from airgist.analysis.second_pass.candidates import Candidate, candidates
+from airgist.analysis.second_pass.candidates import candidates
 from airgist.analysis.second_pass.reconciling import reconciled
 from airgist.audio.encoding import write_audio
 from airgist.box.worker.second_pass import larger_model
@@ -9,7 +9,7 @@ from airgist.card.words_log import read_text
 from airgist.core.summary.methods.gist import gist
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.summary.story import Story
-from airgist.core.text.spans import WordSpan
+from airgist.core.text.spans import SampleSpan, WordSpan
 from airgist.core.text.words import REFINED, Transcript
 from airgist.lexicon.words import make_word
 from airgist_host.library.library import Library
@@ -98,8 +98,8 @@ def test_a_suggested_name_replaces_only_doubtful_words_that_sound_like_it(first,
     def words(text):
         return [make_word(word, 100 * i, 100 * i + 90, confidence) for i, word in enumerate(f"it fell {text}".split())]
 
-    candidate = Candidate((0, 0), words(first), (0, 900), (0, 900), ["Millbrook"], [])
-    result = " ".join(word.text for word in reconciled(candidate, words("near Millbrook today")))
+    joined = reconciled(words(first), words("near Millbrook today"), SampleSpan(0, 900), ["Millbrook"])
+    result = " ".join(word.text for word in joined)
     assert result == f"it fell {'near Millbrook today' if kept else first}"
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple, TypedDict
 
 from airgist.card import queue, words_log
+from airgist.card.capture_log import read_anchors
 from airgist.card.layout import Card, Place
 from airgist.card.logs import damage_in, read_if_there, read_typed
 from airgist.card.ogg import playable_samples
@@ -131,7 +132,7 @@ def _joined(gaps: list[Lost]) -> list[Lost]:
 
 def _shown(card: Card, gap: Lost) -> ShownGap:
     end = 0 if gap.start is None else gap.start + (gap.n_samples or 0)
-    anchors = card.reel_at(Place(gap.run, gap.start or 0)).anchors()
+    anchors = read_anchors(card.reel_at(Place(gap.run, gap.start or 0)))
     utc_ms, known = utc_at(anchors, gap.run, end) if anchors else (None, False)
     seconds = None if gap.n_samples is None else to_seconds(gap.n_samples)
     return {

@@ -4,10 +4,11 @@ import hashlib
 from itertools import chain
 from typing import cast
 
-from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Card, Reel
+from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Card, Reel, anchor_of
 from airgist.card.logs import read_if_there, read_records, read_typed
 from airgist.card.ogg import playable_samples
 from airgist.card.records import AudioRecord, CaptureRecord, ClockRecord
+from airgist.core.device.timeline import Anchor
 from airgist.core.units import SAMPLE_RATE
 
 _ORDER = {"clock": 0, "audio": 1, "gap": 1, "stop": 2}  # of the records at one position
@@ -33,6 +34,10 @@ def read_clocks(reel: Reel) -> list[ClockRecord]:
     """Return the clock records of `read_capture`, without listing the folder of a sound reel."""
     clocks = read_typed(reel.capture_log, ClockRecord)
     return clocks if _opens(reel, clocks) else [record for record in read_capture(reel) if record["type"] == "clock"]
+
+
+def read_anchors(reel: Reel) -> list[Anchor]:
+    return [anchor_of(reel.run, record) for record in read_clocks(reel)]
 
 
 def read_audio_records(reel: Reel) -> list[AudioRecord]:

@@ -71,11 +71,6 @@ class Reel(NamedTuple):
         found = (parts for parts in map(_AUDIO_NAME.fullmatch, names) if parts and parts[2] == suffix)
         return {int(parts[1]): folder / parts[0] for parts in found if int(parts[1]) // REEL_SAMPLES == self.number}
 
-    def anchors(self) -> list[Anchor]:
-        from airgist.card.capture_log import read_clocks  # which imports this module
-
-        return [anchor_of(self.run, record) for record in read_clocks(self)]
-
 
 def anchor_of(run: str, record: ClockRecord) -> Anchor:
     return Anchor(run, record["at"], record["utc_ms"], record["trusted"], record["boot"], record["uptime_ms"])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from airgist.card.capture_log import end_of, read_capture
+from airgist.card.capture_log import end_of, read_anchors, read_capture
 from airgist.card.layout import Card, Place, Reel
 from airgist.card.records import AudioRecord, CaptureRecord, GapRecord
 from airgist.core.device.timeline import samples_between
@@ -86,5 +86,7 @@ def _break(before: Reel, its_records: list[CaptureRecord], reel: Reel, records: 
     stops = [record["cause"] for record in its_records if record["type"] == "stop"]
     cause = stops[0] if stops else next(record.get("after") for record in records if record["type"] == "clock")
     return Break(
-        reel.run, samples_between(before.anchors() + reel.anchors(), before.run, end, reel.run), cause or "power cut"
+        reel.run,
+        samples_between(read_anchors(before) + read_anchors(reel), before.run, end, reel.run),
+        cause or "power cut",
     )

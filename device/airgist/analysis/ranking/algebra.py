@@ -3,31 +3,36 @@
 import numpy as np
 
 from airgist.analysis.ranking.arrays import Reals
-from airgist.analysis.ranking.ranker import Context
+from airgist.analysis.ranking.resources import Resources
 from airgist.core.summary.methods.settings import Settings
 from airgist.core.summary.story import Story
 
 _DAMPING = 0.85
 _LEAST_SIMILARITY = 0.1  # for an edge in LexRank's graph
 _ROUNDS = 60  # 0.85 to this power is below 1e-4
+_FEWEST_TOPICS = 2
+_NEGLIGIBLE = 1e-6
 
 
-def lsa(story: Story, _: Settings, __: Context) -> Reals:
+def lsa(story: Story, _: Settings, __: Resources) -> Reals:
+    """Score by latent semantic analysis: a sentence's cosine with its story, among the story's main topics."""
     sentences, whole = _matrix(story)
     # From the small Gram matrix: its eigenvectors are the left singular vectors.
     squares, left = np.linalg.eigh(sentences @ sentences.T)
-    kept = np.argsort(-squares)[: max(2, round(len(sentences) ** 0.5))]
-    kept = kept[squares[kept] > 1e-6]
+    kept = np.argsort(-squares)[: max(_FEWEST_TOPICS, round(len(sentences) ** 0.5))]
+    kept = kept[squares[kept] > _NEGLIGIBLE]
     topics = sentences.T @ left[:, kept] / np.sqrt(squares[kept])
     sentences, whole = sentences @ topics, whole @ topics
-    return sentences @ whole / (np.linalg.norm(sentences, axis=1) * np.linalg.norm(whole) + 1e-6)
+    return sentences @ whole / (np.linalg.norm(sentences, axis=1) * np.linalg.norm(whole) + _NEGLIGIBLE)
 
 
-def mrw(story: Story, _: Settings, __: Context) -> Reals:
+def mrw(story: Story, _: Settings, __: Resources) -> Reals:
+    """Score by a Markov random walk among the sentences, which follows their similarities."""
     return _stationary(_similarities(story))
 
 
-def lexrank(story: Story, _: Settings, __: Context) -> Reals:
+def lexrank(story: Story, _: Settings, __: Resources) -> Reals:
+    """Score by the same walk, with every edge that is strong enough counted alike."""
     return _stationary((_similarities(story) > _LEAST_SIMILARITY).astype(np.float32))
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from airgist.analysis.ranking import algebra, relevance
 from airgist.analysis.ranking.arrays import Reals
-from airgist.analysis.ranking.ranker import Context
+from airgist.analysis.ranking.resources import Resources
 from airgist.audio import Floats
 from airgist.audio.prosody import PROSODY
 from airgist.core.summary.methods import language, vectors
@@ -28,11 +28,11 @@ _STATISTICS: dict[str, Callable[[Reals], SupportsFloat]] = {
 }
 
 
-def features(story: Story, settings: Settings, context: Context) -> dict[str, Reals]:
+def features(story: Story, settings: Settings, resources: Resources) -> dict[str, Reals]:
     """Return each feature's values. Without sound the acoustic ones are left out, as if all were at their mean."""
-    found = _lexical(story) | _relevance(story, settings, context)
-    if settings.prosody and context.sound is not None:
-        found |= _acoustic(story, context.sound)
+    found = _lexical(story) | _relevance(story, settings, resources)
+    if settings.prosody and resources.sound is not None:
+        found |= _acoustic(story, resources.sound)
     columns = {name: np.asarray(values) for name, values in found.items()}
     return {name: (values - values.mean()) / (values.std() + 1e-9) for name, values in columns.items()}
 
@@ -51,12 +51,12 @@ def _lexical(story: Story) -> dict[str, ArrayLike]:
     }
 
 
-def _relevance(story: Story, settings: Settings, context: Context) -> dict[str, ArrayLike]:
+def _relevance(story: Story, settings: Settings, resources: Resources) -> dict[str, ArrayLike]:
     found: dict[str, ArrayLike] = {
-        m.__name__: m(story, settings, context) for m in (algebra.lsa, algebra.mrw, algebra.lexrank)
+        m.__name__: m(story, settings, resources) for m in (algebra.lsa, algebra.mrw, algebra.lexrank)
     }
     found |= {"vsm": vectors.vsm(story, settings), "klm": language.klm(story, Settings())}
-    return found | {RELEVANCE: relevance.rm(story, Settings(clarity="forward"), context)}
+    return found | {RELEVANCE: relevance.rm(story, Settings(clarity="forward"), resources)}
 
 
 def _acoustic(story: Story, sound: Floats) -> dict[str, list[float]]:

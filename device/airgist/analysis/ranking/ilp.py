@@ -7,7 +7,7 @@ import numpy as np
 from scipy import optimize, sparse
 
 from airgist.analysis.ranking.arrays import Reals
-from airgist.analysis.ranking.ranker import Context
+from airgist.analysis.ranking.resources import Resources
 from airgist.core.summary.methods.settings import Settings
 from airgist.core.summary.story import Story
 from airgist.quiet import silenced
@@ -18,10 +18,11 @@ _FEWEST_WORDS = 8
 _TIE_BREAK = 1e-3  # of sets that cover as much, the denser wins
 
 
-def ilp(story: Story, _: Settings, context: Context) -> Reals:
-    """Concepts are terms and pairs of terms, weighted by how many other sentences hold them.
+def ilp(story: Story, _: Settings, resources: Resources) -> Reals:
+    """Score the chosen sentences above 1, and the rest below.
 
-    The chosen sentences score above 1. Within and outside the set, order is by concepts for each word.
+    Concepts are terms and pairs of terms, weighted by how many other sentences hold them.
+    Within and outside the set, order is by concepts for each word.
     """
     held = [{*terms, *pairwise(terms)} for terms in map(story.terms, story.spans)]
     weights = Counter(concept for concepts in held for concept in concepts)
@@ -36,7 +37,7 @@ def ilp(story: Story, _: Settings, context: Context) -> Reals:
     # The variables: whether each candidate is taken, then whether each concept is covered.
     holds = sparse.csr_array([[float(concept in held[i]) for i in candidates] for concept in concepts])
     covering = sparse.hstack([-holds, sparse.identity(len(concepts))])
-    budget = max(context.share * story.n_words, lengths[candidates[0]])
+    budget = max(resources.share * story.n_words, lengths[candidates[0]])
     with silenced(1):  # HiGHS prints stray debugging lines, which would land among the results
         solution = optimize.milp(
             np.concatenate([-_TIE_BREAK * scores[candidates], [1 - weights[concept] for concept in concepts]]),

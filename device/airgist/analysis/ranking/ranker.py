@@ -1,22 +1,15 @@
-"""Every ranking method behind one interface. Those that need numpy or an archive are imported when chosen."""
+"""Every ranking method behind one interface. Those that need numpy or scipy are imported when chosen."""
 
-from __future__ import annotations
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING
-
+from airgist.analysis.ranking.resources import Archive as Archive
+from airgist.analysis.ranking.resources import Resources
 from airgist.core.summary.methods import acoustic, language, vectors
 from airgist.core.summary.methods.gist import gist
 from airgist.core.summary.methods.settings import Length, Settings
-from airgist.core.summary.selection import WORDS_PER_MINUTE, in_turn
+from airgist.core.summary.selection import in_turn
 from airgist.core.summary.story import Story
-
-if TYPE_CHECKING:
-    from airgist.analysis.ranking.collection import Collection
-    from airgist.audio import Floats
 
 _COUNTING: dict[str, Callable[[Story, Settings], list[float]]] = {
     "confidence": acoustic.confidence,
@@ -27,69 +20,26 @@ _COUNTING: dict[str, Callable[[Story, Settings], list[float]]] = {
     "dlm": language.dlm,
     "klm": language.klm,
 }
-# The module of each, whose function of that name also takes the `Context`.
-_ALGEBRAIC = {
-    "lsa": "algebra",
-    "mrw": "algebra",
-    "lexrank": "algebra",
-    "ilp": "ilp",
-    "rm": "relevance",
-    "trm": "relevance",
-    "wrm": "relevance",
-    "svm": "svm",
-}
-METHODS = ("gist", *_COUNTING, *_ALGEBRAIC)
+_WITH_NUMPY = ("lsa", "mrw", "lexrank")
+WITH_SCIPY = ("ilp", "rm", "trm", "wrm", "svm")
+METHODS = ("gist", *_COUNTING, *_WITH_NUMPY, *WITH_SCIPY)
 ABSOLUTE = ("gist", "confidence")  # their scores mean the same in every story
-_SENTENCE_WORDS = 22
 
 
-class Archive:
-    """Documents for the relevance models to learn from, indexed when first needed."""
-
-    def __init__(self, stories: list[Story]) -> None:
-        self._stories = stories
-        self._collections: dict[bool, Collection] = {}
-
-    def __len__(self) -> int:
-        return len(self._stories)
-
-    def like(self, story: Story) -> Collection:
-        """Return the collection with the same kind of term as the story."""
-        from airgist.analysis.ranking.collection import Collection
-
-        if (key := story.subwords is None) not in self._collections:
-            self._collections[key] = Collection([Story(s.transcript, s.spans, story.subwords) for s in self._stories])
-        return self._collections[key]
-
-    def number_of(self, story: Story) -> int | None:
-        return next((i for i, other in enumerate(self._stories) if other.spans is story.spans), None)
-
-
-@dataclass
-class Context:
-    """What some methods need beyond the story."""
-
-    archive: Archive = field(default_factory=lambda: Archive([]))  # if empty, the input's stories stand in
-    sound: Floats | None = None  # a row for each word of the transcript; see `airgist.audio.prosody`
-    svm_weights: Path | None = None  # None for those that ship
-    length: Length = field(default_factory=Length)
-
-    @property
-    def share(self) -> float:
-        """The summary will hold about this share of the words."""
-        return self.length.ratio or self.length.per_minute * _SENTENCE_WORDS / WORDS_PER_MINUTE
+class Context(Resources):
+    """Ranks sentences by any method, with what that method needs."""
 
     def rank(self, stories: list[Story], settings: Settings, length: Length) -> list[list[float]]:
         """Return scores for each story's sentences, which compare across the stories."""
         context = replace(self, archive=self.archive or Archive(stories), length=length)
-        indexes = [] if settings.index == "subword" else [stories]
-        if settings.index != "word":
-            from airgist.lexicon.subwords import subwords
-
-            indexes.append([Story(story.transcript, story.spans, subwords) for story in stories])
-        first, *second = (context._scores(index, settings) for index in indexes)
-        scores = [_fused(*both) for both in zip(first, *second, strict=True)] if second else first
-        if settings.method in ABSOLUTE and not second:
+        if settings.index == "word":
+            scores = context._scores(stories, settings)
+        elif settings.index == "subword":
+            scores = context._scores(_by_subword(stories), settings)
+        else:
+            both = context._scores(stories, settings), context._scores(_by_subword(stories), settings)
+            scores = [_fused(*pair) for pair in zip(*both, strict=True)]
+        if settings.method in ABSOLUTE and settings.index in ("word", "subword"):
             return scores
         return [in_turn(story.spans, some) for story, some in zip(stories, scores, strict=True)]
 
@@ -99,8 +49,32 @@ class Context:
             return gist(stories, settings, self.length)
         if name in _COUNTING:
             return [_COUNTING[name](story, settings) for story in stories]
-        method = getattr(import_module(f"airgist.analysis.ranking.{_ALGEBRAIC[name]}"), name)
+        method = _imported(name)
         return [list(method(s, settings, self)) if s.counts else vectors.lead(s, settings) for s in stories]
+
+
+def _imported(name: str) -> Callable[[Story, Settings, Resources], Iterable[float]]:
+    if name in _WITH_NUMPY:
+        from airgist.analysis.ranking import algebra
+
+        return getattr(algebra, name)
+    if name == "ilp":
+        from airgist.analysis.ranking.ilp import ilp
+
+        return ilp
+    if name == "svm":
+        from airgist.analysis.ranking.svm import svm
+
+        return svm
+    from airgist.analysis.ranking import relevance
+
+    return getattr(relevance, name)
+
+
+def _by_subword(stories: list[Story]) -> list[Story]:
+    from airgist.lexicon.subwords import subwords
+
+    return [Story(story.transcript, story.spans, subwords) for story in stories]
 
 
 def standardised(values: list[float]) -> list[float]:

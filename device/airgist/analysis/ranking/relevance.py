@@ -10,7 +10,7 @@ import numpy as np
 
 from airgist.analysis.ranking.arrays import Indices, Reals
 from airgist.analysis.ranking.collection import Collection
-from airgist.analysis.ranking.ranker import Context
+from airgist.analysis.ranking.resources import Resources
 from airgist.core.summary.methods.language import SMOOTHING, divergence_scores, own_model
 from airgist.core.summary.methods.settings import Settings
 from airgist.core.summary.story import Story
@@ -35,8 +35,9 @@ class _Query:
         return np.log1p(probabilities * self.odds) @ self.counts
 
 
-def rm(story: Story, settings: Settings, context: Context) -> list[float]:
-    collection, own = context.archive.like(story), context.archive.number_of(story)
+def rm(story: Story, settings: Settings, resources: Resources) -> list[float]:
+    """Score by a relevance model whose components are retrieved documents."""
+    collection, own = resources.archive.like(story), resources.archive.number_of(story)
 
     def model(query: _Query) -> Reals:
         documents, likelihoods = _retrieve(query, collection, own)
@@ -45,8 +46,9 @@ def rm(story: Story, settings: Settings, context: Context) -> list[float]:
     return _scores(story, settings, collection, model)
 
 
-def trm(story: Story, settings: Settings, context: Context) -> list[float]:
-    collection, own = context.archive.like(story), context.archive.number_of(story)
+def trm(story: Story, settings: Settings, resources: Resources) -> list[float]:
+    """Score by a relevance model whose components are topics."""
+    collection, own = resources.archive.like(story), resources.archive.number_of(story)
     mixes, words = collection.topics(settings.n_topics)
 
     def model(query: _Query) -> Reals:
@@ -57,10 +59,11 @@ def trm(story: Story, settings: Settings, context: Context) -> list[float]:
     return _scores(story, settings, collection, model)
 
 
-def wrm(story: Story, settings: Settings, context: Context) -> list[float]:
-    collection = context.archive.like(story)
+def wrm(story: Story, settings: Settings, resources: Resources) -> list[float]:
+    """Score by a relevance model whose components are the neighbourhoods of the sentence's words."""
+    collection = resources.archive.like(story)
     columns = [collection.columns[term] for term in story.counts if term in collection.columns]
-    neighbourhoods = collection.neighbourhoods(columns, settings.window, context.archive.number_of(story))
+    neighbourhoods = collection.neighbourhoods(columns, settings.window, resources.archive.number_of(story))
     row_of = {column: row for row, column in enumerate(columns)}
 
     def model(query: _Query) -> Reals:

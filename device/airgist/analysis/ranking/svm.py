@@ -8,17 +8,18 @@ import numpy as np
 
 from airgist.analysis.ranking.arrays import Reals
 from airgist.analysis.ranking.features import RELEVANCE, features
-from airgist.analysis.ranking.ranker import Context
+from airgist.analysis.ranking.resources import Resources
 from airgist.core.summary.methods.settings import COMBINATIONS, Settings
 from airgist.core.summary.story import Story
 from airgist.errors import AirgistError
 
 SHIPPED = Path(__file__).with_name("svm.json")
 _MIX = 0.25  # of the relevance score, when it is mixed with the SVM's rather than given to it
+_PENALTY = 0.01  # for a sentence on the wrong side. It is small, since the references are few and rough
 
 
-def svm(story: Story, settings: Settings, context: Context) -> Reals:
-    weights, found = _load(context.svm_weights or SHIPPED)[settings.combine], features(story, settings, context)
+def svm(story: Story, settings: Settings, resources: Resources) -> Reals:
+    weights, found = _load(resources.svm_weights or SHIPPED)[settings.combine], features(story, settings, resources)
     decision = np.sum([weights.get(name, 0.0) * values for name, values in found.items()], axis=0)
     if settings.combine == "feature":
         return decision
@@ -32,11 +33,13 @@ def train(stories: list[dict[str, Reals]], wanted: list[list[bool]]) -> dict[str
 
     trained = {}
     for combine in COMBINATIONS:
-        names = sorted({name for found in stories for name in found} - ({RELEVANCE} if combine == "mix" else set()))
+        names = sorted({name for found in stories for name in found})
+        if combine == "mix":
+            names.remove(RELEVANCE)
         rows = np.vstack(
-            [np.column_stack([found.get(name, 0 * found[RELEVANCE]) for name in names]) for found in stories]
+            [np.column_stack([found.get(name, np.zeros_like(found[RELEVANCE])) for name in names]) for found in stories]
         )
-        machine = LinearSVC(C=0.01, class_weight="balanced", dual=False).fit(rows, np.concatenate(wanted))
+        machine = LinearSVC(C=_PENALTY, class_weight="balanced", dual=False).fit(rows, np.concatenate(wanted))
         trained[combine] = dict(zip(names, machine.coef_[0].round(4).tolist(), strict=True))
     return trained
 

@@ -11,6 +11,7 @@ from airgist.audio import Floats
 from airgist.audio.condition import Condition, measure, normalised, within_telephone_band
 from airgist.audio.pauses import activity
 from airgist.audio.windows import LONGEST_WINDOW, Window
+from airgist.core.text.spans import SampleSpan
 from airgist.core.text.words import Word
 from airgist.core.units import to_samples
 from airgist.recognition.engine import Engine
@@ -42,7 +43,9 @@ def hear_again(
         for candidate, start, own in zip(candidates, starts, parts, strict=False):
             for word in own:
                 word.start, word.end = (at + candidate.excerpt[0] - start for at in (word.start, word.end))
-            if better := reconciled(candidate, own):
+            if better := reconciled(
+                candidate.words, own, SampleSpan(*candidate.room), candidate.listed + candidate.names
+            ):
                 yield candidate, better
 
 

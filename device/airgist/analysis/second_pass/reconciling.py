@@ -1,18 +1,15 @@
-"""Joins what two passes heard in one sentence. The larger model's words stand, unless it may have been led."""
+"""Joins two passes' words for one sentence. The larger model's stand, unless a suggested name may have led it."""
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from typing import TYPE_CHECKING
 
 from jellyfish import levenshtein_distance, metaphone
 
 from airgist.core.text import agreement
 from airgist.core.text.sentences import ending
+from airgist.core.text.spans import SampleSpan
 from airgist.core.text.words import BREAK, REFINED, Word
 from airgist.lexicon.words import letters
-
-if TYPE_CHECKING:
-    from airgist.analysis.second_pass.candidates import Candidate
 
 _LEAST_LIKENESS = 0.5
 SURE = 0.9
@@ -20,51 +17,58 @@ _LEAST_SHARED = 0.4  # of the words; with fewer, the second pass has lost its wa
 
 
 def likeness(name: str, words: Sequence[Word]) -> float:
-    """From 0 to 1, in spelling and in sound."""
-    spellings = letters(name), "".join(letters(word.text) for word in words)
-    return (
-        sum(1 - levenshtein_distance(a, b) / max(1, len(a), len(b)) for a, b in (spellings, map(metaphone, spellings)))
-        / 2
-    )
+    """Return how like the name the words are, from 0 to 1, in spelling and in sound."""
+    wanted, spelt = letters(name), _letters_of(words)
+    return (_similarity(wanted, spelt) + _similarity(metaphone(wanted), metaphone(spelt))) / 2
 
 
-def reconciled(candidate: "Candidate", second: list[Word]) -> list[Word]:
-    """Empty if the second pass is of no use."""
-    first = candidate.words
+def reconciled(first: list[Word], second: list[Word], room: SampleSpan, suggested: list[str]) -> list[Word]:
+    """Return the sentence's words from both passes, or none if the second is of no use.
+
+    `room` is the audio that is the sentence's own. `suggested` has the names that the second pass was told to expect.
+    """
     matcher = SequenceMatcher(None, [letters(w.text) for w in first], [letters(w.text) for w in second], False)
     if matcher.ratio() < _LEAST_SHARED:
         return []
     words: list[Word] = []
     for verdict, a, b, c, d in matcher.get_opcodes():
         old, new = first[a:b], second[c:d]
-        if a == 0 or b == len(first):  # the margins may hold a neighbour's word
-            new = new if verdict == "equal" else [w for w in new if is_within(w, *candidate.room)]
+        is_at_edge = a == 0 or b == len(first)
+        if is_at_edge and verdict != "equal":  # the margins may hold a neighbour's word
+            new = [word for word in new if is_within(word, *room)]
         if verdict == "equal":
             for before, word in zip(old, new, strict=True):
                 word.confidence = agreement.agreed(before.confidence, word.confidence)
                 word.start, word.end = before.start, before.end
-        elif "".join(letters(w.text) for w in old) != "".join(letters(w.text) for w in new):
+        elif _letters_of(old) != _letters_of(new):
             # An attention decoder drops a word at the edge of a clip more often than it makes one up.
-            is_dropped = not new and (a == 0 or b == len(first))
-            new = old if is_dropped or _may_be_led(old, new, candidate.listed + candidate.names) else new
-            for word in new or words[-1:]:
+            if (is_at_edge and not new) or _may_be_led(old, new, suggested):
+                new = old
+            for word in new or words[-1:]:  # the word before a deletion bears its doubt
                 word.confidence = agreement.disputed(word.confidence)
         words += new
     return _fitted(words, first)
 
 
+def _letters_of(words: Sequence[Word]) -> str:
+    return "".join(letters(word.text) for word in words)
+
+
+def _similarity(a: str, b: str) -> float:
+    return 1 - levenshtein_distance(a, b) / max(1, len(a), len(b))
+
+
 def _may_be_led(old: list[Word], new: list[Word], names: list[str]) -> bool:
-    """A name that was suggested stands only in place of doubtful words that sound like it."""
+    """Say whether a suggested name took the place of words that were sure, or that do not sound like it."""
     suggested = {letters(part) for name in names for part in name.split()}
     if not any(letters(word.text.replace("'s", "")) in suggested for word in new):
         return False
-    return likeness(" ".join(word.text for word in new), old) < _LEAST_LIKENESS or all(
-        word.confidence > SURE for word in old
-    )
+    is_unlike = likeness(" ".join(word.text for word in new), old) < _LEAST_LIKENESS
+    return is_unlike or all(word.confidence > SURE for word in old)
 
 
 def _fitted(words: list[Word], first: list[Word]) -> list[Word]:
-    """Within the first pass's times, in order, and still a sentence of its own."""
+    """Keep the words within the first pass's times, in order, and a sentence of their own."""
     position, end = first[0].start, first[-1].end
     for word in words:
         word.start = min(max(word.start, position), end - 1)
@@ -78,4 +82,5 @@ def _fitted(words: list[Word], first: list[Word]) -> list[Word]:
 
 
 def is_within(word: Word, start: int, end: int) -> bool:
+    """Say whether the word's middle is in the span."""
     return 2 * start <= word.start + word.end < 2 * end

@@ -6,6 +6,7 @@ from typing import Any
 
 from airgist.analysis.daily import day_entries
 from airgist.box.settings import Settings
+from airgist.card.capture_log import read_anchors
 from airgist.card.layout import Card, Place, Reel
 from airgist.card.logs import FORMAT
 from airgist.card.steps import read_steps
@@ -17,14 +18,14 @@ _DAY_REELS = 200  # a day is 25 reels at most, and one more for each restart
 
 
 def day_of(card: Card, place: Place, settings: Settings) -> date:
-    anchors = card.reel_at(Place(place.run, max(0, place.position - 1))).anchors()
+    anchors = read_anchors(card.reel_at(Place(place.run, max(0, place.position - 1))))
     return settings.local(utc_at(anchors, *place)[0]).date()
 
 
 def write_digest(card: Card, day: date, done: Place, settings: Settings) -> None:
     """A later digest of the same day is a revision. With nothing heard since the last, none is written."""
     reels = [reel for reel in card.reels() if reel <= card.reel_at(done)][-_DAY_REELS:]
-    by_reel = {reel: reel.anchors() for reel in reels}
+    by_reel = {reel: read_anchors(reel) for reel in reels}
     anchors: list[Anchor] = [anchor for some in by_reel.values() for anchor in some]
 
     def on_day(run: str, position: int) -> bool:

@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from airgist.box.live import Alert
 from airgist.box.settings import Settings
+from airgist.card.capture_log import read_anchors
 from airgist.card.layout import Card, Place
 from airgist.card.records import Hit
 from airgist.core.device.timeline import utc_at
@@ -57,7 +58,7 @@ class Watcher:
 
     def announce(self, run: str, hits: list[Hit], settings: Settings) -> None:
         for hit in hits:
-            utc_ms, known = utc_at(self._card.reel_at(Place(run, hit["start"])).anchors(), run, hit["start"])
+            utc_ms, known = utc_at(read_anchors(self._card.reel_at(Place(run, hit["start"]))), run, hit["start"])
             self.latest.append(Alert(**hit, run=run, utc_ms=utc_ms, time_known=known, station=settings.station))
             while self._waiting and self._waiting[0].done():
                 self._waiting.popleft()
