@@ -1,35 +1,24 @@
-"""From a recording to its stories, key words and summary."""
+"""A recording's stories, key words and digest, with the times that `summarize` shows."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import replace
 from typing import NamedTuple
 
-from airgist.analysis.ranking.ranker import Archive, Context
-from airgist.analysis.stories import find_stories
+from airgist.analysis.analyst import Analyst
+from airgist.analysis.choices import Choices
+from airgist.analysis.digest import digest_of
+from airgist.analysis.labels import flagged_spans
+from airgist.analysis.restoring import Placed
+from airgist.analysis.speech import samples_of, words_in
+from airgist.analysis.summaries import analyse
+from airgist.card.digests import DigestEntry, DigestPlace
 from airgist.core.summary.keywords import keywords
-from airgist.core.summary.methods.settings import Length, Settings
-from airgist.core.summary.story import Story
-from airgist.core.summary.summarise import summarise
 from airgist.core.text import confidence
-from airgist.core.text.words import UNTIMED
+from airgist.core.text.segments import tidy, with_adverts
+from airgist.core.text.spans import SampleSpan, WordSpan
+from airgist.core.text.words import ADVERT, UNTIMED
 from airgist.core.units import to_seconds
 from airgist_host.inputs.recording import Recording
-
-_STORY_KEYWORDS = 6
-
-
-@dataclass
-class Choices:
-    """Everything that a user can set about a summary."""
-
-    length: Length = field(default_factory=Length)
-    settings: Settings = field(default_factory=Settings)
-    archive: Archive = field(default_factory=lambda: Archive([]))
-    svm_weights: Path | None = None
-    n_keywords: int = 10
-    refine: bool = False
-    names: list[str] = field(default_factory=list)
 
 
 class Passage(NamedTuple):
@@ -38,18 +27,21 @@ class Passage(NamedTuple):
     end: float | None
     confidence: float | None
     rank: int
-    span: tuple[int, int]  # its first word, and the one after its last
+    doubtful: list[int]  # indices into the words of its text
+    span: WordSpan
 
 
 class StorySummary(NamedTuple):
     start: float | None
     end: float | None
+    headline: str
+    kind: str
     keywords: list[str]
     summary: list[Passage]
 
 
 class Result(NamedTuple):
-    recording: Recording
+    recording: Recording  # with its adverts and patter labelled
     keywords: list[str]
     stories: list[StorySummary]
 
@@ -58,38 +50,61 @@ class Result(NamedTuple):
         return [passage for story in self.stories for passage in story.summary]
 
 
-def stories_of(recording: Recording) -> list[Story]:
-    return find_stories(recording.transcript, recording.sound)
+class Digest(NamedTuple):
+    """The `run` of each place in the entries is the number of its recording."""
+
+    entries: list[DigestEntry]
+    recordings: list[Recording]
+
+    def locate(self, place: DigestPlace) -> tuple[str, float | None, float | None]:
+        """Return a place's file, and its start and end in seconds."""
+        recording = self.recordings[int(place["run"])]
+        return str(recording.path), *_times(recording, SampleSpan(place["start"], place["end"]))
 
 
-def summarise_recording(recording: Recording, choices: Choices) -> Result:
-    stories = stories_of(recording)
-    context = Context(choices.archive, recording.sound, choices.svm_weights)
-    chosen = summarise(stories, choices.length, choices.settings, context.rank)
-    pending = sorted(((span, rank) for rank, span in enumerate(chosen, 1)), reverse=True)
-    summaries = []
-    for story in stories:
-        first, stop = story.spans[0][0], story.spans[-1][1]
-        passages = []
-        while pending and pending[-1][0][0] < stop:
-            passages.append(passage_at(recording, *pending.pop()))
-        n_keywords = choices.n_keywords if len(stories) == 1 else min(choices.n_keywords, _STORY_KEYWORDS)
-        summaries.append(StorySummary(*times(recording, first, stop), keywords([story], n_keywords), passages))
-    return Result(recording, keywords(stories, choices.n_keywords), summaries)
+def summarise_recording(recording: Recording, choices: Choices, analyst: Analyst) -> Result:
+    words, summaries, ranked = analyse(recording.speech, analyst, choices)
+    adverts = flagged_spans(words, ADVERT, len(words)) if recording.segments else []
+    recording = replace(recording, transcript=words, segments=tidy(with_adverts(recording.segments, adverts)))
+    ranks = {quote: rank for rank, quote in enumerate(ranked, 1)}
+    all_keywords = keywords([summary.story for summary in summaries], choices.n_keywords)
+    stories = [
+        StorySummary(
+            *_times(recording, samples_of(words, story.span)),
+            headline=words.phrase(*headline),
+            kind=story.kind,
+            keywords=all_keywords if len(summaries) == 1 else own_keywords[: choices.n_keywords],
+            summary=[_passage(recording, quote, ranks[quote]) for quote in sorted(quotes)],
+        )
+        for story, headline, own_keywords, quotes in summaries
+    ]
+    return Result(recording, all_keywords, stories)
 
 
-def passage_at(recording: Recording, span: tuple[int, int], rank: int) -> Passage:
-    sure = confidence.of_passage(recording.transcript, *span)
-    return Passage(recording.transcript.quote(*span), *times(recording, *span), sure and round(sure, 3), rank, span)
+def digest_recordings(recordings: list[Recording], choices: Choices, analyst: Analyst, minutes: float) -> Digest:
+    """Return one digest of recordings that are in order of time."""
+    stories = [
+        Placed(str(number), samples_of(summary.story.transcript, summary.story.span), summary)
+        for number, recording in enumerate(recordings)
+        for summary in analyse(recording.speech, analyst, choices).summaries
+    ]
+    return Digest(digest_of(stories, choices, minutes), recordings)
 
 
-def times(recording: Recording, first: int, stop: int) -> tuple[float | None, float | None]:
-    """Of words without times of their own, the bounds of the windows that hold them."""
-    transcript, chunks = recording.transcript, recording.chunks
-    if not transcript.is_timed():
+def _passage(recording: Recording, span: WordSpan, rank: int) -> Passage:
+    words = recording.transcript
+    start, end = _times(recording, samples_of(words, span))
+    sure = confidence.of_passage(words, *span)
+    doubtful = confidence.doubtful_words(words, span)
+    return Passage(words.quote(*span), start, end, sure and round(sure, 3), rank, doubtful, span)
+
+
+def _times(recording: Recording, span: SampleSpan) -> tuple[float | None, float | None]:
+    """Return a span in seconds. For words without times of their own, give the bounds of their windows."""
+    words, chunks, (start, end) = recording.transcript, recording.chunks, span
+    if not words.is_timed():
         return None, None
-    start, end = transcript.starts[first], transcript.ends[stop - 1]
-    if transcript.flags[first] & UNTIMED:
+    if words.flags[words_in(words, span).first] & UNTIMED:
         before, after = (bisect_right(chunks, at, key=lambda chunk: chunk.start) - 1 for at in (start, end - 1))
         start, end = chunks[before].start, chunks[after].end
     return to_seconds(start), to_seconds(end)

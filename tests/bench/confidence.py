@@ -5,14 +5,15 @@ from statistics import fmean
 
 import numpy as np
 
+from airgist.analysis.choices import Choices
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.text.words import REFINED
 from airgist.recognition.catalogue import DEFAULT_MODEL
-from airgist_host.results import Choices, summarise_recording
 from airgist_host.evaluation.pairing import pairs
 from airgist_host.evaluation.summaries import rouge, within_budget
 from airgist_host.evaluation.words import OVERALL, count_errors
 from airgist_host.inputs.loader import Loader
+from airgist_host.results import summarise_recording
 from airgist_models.confidence.judging import separation_and_error, verdicts
 from airgist_models.confidence.material import recordings
 from tests.bench.corpus import degraded

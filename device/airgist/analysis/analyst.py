@@ -23,10 +23,13 @@ class Analyst:
     """The reader is opened when English first comes, and is slow to import, so only then."""
 
     def __init__(
-        self, examples: Sequence[Example] = (), on_fault: Callable[[str], None] = lambda _: None, may_fetch: bool = True
+        self,
+        examples: Callable[[], Sequence[Example]] = list,
+        on_fault: Callable[[str], None] = lambda _: None,
+        may_fetch: bool = True,
     ) -> None:
-        """`examples` are what the owner has marked. `on_fault` is told once if the reader cannot be had."""
-        self.examples, self._on_fault, self._may_fetch = list(examples), on_fault, may_fetch
+        """`examples` gives what the owner has marked. `on_fault` is told once if the reader cannot be had."""
+        self._examples, self._on_fault, self._may_fetch = examples, on_fault, may_fetch
 
     def read(self, speech: Speech) -> tuple[Speech, list[Story]]:
         """Return a labelled copy of the speech, and the stories in that copy."""
@@ -51,7 +54,7 @@ class Analyst:
         from airgist.analysis.reader.reader import Reader
 
         try:
-            return Reader(obtain(READER) if self._may_fetch else model_folder(READER), self.examples)
+            return Reader(obtain(READER) if self._may_fetch else model_folder(READER), self._examples())
         except AirgistError as error:
             self._on_fault(
                 f"{error} Without the reader, summaries are made by counting and adverts are not marked. "

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from airgist.analysis.ranking.ranker import Archive, Context
+from airgist.analysis.ranking.ranker import Context
+from airgist.analysis.ranking.resources import Archive
 from airgist.core.summary.methods.settings import Length, Settings
 
 if TYPE_CHECKING:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from airgist.analysis.analyst import Analyst
 from airgist.analysis.choices import Choices
 from airgist.analysis.labels import KIND_FLAGS, Mark, flag, flag_marks, flagged_spans
+from airgist.analysis.ranking.ranker import METHODS
 from airgist.analysis.speech import Speech, samples_of, words_in
 from airgist.analysis.summaries import Summary, analyse, choose_quotes, summaries_of
 from airgist.card.records import StoryRecord
@@ -23,6 +24,7 @@ from airgist.core.text.sentences import sentences
 from airgist.core.text.spans import SampleSpan, WordSpan
 from airgist.core.text.words import ADVERT, JUDGED, PATTER, Finding
 
+_SOUNDED_WORDS = 500  # a long stretch with no stories may be wanted only in its middle
 _ONE_QUOTE = Length(ratio=0.01)  # a ratio is filled even with what the reader would not quote
 
 
@@ -48,7 +50,7 @@ class Placed(NamedTuple):
 class Restorer:
     def __init__(self, text: RunText, analyst: Analyst, changes: Changes | None = None) -> None:
         self.found_adverts: list[SampleSpan] = []  # in words that the box had not yet labelled
-        self.choices = stored_choices(text)
+        self.choices = stored_choices([text])
         self._text, self._analyst, self._changes = text, analyst, changes or Changes()
         self.words = words = copy(text.transcript)
         words.flags, words.findings = copy(words.flags), {}
@@ -64,9 +66,15 @@ class Restorer:
         records = (record for record in self._text.stories if is_wanted(span_of(record)))
         placed = [story for record in records if (story := self._stored(record))]
         for span in self._untold():
-            if is_wanted(samples_of(self.words, span)):
+            if any(is_wanted(samples_of(self.words, WordSpan(i, span.stop))) for i in range(*span, _SOUNDED_WORDS)):
                 placed += [story for story in self._worked_out(span) if is_wanted(story.span)]
         return sorted(placed, key=lambda story: story.span)
+
+    def stories_of_day(self, on_day: Callable[[str, int], bool]) -> list[Placed]:
+        """Return the stories that start on a day. `on_day` takes a run and a position."""
+        run = self._text.run
+        touching = self.stories(lambda span: on_day(run, span.start) or on_day(run, span.end - 1))
+        return [placed for placed in touching if on_day(run, placed.span.start)]
 
     def story_in(self, span: SampleSpan) -> Story | None:
         """Read a span afresh, as one story."""
@@ -137,8 +145,9 @@ def span_of(record: StoryRecord) -> SampleSpan:
     return SampleSpan(record["start"], record["end"])
 
 
-def stored_choices(text: RunText) -> Choices:
+def stored_choices(texts: Sequence[RunText]) -> Choices:
     """Return the method and the length that the box last used."""
-    if not text.labels:
-        return Choices()
-    return Choices(Length(text.labels[-1]["per_minute"]), Settings(text.labels[-1]["method"]))
+    for record in (record for text in reversed(texts) for record in reversed(text.labels)):
+        if record["method"] in METHODS:  # a later release may have others
+            return Choices(Length(record["per_minute"]), Settings(record["method"]))
+    return Choices()

@@ -46,6 +46,7 @@ class WorkerState(TypedDict, total=False):
     model: str
     backlog_s: float
     noise_s: float
+    headline: str
     keywords: list[str]
     hits: list[Alert]
     done: tuple[str, int] | None

@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
+from airgist.analysis.choices import Choices
 from airgist.analysis.ranking.ranker import METHODS
 from airgist.card.layout import Card
+from airgist.core.summary.methods import settings as ranking
 from airgist.drivers.source import SOUND_CARD, STREAM, kind_of
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import DETECT, LANGUAGES, language_code
@@ -47,6 +49,9 @@ class Settings(NamedTuple):
     def recogniser(self, model: str | None = None) -> tuple[str, str | None]:
         """Return the model to open, and its language. `model` overrides the settings'."""
         return for_language(model or self.model, language := language_code(self.language)), language
+
+    def choices(self) -> Choices:
+        return Choices(ranking.Length(self.per_minute), ranking.Settings(self.method), names=self.watch)
 
     def local(self, utc_ms: int) -> datetime:
         return datetime.fromtimestamp(utc_ms / 1000, ZoneInfo(self.time_zone) if self.time_zone else None)

@@ -125,6 +125,14 @@ class RunText:
         i = bisect_right(self._chunks, position, key=lambda chunk: chunk["start"])
         return self._chunks[max(0, i - 1)].get("language", "en") if self._chunks else "en"
 
+    def text_between(self, start: int, end: int) -> str:
+        """Return the words that start within a span, without unpacking any others."""
+        if "transcript" in vars(self):  # it may hold the owner's changes
+            return " ".join(self.words_between(start, end).texts)
+        first, stop = (bisect_right(self._chunks, at, key=lambda chunk: chunk["start"]) for at in (start, end))
+        words = (word for chunk in self._chunks[max(0, first - 1) : stop] for word in unpack_words(chunk))
+        return " ".join(word.text for word in words if start <= word.start < end)
+
     def words_between(self, start: int, end: int) -> Transcript:
         return _between(self.transcript, start, end)
 

@@ -1,7 +1,5 @@
 """English word lists, folded to lower case."""
 
-import re
-
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -85,60 +83,3 @@ SHORTENED = _words("""
     lb lbs oz ft yd yds mi sq hr hrs min mins yr yrs pt pts tsp tbsp pct avg est vol vols pp ch nos tel ext
 """)
 SHORTENED_NAMES = _words("mar wed sat sun ala del ill ind la mass miss mo ore pa wash fig art")
-
-
-def _wording(phrases: str) -> re.Pattern[str]:
-    """Compile regular expressions, separated by commas, that match whole words. A count is written {1;3}."""
-    alternatives = "|".join(phrase.strip() for phrase in phrases.split(",")).replace(";", ",")
-    return re.compile(rf"(?<![a-z])(?:{alternatives})(?![a-z])")
-
-
-# Adverts, sponsors' credits and trailers.
-SALES_WORDING = _wording(r"""
-    buy, shop, order (?:now|today|online|yours), book (?:now|today|online|your), call (?:now|today|us|free|\d+),
-    visit, come (?:in|on down|down|and see|to), download (?:the|our), sign up, subscribe, join (?:us|today|now),
-    try (?:it|our|the new|one), ask (?:for|about|your), search for, go to, switch (?:to|today),
-    get (?:your|yours|a free),
-    sale, offers?, deals, discounts?, bargains?, savings?, save, free, half.price, (?:%|percent) off, prices?,
-    (?:only|just|from) [$£€]?\d+, \d+\.99, a month, interest.free, finance, quote, guarantee\w*, warranty, money back,
-    hurry, don't miss, limited time, while (?:stocks|supplies) last, ends (?:soon|\w+day), today only, this weekend,
-    terms, conditions apply, see (?:store|website|dealer), for details, subject to, participating, promo, code,
-    com, dot com, co\.uk, www, website, online, in.store, stores?, showroom, dealer, delivery, delivered,
-    your (?:local|nearest|home|family|car|first|next|money), you(?:'ll)? (?:love|deserve),
-    our (?:new|friendly|experts?|customers|range),
-    best, perfect, delicious, fresh, amazing, unbeatable, quality, brand.new, great value, treat yourself,
-    tired of, looking for, why (?:not|wait|pay), we've got, we have, sponsored by, brought to you by,
-    tune in, coming up, only on, right here on, tickets
-""")
-
-NEWS_WORDING = _wording(r"""
-    said, says, told, according to, reports?, reported, announced, correspondent, spokes\w+, officials?, police,
-    government, ministers?, president, council, parliament, court, election, authorities, union, scientists,
-    killed, died, injured, arrested, accused, yesterday, last (?:night|week|month|year), news, headlines, bulletin,
-    forecast, temperatures, showers, rose, fell, analysts, is expected, are expected
-""")
-
-WARNING_WORDING = _wording(r"""
-    warnings?, evacuat\w+, emergency, alert, take (?:shelter|cover), higher ground, danger to life, advised, advisory,
-    urged, residents, recall\w*, missing, boil, outage, do not (?:drive|travel|drink|enter|approach), stay indoors
-""")
-
-# Sentences that are about the broadcast rather than its subject. Matched on the folded words, without marks.
-PATTER_WORDING = _wording(r"""
-    ^(?:and )?good (?:morning|afternoon|evening|night|day), ^(?:hello|hi|goodbye|bye), ^(?:and )?welcome (?:back|to),
-    ^(?:and )?(?:thanks|thank you)(?: \w+){0;3}$,
-    thank(?:s| you)(?: \w+){0;2} for (?:listening|joining|being|having|calling|watching),
-    you(?:'re| are) (?:listening|tuned) to, stay (?:with us|tuned), (?:we'll|we will) be (?:right )?back,
-    after (?:the|this) break,
-    ^(?:still to come|coming up|up next), join us (?:again|next|tomorrow), see you (?:next|tomorrow|then|soon),
-    (?:here|that|this)(?: is|'s| was) the (?:news|weather|travel|sport|forecast)(?: at| for| from|$),
-    the next (?:bulletin|news) is,
-    ^(?:and )?this is (?:\w+ ){0;3}(?:news|radio|fm|am|service)(?: i'm|$), ^(?:the time is|it's) (?:\w+ ){1;2}o'clock,
-    (?:was|is) (?:written|produced|edited|presented) (?:and \w+ )?by .*(?:produced|edited),
-    our (?:program|programme|show|story) was (?:written|produced),
-    (?:wrote|reported(?: on)?|adapted) this (?:story|report),
-    (?:was|is) the editor$, has (?:the story|the details|this report)$,
-    ^(?:\S+ ){1;5}(?:has more|reports|reporting)(?: from(?: \w+){1;3})?$,
-    write to us, in the comments section, (?:visit|on) our (?:website|facebook page),
-    we want to hear from you, follow us on
-""")

@@ -13,21 +13,28 @@ from pathlib import Path
 import msgpack
 import Stemmer
 
-from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import (
-    ABBREVIATION, ADJECTIVE, DEGREE, AUXILIARY, CONJUNCTION, DETERMINER, NEGATION, PREPOSITION, VAGUE, VERB,
+    ABBREVIATION,
+    ADJECTIVE,
+    AUXILIARY,
     BREAK,
     CAPITAL,
+    CONJUNCTION,
+    DEGREE,
+    DETERMINER,
     FACT,
     FILLER,
     FUNCTION,
     LINK,
+    NEGATION,
     NOT_A_NOUN,
-    PATTER,
     PERSONAL,
     POINTS_BACK,
+    PREPOSITION,
     SHORTENED,
     UNKNOWN,
+    VAGUE,
+    VERB,
     Transcript,
     Word,
     bare,
@@ -58,13 +65,6 @@ _LISTS = {
 }
 _VERBAL = re.compile(r".{3,}(?<!e)ed|.{4,}(?<![ip])ly")  # but not "speed", "family" or "supply"
 _ADJECTIVAL = re.compile(r".{3,}(?:ous|ful|less|ible|[^t]able|[^m]ical|ional|atory)")
-_NAME = r"[A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*){1,2}"
-_SIGNATURE = re.compile(
-    rf"(?:.{{0,50}}, )?(?:And )?(?:I['’]m|I am|This is|My name is) {_NAME}(?:,? (?:in|with|for) .{{1,30}})?[.!]?"
-    rf"|{_NAME},(?: [A-Z][\w.]*){{1,2}} News,?(?: [A-Z][\w.]*){{0,2}}"
-)
-_BYLINE = re.compile(rf"\b(?:correspondent|reporter),? {_NAME}")
-_MOST_PATTER_WORDS = 25
 _MOST_ARTICLE_LETTERS = 4
 _MOST_ORDINAL_DIGITS = 2
 

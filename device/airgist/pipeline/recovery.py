@@ -1,7 +1,6 @@
 """Recognises again a span whose words were lost, on a card or on a library's copy of one."""
 
 from collections.abc import Iterator
-from typing import cast
 
 from airgist.card import queue
 from airgist.card.layout import Card, Place

@@ -33,6 +33,7 @@ def add(
     ] = None,
 ) -> None:
     """Recognise recordings and put them into the library. To correct a time or a station, add the file again."""
+    from airgist_host.library.days import prepare_days
     from airgist_host.library.indexing import index_reels
     from airgist_host.library.library import Library
 
@@ -46,6 +47,7 @@ def add(
     for fault in index_reels(library):
         complain(fault)
         faults.append(fault)
+    prepare_days(library)
     raise typer.Exit(1 if faults else 0)
 
 

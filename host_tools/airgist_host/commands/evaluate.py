@@ -13,7 +13,7 @@ from airgist_host.commands.options import AsJson, with_shared_options
 from airgist_host.output.messages import printable
 
 if TYPE_CHECKING:
-    from airgist_host.results import Choices
+    from airgist.analysis.choices import Choices
     from airgist_host.inputs.loader import Loader
 
 app = typer.Typer(
@@ -35,13 +35,14 @@ def words(
     as_json: AsJson = False,
 ) -> None:
     """Word error rate of the transcript and of the summary, by condition."""
-    from airgist_host.results import summarise_recording
     from airgist_host.evaluation.pairing import UTTERANCE_SUFFIXES, pairs
     from airgist_host.evaluation.words import count_errors
+    from airgist_host.results import summarise_recording
 
     exact = exact or all(file.suffix.lower() in (".ctm", *UTTERANCE_SUFFIXES) for file in files)
     counts = count_errors(
-        pairs(reference, files, lambda file: summarise_recording(loader.read(file, choices), choices)), exact
+        pairs(reference, files, lambda file: summarise_recording(loader.read(file, choices), choices, loader.analyst)),
+        exact,
     )
     if not counts:
         raise AirgistError(f"{reference}: holds no words.")
@@ -76,16 +77,18 @@ def summaries(
     as_json: AsJson = False,
 ) -> None:
     """ROUGE-1, -2 and -L F of summaries cut to --ratio, which is 0.1 unless given."""
-    from airgist_host.results import summarise_recording
     from airgist_host.evaluation.documents import read_documents
     from airgist_host.evaluation.summaries import ROUGES, rouge, within_budget
+    from airgist_host.results import summarise_recording
 
     ratio, scores = choices.length.ratio or 0.1, []
     for document in read_documents(documents, "summary"):
         recording = document.recording(loader, choices)
         budget = n_words or max(1, int(ratio * len(recording.transcript)))
         choices.length.ratio = max(ratio, budget / max(1, len(recording.transcript)))
-        scores.append(rouge(document.summary, within_budget(summarise_recording(recording, choices), budget)))
+        scores.append(
+            rouge(document.summary, within_budget(summarise_recording(recording, choices, loader.analyst), budget))
+        )
     _print([_means(ROUGES, scores)], as_json)
 
 
@@ -93,12 +96,15 @@ def summaries(
 @with_shared_options
 def keywords(loader: "Loader", choices: "Choices", documents: Documents, as_json: AsJson = False) -> None:
     """Precision, recall and F1 of the key words."""
-    from airgist_host.results import summarise_recording
     from airgist_host.evaluation.documents import read_documents
     from airgist_host.evaluation.summaries import keyword_scores
+    from airgist_host.results import summarise_recording
 
     scores = [
-        keyword_scores(document.keywords, summarise_recording(document.recording(loader, choices), choices).keywords)
+        keyword_scores(
+            document.keywords,
+            summarise_recording(document.recording(loader, choices), choices, loader.analyst).keywords,
+        )
         for document in read_documents(documents, "keywords")
     ]
     _print([_means(("precision", "recall", "f1"), scores)], as_json)
@@ -108,14 +114,14 @@ def keywords(loader: "Loader", choices: "Choices", documents: Documents, as_json
 @with_shared_options
 def retrieval(loader: "Loader", choices: "Choices", documents: Documents, as_json: AsJson = False) -> None:
     """With titles as queries, how well each document is found from its transcript and from its summary."""
-    from airgist_host.results import summarise_recording
     from airgist_host.evaluation.documents import read_documents
     from airgist_host.evaluation.retrieval import reciprocal_and_mean_rank
+    from airgist_host.results import summarise_recording
 
     titled = read_documents(documents, "title")
     texts: dict[str, list[str]] = {"transcript": [], "summary": [], "summary and key words": []}
     for document in titled:
-        result = summarise_recording(document.recording(loader, choices), choices)
+        result = summarise_recording(document.recording(loader, choices), choices, loader.analyst)
         summary = [passage.text for passage in result.passages]
         for side, parts in zip(
             texts.values(), (result.recording.transcript.texts, summary, summary + result.keywords), strict=True

@@ -12,7 +12,7 @@ from airgist_host.commands.options import AsJson, with_shared_options
 from airgist_host.output.messages import complain
 
 if TYPE_CHECKING:
-    from airgist_host.results import Choices
+    from airgist.analysis.choices import Choices
     from airgist_host.inputs.loader import Loader
     from airgist_host.inputs.recording import Recording
 
@@ -32,22 +32,21 @@ def summarize(
     ] = None,
 ) -> None:
     """Print the key words and the summary of each file."""
-    from airgist_host.results import summarise_recording
-    from airgist_host.daily import digest_of
     from airgist_host.output import json_output, terminal
+    from airgist_host.results import digest_recordings, summarise_recording
 
     faults: list[object] = []
     with loader.remembering(repeats, across_files=digest):
         recordings = _read(loader, choices, files, faults)
         if digest:
-            items = digest_of(list(recordings), minutes, choices.settings)
+            day = digest_recordings(list(recordings), choices, loader.analyst, minutes)
             if as_json:
-                json_output.write_digest(items, sys.stdout)
+                json_output.write_digest(day, sys.stdout)
             else:
-                terminal.show_digest(items)
+                terminal.show_digest(day)
         else:
             for recording in recordings:
-                result = summarise_recording(recording, choices)
+                result = summarise_recording(recording, choices, loader.analyst)
                 if as_json:
                     json_output.write_result(result, sys.stdout)
                 else:

@@ -29,15 +29,14 @@ def train(
     from airgist.analysis.ranking.features import features
     from airgist.analysis.ranking.ranker import Archive, Context
     from airgist.core.summary.methods.settings import Settings
-    from airgist.core.summary.story import Story
-    from airgist_host.results import stories_of
     from airgist_host.evaluation.documents import read_documents
     from airgist_host.evaluation.summaries import rouge
 
     examples = []
     for document in (d for path in documents for d in read_documents(path, "summary", "title")):
         recording = document.recording(loader)
-        story = Story(recording.transcript, [span for story in stories_of(recording) for span in story.spans])
+        if not (story := loader.analyst.read_as_one(recording.speech)):
+            continue
         fits = [sum(rouge(f"{document.title} {document.summary}", story.transcript.quote(*s))[:2]) for s in story.spans]
         if len(fits) >= _FEWEST_SENTENCES and story.counts and max(fits) > min(fits):
             least = sorted(fits)[-max(1, round(_WANTED_SHARE * len(fits)))]

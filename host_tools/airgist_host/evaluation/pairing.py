@@ -6,11 +6,11 @@ from pathlib import Path
 
 from airgist.core.units import to_seconds
 from airgist.errors import AirgistError
-from airgist_host.results import Result
 from airgist_host.evaluation import nist
 from airgist_host.evaluation.words import Heard, Pair
 from airgist_host.inputs.transcripts import ctm, formats
 from airgist_host.inputs.transcripts.formats import naming, read_text
+from airgist_host.results import Result
 
 UTTERANCE_SUFFIXES = (".trn", ".ref", ".hyp")
 Summarise = Callable[[Path], Result]

@@ -1,18 +1,19 @@
 """Runs the pipeline over an audio file and gathers its records."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from airgist.analysis.analyst import Analyst
 from airgist.audio import SAMPLE_RATE, Floats
 from airgist.audio.track import Piece
-from airgist.core.text.segments import Segment
+from airgist.core.text.segments import Segment, tidy
 from airgist.pipeline.memory import Memory
 from airgist.pipeline.pipeline import Pipeline
-from airgist.pipeline.records import Advert, Output
+from airgist.pipeline.records import Output
 from airgist.recognition.engine import Engine
 from airgist_host.inputs.recording import Recording
 
@@ -24,12 +25,12 @@ class Lane(NamedTuple):
     side: int
 
 
-class Listening:
+class FileRecognition:
     """Feeds each lane of a file to a pipeline of its own."""
 
-    def __init__(self, path: Path, engine: Engine, memory: Memory | None = None) -> None:
+    def __init__(self, path: Path, engine: Engine, analyst: Analyst, memory: Memory | None = None) -> None:
         """Only the first lane shares `memory`, since it has a single clock."""
-        self._path, self._engine, self._memory = path, engine, memory
+        self._path, self._engine, self._analyst, self._memory = path, engine, analyst, memory
         self._lanes: dict[Lane, _LaneInProgress] = {}
 
     def fed(self, pieces: Iterable[Piece], on_progress: Callable[[float], None]) -> Iterator[Piece]:
@@ -50,12 +51,13 @@ class Listening:
     def is_waiting(self) -> bool:
         return any(lane.pipeline.is_waiting for lane in self._lanes.values())
 
-    def finish(self, earlier: Sequence[Recording] = ()) -> dict[Lane, Recording]:
-        return {name: lane.gatherer.add(lane.pipeline.flush()).finish(earlier) for name, lane in self._lanes.items()}
+    def finish(self) -> dict[Lane, Recording]:
+        return {name: lane.gatherer.add(lane.pipeline.flush()).finish() for name, lane in self._lanes.items()}
 
     def _lane(self, name: Lane, start: int) -> "_LaneInProgress":
         if name not in self._lanes:
-            pipeline = Pipeline(self._engine, start, memory=None if self._lanes else self._memory)
+            memory = None if self._lanes else self._memory
+            pipeline = Pipeline(self._engine, start, memory=memory, punctuate=self._analyst.punctuate)
             self._lanes[name] = _LaneInProgress(pipeline, Gatherer(self._path), start)
         return self._lanes[name]
 
@@ -71,14 +73,11 @@ class Gatherer:
     def __init__(self, path: Path) -> None:
         self.recording = Recording(path)
         self._sounds: list[Floats] = []
-        self._adverts: dict[int, list[tuple[int, int]]] = {0: []}
 
     def add(self, records: Iterable[Output]) -> Self:
         for record in records:
             if isinstance(record, Segment):
                 self.recording.segments.append(record)
-            elif isinstance(record, Advert):
-                self._adverts.setdefault(record.inputs_ago, []).append((record.start, record.end))
             else:
                 self.recording.chunks.append(record._replace(words=[], sound=record.sound[:0].copy()))
                 self._sounds.append(record.sound)
@@ -86,13 +85,10 @@ class Gatherer:
                     self.recording.transcript.append(word)
         return self
 
-    def finish(self, earlier: Sequence[Recording] = ()) -> Recording:
-        """Return the recording. An advert first aired in one of the `earlier` recordings is labelled there too."""
+    def finish(self) -> Recording:
         recording = self.recording
+        recording.segments = tidy(recording.segments)
         recording.n_samples = recording.segments[-1].end
         recording.find_language()
         recording.sound = np.concatenate(self._sounds) if self._sounds else None
-        for inputs_ago, spans in self._adverts.items():
-            if inputs_ago <= len(earlier):
-                [*earlier, recording][-1 - inputs_ago].label_adverts(spans)
         return recording

@@ -7,20 +7,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from airgist.analysis.analyst import Analyst
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import LANGUAGES, language_code
 from airgist.lexicon.words import in_language
 from airgist.recognition.catalogue import MODELS, for_language, open_engine, second_pass_share
 from airgist_host.inputs.recording import Recording
 from airgist_host.inputs.transcripts import formats
+from airgist_host.output.messages import complain
 from airgist_host.output.progress import progress_bar
 
 if TYPE_CHECKING:
+    from airgist.analysis.choices import Choices
     from airgist.audio.files import AudioFile
     from airgist.pipeline.memory import Memory
     from airgist.recognition.engine import Engine
-    from airgist_host.results import Choices
-    from airgist_host.inputs.audio import Listening
+    from airgist_host.inputs.audio import FileRecognition
 
 _MOST_BEGUN = 24
 
@@ -29,7 +31,7 @@ class _Fed(NamedTuple):
     """A file that has all been read, and whose last windows may still be in the engine."""
 
     audio: "AudioFile"
-    listening: "Listening"
+    recognition: "FileRecognition"
 
 
 class Loader:
@@ -39,16 +41,15 @@ class Loader:
         self._n_threads = n_threads or os.cpu_count() or 1
         self._engines: dict[str, Engine | AirgistError] = {}
         self._memory: Memory | None = None
-        self._earlier: list[Recording] | None = None
+        self.analyst = Analyst(on_fault=complain)
 
     @contextmanager
     def remembering(self, index: Path | None, across_files: bool) -> Iterator[None]:
-        """Share repeats through an index, or across files, in which case adverts are labelled in earlier ones too."""
+        """Share repeats through an index, or across files."""
         if index or across_files:
             from airgist.pipeline.memory import Memory
 
             self._memory = Memory.load(index) if index else Memory()
-            self._earlier = [] if across_files else None
         yield
         if index and self._memory:
             self._memory.save(index)
@@ -74,7 +75,7 @@ class Loader:
             may_wait = i < len(paths) and not self._memory
             while begun:
                 first = begun[0]
-                waits = isinstance(first, _Fed) and first.listening.is_waiting
+                waits = isinstance(first, _Fed) and first.recognition.is_waiting
                 if waits and may_wait and len(begun) < _MOST_BEGUN:
                     break
                 begun.popleft()
@@ -107,32 +108,29 @@ class Loader:
                 )
             return recording
         from airgist.audio.files import AudioFile  # text alone needs neither PyAV nor numpy
-        from airgist_host.inputs.audio import Listening
+        from airgist_host.inputs.audio import FileRecognition
 
         with AudioFile(path) as audio:
-            listening = Listening(path, self.engine_for(path), self._memory)
+            recognition = FileRecognition(path, self.engine_for(path), self.analyst, self._memory)
             with progress_bar(path.name, audio.stated_s) as advance:
-                for _ in listening.fed(audio.pieces(), advance):
+                for _ in recognition.fed(audio.pieces(), advance):
                     pass
-        return _Fed(audio, listening)
+        return _Fed(audio, recognition)
 
     def _finish(self, begun: Recording | _Fed, larger: str | None, choices: "Choices | None") -> Recording:
         if isinstance(begun, Recording):
             return begun
         from airgist_host.inputs.merging import merged
 
-        lanes = begun.listening.finish(self._earlier or [])
-        if self._memory:
-            self._memory.next_input()
+        lanes = begun.recognition.finish()
         for lane, part in lanes.items():
             if larger and choices and len(part.transcript) and part.language in LANGUAGES:
                 from airgist_host.inputs.second_pass import refine
 
-                refine(part, lane, self.engine_for(part.path, larger), second_pass_share(self._model), choices)
+                engine = self.engine_for(part.path, larger)
+                refine(part, lane, engine, second_pass_share(self._model), choices, self.analyst)
         recording = merged(list(lanes.values()))
         recording.fault, recording.unread = begun.audio.fault, begun.audio.unread
-        if self._earlier is not None:
-            self._earlier.append(recording)
         if recording.language not in LANGUAGES:
             raise AirgistError(
                 f"{recording.path}: is in a language that is not supported ({recording.language}). "

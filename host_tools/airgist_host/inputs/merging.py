@@ -59,7 +59,7 @@ def _segment_at(segments: list[Segment], position: int) -> Segment | None:
 
 
 def _interest(segment: Segment) -> tuple[bool, ...]:
-    return segment.kind in SPOKEN_KINDS, not segment.advert, not segment.unclear, segment.kind == MUSIC
+    return segment.kind in SPOKEN_KINDS, not segment.unclear, segment.kind == MUSIC
 
 
 def _without_echoes(lanes: list[Recording]) -> list[_Sentence]:

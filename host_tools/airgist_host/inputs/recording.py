@@ -6,7 +6,8 @@ from pathlib import Path
 from statistics import fmean, median
 from typing import TYPE_CHECKING
 
-from airgist.core.text.segments import Segment, flag_adverts, tidy, with_adverts
+from airgist.analysis.speech import Speech
+from airgist.core.text.segments import Segment
 from airgist.core.text.words import Transcript
 
 if TYPE_CHECKING:
@@ -32,9 +33,9 @@ class Recording:
             by_language[chunk.language] += chunk.end - chunk.start
         self.language = max(by_language, key=by_language.__getitem__, default=self.language)
 
-    def label_adverts(self, spans: list[tuple[int, int]]) -> None:
-        self.segments = tidy(with_adverts(self.segments, spans))
-        flag_adverts(self.transcript, self.segments)
+    @property
+    def speech(self) -> Speech:
+        return Speech(self.transcript, self.segments, self.sound, self.language)
 
     @property
     def level_dbfs(self) -> float | None:

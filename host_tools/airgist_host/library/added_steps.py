@@ -1,8 +1,12 @@
-"""Writes an added recording's words and segments as the steps that a box would have logged."""
+"""Writes an added recording's words, segments and stories as the records that a box would have logged."""
 
 from bisect import bisect_left, bisect_right
 from itertools import groupby, pairwise
 
+from airgist.analysis.analyst import Analyst
+from airgist.analysis.blocks import BlockCutter
+from airgist.analysis.choices import Choices
+from airgist.analysis.storing import block_records
 from airgist.card.layout import REEL_SAMPLES, Card, Place
 from airgist.card.words_log import GAP
 from airgist.core.text.segments import SPOKEN_KINDS, Segment
@@ -13,12 +17,15 @@ from airgist_host.inputs.recording import Recording
 _STEP_SAMPLES = to_samples(120)
 
 
-def write_steps(card: Card, run: str, recording: Recording) -> None:
+def write_steps(card: Card, run: str, recording: Recording, analyst: Analyst) -> None:
     for start, end in pairwise(_cuts(recording)):
         segments = _segments_between(recording.segments, start, end)
-        adverts = [[run, segment.start, segment.end] for segment in segments if segment.advert]
-        step = step_record(run, start, end, [*_chunks_between(recording, start, end), *segments], adverts)
+        step = step_record(run, start, end, [*_chunks_between(recording, start, end), *segments])
         card.append(card.reel_at(Place(run, start)).words_log, step)
+    for block in BlockCutter().cut(recording.speech, analyst, is_final=True):
+        reel = card.reel_at(Place(run, block.speech.transcript.starts[0]))
+        for record in block_records(run, block, Choices()):
+            card.append(reel.words_log, record)
 
 
 def _cuts(recording: Recording) -> list[int]:

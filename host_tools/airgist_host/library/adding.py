@@ -18,11 +18,12 @@ from airgist.card.logs import read_typed
 from airgist.card.records import ClockRecord, GapRecord
 from airgist.errors import AirgistError
 from airgist.recognition.engine import Engine
-from airgist_host.inputs.audio import Listening
+from airgist_host.inputs.audio import FileRecognition
 from airgist_host.inputs.merging import merged
 from airgist_host.library.added_steps import write_steps
 from airgist_host.library.library import Library
 from airgist_host.library.retention import ADDED
+from airgist_host.library.teaching import taught_analyst
 
 _WORKSHOP = "adding"
 _LONGEST_YEARS = 100  # keeps every time within the calendar
@@ -57,12 +58,13 @@ def add(
     card = Card(library.root / _WORKSHOP / run)
     shutil.rmtree(card.root, ignore_errors=True)
     try:
-        listening = Listening(audio.path, engine)
-        _store(card, run, audio.mix(listening.fed(audio.pieces(), on_progress)), label)
-        recording = merged(list(listening.finish().values()))
+        analyst = taught_analyst(library)
+        recognition = FileRecognition(audio.path, engine, analyst)
+        _store(card, run, audio.mix(recognition.fed(audio.pieces(), on_progress)), label)
+        recording = merged(list(recognition.finish().values()))
         if recording.segments[-1].end > _LONGEST_YEARS * 365 * 86400 * SAMPLE_RATE:
             raise AirgistError(f"{audio.path}: not added, since its timestamps span over {_LONGEST_YEARS} years.")
-        write_steps(card, run, recording)
+        write_steps(card, run, recording, analyst)
         for reel in reversed(card.reels()):
             (reel.path / ADDED).touch()
             shutil.rmtree(library.root / "reels" / reel.name, ignore_errors=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from airgist.errors import AirgistError
 
-_VERSION = 4  # set when a build is complete. An index with any other is built again, so nothing needs migrating
+_VERSION = 5  # set when a build is complete. An index with any other is built again, so nothing needs migrating
 _IDS_PER_MS = 16
 _LONGEST_REEL_MS = 86_400_000  # a reel is an hour of positions, and a clock can step within it
 _WAIT_S = 600
@@ -314,6 +314,10 @@ class Index:
             with suppress(zlib.error):  # it has a checksum
                 return zlib.decompress(view.value).decode()
         return None
+
+    def days_kept(self) -> set[tuple[int, int]]:
+        """Return the start and the end of each day whose view is kept."""
+        return set(self._rows("SELECT start_ms, end_ms FROM days"))
 
     def keep_day_view(self, start_ms: int, end_ms: int, view: str) -> None:
         with suppress(AirgistError):  # on a full disk, the day can still be read

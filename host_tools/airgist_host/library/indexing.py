@@ -10,8 +10,9 @@ from jellyfish import metaphone
 
 from airgist.card.capture_log import end_of, read_capture
 from airgist.card.layout import REEL_SAMPLES, Place, Reel, origin_of
-from airgist.card.logs import read_records, read_typed
-from airgist.card.records import ClockRecord, StepRecord
+from airgist.card.logs import read_typed
+from airgist.card.records import ClockRecord
+from airgist.card.words_log import adverts_in, read_words_log
 from airgist.core.device.timeline import agree
 from airgist.core.text.sentences import sentences
 from airgist.core.text.words import ADVERT, Transcript
@@ -138,9 +139,12 @@ class _Indexer:
                 raise ValueError
         latest = {record["at"]: record for record in records if record["type"] == "clock"}
         self._index.put_clocks(reel.name, [_clock_row(reel.run, record) for record in latest.values()])
-        adverts = [advert for step in read_typed(reel.words_log, StepRecord) for advert in step.get("adverts", ())]
+        words = read_words_log(reel)
+        adverts = adverts_in(words)
         self._index.put_adverts(reel.name, adverts)
-        self._index.mark_stale({self._library.card.reel_at(Place(run, start)).name for run, start, _ in adverts})
+        labelled = [Place(run, at) for run, start, end in adverts for at in (start, end - 1)]
+        labelled += [Place(reel.run, record["start"]) for record in words if record["type"] == "labels"]
+        self._index.mark_stale({self._library.card.reel_at(place).name for place in labelled})
         return min(REEL_SAMPLES, int(max([reel.origin, *map(end_of, records)])) - reel.origin)
 
     def _mark_misdated(self, boot: str) -> None:
@@ -168,7 +172,7 @@ class _Indexer:
         self._index.put_reel(row, found, names)
 
     def _words_of(self, reel: Reel) -> Transcript:
-        records = read_records(reel.words_log)
+        records = read_words_log(reel)
         steps = [record for record in records if record["type"] == "heard"]
         if not steps:
             return Transcript()

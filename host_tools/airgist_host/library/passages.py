@@ -2,12 +2,14 @@
 
 from typing import TypedDict
 
+from airgist.analysis.labels import advert_spans
 from airgist.card.layout import REEL_SAMPLES, Place
-from airgist.card.logs import Record, read_records
-from airgist.card.words_log import LONGEST_STEP, RunText
+from airgist.card.records import WordsRecord
+from airgist.card.words_log import LONGEST_STEP, RunText, read_words_log
 from airgist.core.device.timeline import Anchor, utc_at
+from airgist.core.text.spans import SampleSpan
 from airgist_host.library.library import Library
-from airgist_host.library.revisions import apply_revisions, overlapping
+from airgist_host.library.revisions import apply_revisions, marks_on
 
 
 class Moment(TypedDict):
@@ -56,27 +58,16 @@ def moment(library: Library, run: str, position: int) -> Moment:
 
 def read_span(library: Library, run: str, start: int, end: int) -> RunText:
     """Return the words that start within the span, with segments and stories that may reach beyond it."""
-    first, last = max(0, start - LONGEST_STEP) // REEL_SAMPLES, (end - 1) // REEL_SAMPLES
-    logs = (library.card.reel_at(Place(run, number * REEL_SAMPLES)).words_log for number in range(first, last + 1))
-    return revised(
-        library,
-        run,
-        [r for log in logs for r in read_records(log) if r["start"] < end and start < r["end"]],
-        start,
-        end,
-    )
+    first = max(0, start - LONGEST_STEP) // REEL_SAMPLES
+    last = (end - 1) // REEL_SAMPLES + 1  # a story's record may be in the reel after its words
+    reels = (library.card.reel_at(Place(run, number * REEL_SAMPLES)) for number in range(first, last + 1))
+    records = [r for reel in reels for r in read_words_log(reel) if r["start"] < end and start < r["end"]]
+    return revised(library, run, records, start, end)
 
 
-def revised(library: Library, run: str, records: list[Record], start: int, end: int) -> RunText:
+def revised(library: Library, run: str, records: list[WordsRecord], start: int, end: int) -> RunText:
     """Apply the owner's notes. Words recognised again replace the box's, and a correction beats both."""
-    adverts = library.index.adverts(run, start - LONGEST_STEP, end)
-    for label in overlapping(library.notes("advert"), run, start, end):
-        pieces = (piece for a, b in adverts for piece in ((a, min(b, label["start"])), (max(a, label["end"]), b)))
-        adverts = [(a, b) for a, b in pieces if a < b]
-        if label["advert"]:
-            adverts.append((label["start"], label["end"]))
-    text = RunText(run, records, adverts)
+    stored = [SampleSpan(*row) for row in library.index.adverts(run, start - LONGEST_STEP, end)]
+    text = RunText(run, records, advert_spans(stored, marks_on(library, run, start, end)), SampleSpan(start, end))
     apply_revisions(library, text, start, end)
-    if len(text.transcript) and not start <= text.transcript.starts[0] <= text.transcript.starts[-1] < end:
-        text.transcript = text.words_between(start, end)
     return text

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from airgist.analysis.spans import around, span_meeting
 from airgist.audio.partition.partitioner import AllSpeech
 from airgist.card.words_log import RunText, pack_words
 from airgist.core.text.spans import SampleSpan
@@ -23,7 +24,6 @@ from airgist_host.library.library import Library
 from airgist_host.library.passages import read_span
 from airgist_host.library.revisions import corrections, standing_again
 from airgist_host.library.sound import clip, intact_spans
-from airgist.analysis.spans import around, span_meeting
 
 _CONTEXT = to_samples(4)  # recognised on each side of the span, so that no word in it is cut
 _LANGUAGE_REACH = to_samples(1800)  # a span with no words takes the language of the nearest within this

@@ -5,6 +5,9 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from airgist.analysis.labels import Mark
+from airgist.analysis.restoring import Changes
+from airgist.analysis.spans import around, joined
 from airgist.card.logs import Record
 from airgist.card.words_log import RunText, unpack_words
 from airgist.core.text.segments import SPEECH, SPOKEN_KINDS, Segment, flag_adverts, tidy
@@ -13,7 +16,6 @@ from airgist.core.text.words import Transcript, Word
 from airgist.core.units import to_samples
 from airgist.lexicon.words import make_word
 from airgist_host.library.library import Library
-from airgist.analysis.spans import around, joined
 
 LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can hold one, but UTF-8 cannot
 _SPEECH_MARGIN = to_samples(1)  # around a word that was found again, of what is then known to be speech
@@ -52,6 +54,17 @@ def corrections(library: Library, run: str, start: int, end: int) -> list[Edit]:
     return [_correction(note) for note in overlapping(library.notes("correction"), run, start, end)]
 
 
+def marks_on(library: Library, run: str, start: int, end: int) -> list[Mark]:
+    """Return the owner's marks of what is and is not an advert that overlap the span, the oldest first."""
+    notes = overlapping(library.notes("advert"), run, start, end)
+    return [Mark(SampleSpan(note["start"], note["end"]), note["advert"]) for note in notes]
+
+
+def changes_to(library: Library, run: str, start: int, end: int) -> Changes:
+    notes = standing_again(library, run, start, end) + overlapping(library.notes("correction"), run, start, end)
+    return Changes(marks_on(library, run, start, end), [SampleSpan(note["start"], note["end"]) for note in notes])
+
+
 def apply_revisions(library: Library, text: RunText, start: int, end: int) -> None:
     """Change a run's text as the owner's notes on a span say."""
     again = [edit for note in standing_again(library, text.run, start, end) for edit in _edits_of(note)]
@@ -60,6 +73,7 @@ def apply_revisions(library: Library, text: RunText, start: int, end: int) -> No
         found = [word for edit in again for word in edit.words]
         text.segments = _with_speech(text.segments, around(found, _SPEECH_MARGIN))
         flag_adverts(text.transcript, text.segments)
+        text.transcript = text.words_between(start, end)
 
 
 def _correction(note: Record) -> Edit:

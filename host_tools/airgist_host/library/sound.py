@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from airgist.analysis.spans import joined
 from airgist.audio import Floats
 from airgist.audio.files import AudioFile
 from airgist.card.capture import SEGMENT_SAMPLES
@@ -17,7 +18,6 @@ from airgist.card.records import AudioRecord
 from airgist.core.text.spans import SampleSpan
 from airgist.errors import AirgistError
 from airgist_host.library.library import Library
-from airgist.analysis.spans import joined
 
 _SEGMENT_NAMES = "[0-9]" * 14 + ".opus"
 

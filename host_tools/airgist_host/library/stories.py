@@ -1,72 +1,142 @@
-"""One story, or any span, with its words, key words and a summary made to order."""
+"""One story, or any span, with its words. Its headline and summary are the box's, unless another is asked for."""
 
-from typing import Any
+from typing import NamedTuple
 
-from airgist.analysis.ranking.ranker import Context
-from airgist.analysis.stories import find_stories
+from airgist.analysis.choices import Choices
+from airgist.analysis.digest import story_id
+from airgist.analysis.restoring import Placed, Restorer, span_of
+from airgist.analysis.spans import joined
+from airgist.analysis.speech import samples_of, words_in
+from airgist.card.digests import DigestEntry, DigestPlace
 from airgist.card.words_log import RunText
 from airgist.core.summary.keywords import keywords
-from airgist.core.summary.methods.settings import Length, Settings
-from airgist.core.summary.story import Story
-from airgist.core.summary.summarise import summarise
 from airgist.core.text.sentences import sentences
-from airgist.core.text.spans import SampleSpan
+from airgist.core.text.spans import SampleSpan, WordSpan
 from airgist.core.text.words import ADVERT, UNKNOWN, Transcript
 from airgist.core.units import to_samples
 from airgist.lexicon.words import make_word
+from airgist_host.library.calendar import day_of
+from airgist_host.library.days import kept_content
 from airgist_host.library.library import Library
 from airgist_host.library.passages import moment, read_span
 from airgist_host.library.pins import is_pinned
-from airgist_host.library.revisions import standing_again
+from airgist_host.library.revisions import changes_to, standing_again
 from airgist_host.library.sound import files_of
-from airgist.analysis.spans import joined
+from airgist_host.library.teaching import taught_analyst
+from airgist_host.library.views import Keyword, StoryView
 
-_AROUND = to_samples(900)
+_AROUND = to_samples(900)  # how far the ends of a story that has no record are sought
 _MARGIN = to_samples(0.3)
+_WITHOUT_STORY = to_samples(60)
+_N_KEYWORDS = 10
 
 
-def story_span(library: Library, run: str, at: int) -> tuple[int, int]:
+class _Airing(NamedTuple):
+    entry: DigestEntry
+    span: SampleSpan
+
+
+def story_span(library: Library, run: str, at: int) -> SampleSpan:
     """Return the span of the story that holds a position, or else the minute from it."""
-    words = read_span(library, run, max(0, at - _AROUND), at + _AROUND).transcript
-    for story in find_stories(words):
-        start, end = words.starts[story.spans[0][0]], words.ends[story.spans[-1][1] - 1]
-        if start - _MARGIN <= at < end:
-            return max(0, start - _MARGIN), end + _MARGIN
-    return max(0, at - _MARGIN), at + to_samples(60)
+
+    def holds(span: SampleSpan) -> bool:
+        return span.start - _MARGIN <= at < span.end
+
+    around = SampleSpan(max(0, at - _AROUND), at + _AROUND)
+    text = read_span(library, run, *around)
+    spans = [span for span in map(span_of, text.stories) if holds(span)]
+    spans = spans or [airing.span for airing in _airings(library, run, at) if holds(airing.span)]
+    spans = spans or [placed.span for placed in _restorer(library, text, around).stories(holds)]
+    start, end = spans[-1] if spans else (at, at + _WITHOUT_STORY - _MARGIN)
+    return SampleSpan(max(0, start - _MARGIN), end + _MARGIN)
 
 
-def span_view(library: Library, run: str, start: int, end: int, length: Length, settings: Settings) -> dict[str, Any]:
-    text = read_span(library, run, start, end)
-    words = text.transcript
-    spans = [span for story in find_stories(words) for span in story.spans]
-    stories = [Story(words, spans)] if spans else []
-    return {"run": run, "start": start, "end": end, **moment(library, run, start)} | {
-        "words": [
-            [
-                words.texts[i],
-                words.starts[i],
-                words.ends[i],
-                None if sure == UNKNOWN else round(sure, 2),
-                bool(words.flags[i] & ADVERT),
-            ]
-            for i, sure in enumerate(words.confidences)
-        ],
-        "sentences": sentences(words),
-        "keywords": [{"text": phrase, "places": _places(words, phrase)} for phrase in keywords(stories, 10)],
-        "summary": sorted(summarise(stories, length, settings, Context().rank)),
-        "unclear": _unclear(text, start, end),
-        "can_undo": bool(standing_again(library, run, start, end)),
-        "has_audio": bool(files_of(library, run, start, end)),
-        "pinned": is_pinned(library, run, start, end),
-    }
+def span_view(library: Library, run: str, span: SampleSpan, choices: Choices | None = None) -> StoryView:
+    """Return a span as the page shows it. With `choices`, its summary is made to order."""
+    text = read_span(library, run, *span)
+    restorer, words = _restorer(library, text, span), text.transcript
+    stored = [own for own in map(span_of, text.stories) if _is_same(own, span)]
+    placed = None if choices else next(iter(restorer.stories(stored.__contains__)), None)
+    placed = placed or restorer.summarise_again(stored[0] if stored else span, choices)
+    headline, quotes = _told(placed)
+    airings = [] if choices else _airings(library, run, span.start + _MARGIN)
+    if entry := _entry_of(airings, span, is_stored=bool(stored)):
+        own = [SampleSpan(q["start"], q["end"]) for q in entry["summary"] + entry["later"] if _is_in(q, run, span)]
+        others = [quote for quote in quotes if not any(quote.start < q.end and q.start < quote.end for q in own)]
+        headline, quotes = entry["headline"], own + others
+    choices = choices or restorer.choices
+    phrases = keywords([placed.summary.story], _N_KEYWORDS) if placed else []
+    return StoryView(
+        **moment(library, run, span.start),
+        id=story_id(run, placed.span.start if placed else span.start),
+        run=run,
+        start=span.start,
+        end=span.end,
+        headline=headline,
+        kind=placed.summary.story.kind if placed else "talk",
+        method=choices.settings.method,
+        per_minute=choices.length.per_minute,
+        words=[_word(words, i) for i in range(len(words))],
+        sentences=sentences(words),
+        keywords=[Keyword(text=phrase, places=_places(words, phrase)) for phrase in phrases],
+        summary=sorted(quote for quote in (words_in(words, each) for each in quotes) if quote.first < quote.stop),
+        unclear=_unclear(text, span),
+        can_undo=bool(standing_again(library, run, *span)),
+        has_audio=bool(files_of(library, run, *span)),
+        pinned=is_pinned(library, run, *span),
+    )
 
 
-def _unclear(text: RunText, start: int, end: int) -> list[SampleSpan]:
+def _restorer(library: Library, text: RunText, span: SampleSpan) -> Restorer:
+    return Restorer(text, taught_analyst(library), changes_to(library, text.run, *span))
+
+
+def _told(placed: Placed | None) -> tuple[str, list[SampleSpan]]:
+    if not placed:
+        return "", []
+    story, headline, _, quotes = placed.summary
+    return story.transcript.phrase(*headline), [samples_of(story.transcript, quote) for quote in quotes]
+
+
+def _airings(library: Library, run: str, at: int) -> list[_Airing]:
+    """Return this run's airings in the digest of a position's day, if that is at hand."""
+    content = kept_content(library, day_of(moment(library, run, at)["utc_ms"]))
+    return [
+        _Airing(entry, SampleSpan(place["start"], place["end"]))
+        for entry in (content["stories"] if content else [])
+        for place in entry["heard"]
+        if place["run"] == run
+    ]
+
+
+def _entry_of(airings: list[_Airing], span: SampleSpan, is_stored: bool) -> DigestEntry | None:
+    """Return the entry under whose headline a span is shown: the most prominent that it is, or that its story holds."""
+    for entry, airing in airings:
+        if _is_same(airing, span) or (is_stored and span.start <= airing.start < span.end - _MARGIN):
+            return entry
+    return None
+
+
+def _is_same(story: SampleSpan, shown: SampleSpan) -> bool:
+    return abs(story.start - shown.start) <= 2 * _MARGIN and abs(story.end - shown.end) <= 2 * _MARGIN
+
+
+def _is_in(place: DigestPlace, run: str, span: SampleSpan) -> bool:
+    return place["run"] == run and span.start <= place["start"] < span.end
+
+
+def _word(words: Transcript, i: int) -> tuple[str, int, int, float | None, bool]:
+    sure = None if words.confidences[i] == UNKNOWN else round(words.confidences[i], 2)
+    return words.texts[i], words.starts[i], words.ends[i], sure, bool(words.flags[i] & ADVERT)
+
+
+def _unclear(text: RunText, span: SampleSpan) -> list[SampleSpan]:
     """Return the stretches of speech within a span that gave no believable words."""
+    start, end = span
     within = (s for s in text.segments if s.unclear and s.start < end - _MARGIN and start + _MARGIN < s.end)
     return joined(SampleSpan(max(start, segment.start), min(end, segment.end)) for segment in within)
 
 
-def _places(words: Transcript, phrase: str) -> list[tuple[int, int]]:
+def _places(words: Transcript, phrase: str) -> list[WordSpan]:
     stems = [make_word(text).stem for text in phrase.split()]
-    return [(i, i + len(stems)) for i in range(len(words)) if words.stems[i : i + len(stems)] == stems]
+    return [WordSpan(i, i + len(stems)) for i in range(len(words)) if words.stems[i : i + len(stems)] == stems]

@@ -16,7 +16,7 @@ from airgist.errors import AirgistError
 from airgist_host.library import dating
 from airgist_host.library.checking import Checker, logged_audio, lost_speech, stamp_of
 from airgist_host.library.cursor import OPEN, read_cursor, write_cursor
-from airgist_host.library.days import all_days, prepared
+from airgist_host.library.days import prepare_days
 from airgist_host.library.index import STALE, ReelRow
 from airgist_host.library.indexing import index_reels, reel_named
 from airgist_host.library.library import Library
@@ -24,6 +24,7 @@ from airgist_host.library.lost_words import OpenEngine, covers, open_desktop_eng
 from airgist_host.library.passages import moment
 from airgist_host.library.pulls_log import PullRecord
 from airgist_host.library.retention import PINS_DAMAGED, Keeper, count_records, doubts, lacks_records, ran_ms
+from airgist_host.library.teaching import owners_examples
 from airgist_host.link.listing import Listing, list_card
 from airgist_host.link.mirror import Mirror
 from airgist_host.link.report import Pulled, Report
@@ -32,7 +33,6 @@ from airgist_host.link.sources import Box, Source
 
 _SEGMENT_BYTES = 93_000
 _SPARE_BYTES = 200_000_000
-_PREPARED_DAYS = 14  # whose digests are made at once, so that the page opens without a wait
 _NOTABLE_STEP_MS = 900_000  # of a box's clock
 _RUN_END = 2**62
 Progress = Callable[[int, int], None]
@@ -49,8 +49,7 @@ def pull_from(
     if keep_days and [note["days"] for note in library.notes("keep")[-1:]] != [keep_days]:
         library.note({"type": "keep", "days": keep_days})
     pulled = _Pull(source, library, on_progress, cache(open_engine)).run()
-    for day in all_days(library)[-_PREPARED_DAYS:]:
-        prepared(library, day)
+    prepare_days(library)
     return pulled
 
 
@@ -86,6 +85,9 @@ class _Pull:
         self._report.troubled.update(reel.name for reel in checked if faults[reel])
         self._settle(reels, copied, keeper)
         self._log_pull(done)
+        if isinstance(self._source, Box) and (examples := owners_examples(self._library)):
+            with self._trying("your marks"):
+                self._source.teach(examples)
         # This comes last, so that a fault counts as told only in a pull that gets as far as telling it.
         for reel in checked:
             self._pulled.faults += self._checker.record(reel, keeper, faults[reel], reel.name in names)

@@ -13,7 +13,7 @@ from serial.tools.list_ports import comports
 
 from airgist.card import sharing
 from airgist.card.layout import Card
-from airgist.card.records import ClockRecord
+from airgist.card.records import ClockRecord, Example
 from airgist.core.device.link import VERSION, Message, Receiver
 from airgist.errors import AirgistError
 
@@ -82,6 +82,7 @@ class Box:
         self.card = str(hello.get("card"))
         self.faults = [str(fault)[:_MOST_FAULT_LETTERS] for fault in list(hello.get("faults", ()))[:_MOST_FAULTS]]
         self._lists_audio = bool(hello.get("lists_audio"))
+        self._learns = bool(hello.get("learns"))
 
     def ask(self, what: str, patience_s: float = 0, **fields: object) -> Message:
         """Send a request until it gets a sound reply. Every request can be repeated without harm."""
@@ -125,6 +126,11 @@ class Box:
 
     def mark_pulled(self, reel: str) -> None:
         self.ask("pulled", reel=reel)
+
+    def teach(self, examples: list[Example]) -> None:
+        """Hand over what the owner has marked, if this box has a reader."""
+        if self._learns:
+            self.ask("set examples", examples=examples)
 
     def set_clock(self) -> ClockSetting | None:
         """Tell the box the time. Return what its clock then reads, if it says."""

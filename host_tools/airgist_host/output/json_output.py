@@ -1,31 +1,42 @@
 """Results as JSON, in the form that docs/summarize.md describes."""
 
 import json
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Final, TextIO
 
+from airgist.card.digests import DigestEntry, DigestPlace, DigestQuote
 from airgist.core.text.segments import Segment
-from airgist.core.text.words import ADVERT, REFINED, UNKNOWN, UNTIMED, Transcript
+from airgist.core.text.words import ADVERT, PATTER, REFINED, UNKNOWN, UNTIMED, Transcript
 from airgist.core.units import to_seconds
-from airgist_host.results import Passage, Result
-from airgist_host.daily import Item
+from airgist_host.results import Digest, Passage, Result
 
 if TYPE_CHECKING:
     from airgist.pipeline.records import Chunk
 
+_QUOTES: Final = ("summary", "later")
+_WORD_LABELS = {"advert": ADVERT, "patter": PATTER, "refined": REFINED}
 
-def write_digest(items: list[Item], out: TextIO) -> None:
-    def fields(item: Item) -> dict[str, Any]:
-        quotes = {
-            name: [{"file": file} | _passage(p) for file, p in getattr(item, name)] for name in ("summary", "later")
-        }
-        return {"keywords": item.keywords, "heard": [place._asdict() for place in item.heard]} | quotes
 
-    full, rest = ([fields(item) for item in items if bool(item.summary) == wanted] for wanted in (True, False))
+def write_digest(digest: Digest, out: TextIO) -> None:
+    def place(some: DigestPlace) -> dict[str, object]:
+        return dict(zip(("file", "start", "end"), digest.locate(some), strict=True))
+
+    def quotes(some: list[DigestQuote]) -> list[dict[str, object]]:
+        return [
+            place(quote) | {name: quote.get(name) for name in ("text", "confidence", "doubtful")} | {"rank": rank}
+            for rank, quote in enumerate(some, 1)
+        ]
+
+    def fields(entry: DigestEntry) -> dict[str, object]:
+        about = {name: entry.get(name) for name in ("headline", "kind", "keywords")}
+        return about | {"heard": list(map(place, entry["heard"])), **{name: quotes(entry[name]) for name in _QUOTES}}
+
+    full = [fields(entry) for entry in digest.entries if entry["summary"]]
+    rest = [fields(entry) for entry in digest.entries if not entry["summary"]]
     print(json.dumps({"stories": full, "rest": rest}), file=out)
 
 
 def write_result(result: Result, out: TextIO) -> None:
-    """One line. Words are written as they are reached, since a day's would take 60 MB as dicts."""
+    """Write one line. Words are written as they are reached, since a day's would take 60 MB as dicts."""
     recording, transcript = result.recording, result.recording.transcript
     head = {
         "file": str(recording.path),
@@ -41,21 +52,21 @@ def write_result(result: Result, out: TextIO) -> None:
     }
     out.write(json.dumps(head)[:-1] + ', "words": [')
     for i in range(len(transcript)):
-        out.write(", " * (i > 0) + json.dumps(_word(transcript, i)))
+        out.write((", " if i else "") + json.dumps(_word(transcript, i)))
     out.write("]}\n")
     out.flush()
 
 
-def _passage(passage: Passage) -> dict[str, Any]:
+def _passage(passage: Passage) -> dict[str, object]:
     return {name: value for name, value in passage._asdict().items() if name != "span"}
 
 
-def _segment(segment: Segment) -> dict[str, Any]:
+def _segment(segment: Segment) -> dict[str, object]:
     labels = {name: True for name in ("repeat", "unclear", "advert") if getattr(segment, name)}
     return {"start": to_seconds(segment.start), "end": to_seconds(segment.end), "kind": segment.kind} | labels
 
 
-def _chunk(chunk: "Chunk") -> dict[str, Any]:
+def _chunk(chunk: "Chunk") -> dict[str, object]:
     level_dbfs, _, band, snr_db, voice = chunk.condition
     span = {
         "start": to_seconds(chunk.start),
@@ -66,11 +77,9 @@ def _chunk(chunk: "Chunk") -> dict[str, Any]:
     return span | {"level_dbfs": round(level_dbfs, 1), "band": band, "snr_db": round(snr_db, 1), "voice": voice}
 
 
-def _word(transcript: Transcript, i: int) -> dict[str, Any]:
+def _word(transcript: Transcript, i: int) -> dict[str, object]:
     is_timed = transcript.is_timed() and not transcript.flags[i] & UNTIMED
     start, end = (to_seconds(column[i]) if is_timed else None for column in (transcript.starts, transcript.ends))
     sure = None if transcript.confidences[i] == UNKNOWN else round(transcript.confidences[i], 3)
     word = {"text": transcript.texts[i], "start": start, "end": end, "confidence": sure}
-    return word | {
-        name: True for name, flag in (("advert", ADVERT), ("refined", REFINED)) if transcript.flags[i] & flag
-    }
+    return word | {name: True for name, flag in _WORD_LABELS.items() if transcript.flags[i] & flag}

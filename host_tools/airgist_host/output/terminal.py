@@ -1,23 +1,34 @@
-"""Results as a person sees them. Words go in as `Text`, so none is read as markup."""
+"""Shows results as a person sees them. Words go in as `Text`, so none is read as markup."""
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from airgist.card.digests import DigestEntry, DigestPlace, DigestQuote
 from airgist.core.text.words import UNKNOWN, UNTIMED
 from airgist.core.units import to_seconds
-from airgist_host.results import Passage, Result
-from airgist_host.daily import Item, Place
 from airgist_host.inputs.recording import Recording
 from airgist_host.output.messages import printable
+from airgist_host.output.quotes import titled, with_doubts
+from airgist_host.results import Digest, Result
 
 _MOST_PLACES = 6
 _QUIET_DBFS = -40
 _CLIPPED = 0.005
 _CONFIDENCE_STYLES = ((0.9, "green"), (0.75, "yellow"), (0.0, "red"))
+
+
+class _Line(NamedTuple):
+    """A quote, as a row of a table."""
+
+    label: str  # where it is
+    text: str
+    confidence: float | None
+    is_later: bool = False
 
 
 def show(result: Result) -> None:
@@ -28,43 +39,47 @@ def show(result: Result) -> None:
     if result.keywords:
         console.print(Text.assemble(("Key words: ", "dim"), (printable(", ".join(result.keywords)), "cyan")))
     for story in result.stories:
+        span = "" if story.start is None or story.end is None else f"  {clock(story.start)}–{clock(story.end)}"
         console.print()
-        if len(result.stories) > 1:
-            span = "" if story.start is None or story.end is None else f"  {clock(story.start)}–{clock(story.end)}"
-            console.print(Text.assemble((printable(", ".join(story.keywords[:4])), "bold"), (span, "dim")))
-        if story.summary:
-            console.print(_passages([(Place("", passage.start), passage) for passage in story.summary]))
+        console.print(Text.assemble((printable(titled(story.headline, story.kind)), "bold"), (span, "dim")))
+        lines = [_Line(_label("", p.start), with_doubts(p.text, p.doubtful), p.confidence) for p in story.summary]
+        if lines:
+            console.print(_table(lines))
     console.print()
 
 
-def show_digest(items: list[Item]) -> None:
+def show_digest(digest: Digest) -> None:
     console = _console()
-    several_files = len({place.file for item in items for place in item.heard}) > 1
 
-    def where(file: str, start: float | None) -> Place:
-        return Place(Path(file).stem if several_files else "", start)
+    def label(place: DigestPlace) -> str:
+        file, start, _ = digest.locate(place)
+        return _label(Path(file).stem if len(digest.recordings) > 1 else "", start)
 
-    def heard(item: Item) -> str:
-        places = [label for place in item.heard if (label := _label(where(*place)))]
-        shown = places if len(places) <= _MOST_PLACES else [*places[: _MOST_PLACES - 2], "…", places[-1]]
-        return (
-            ("Heard " if len(item.heard) == 1 else f"Heard {len(item.heard)} times: ") + ", ".join(shown)
-            if shown
-            else ""
-        )
+    def line(quote: DigestQuote, is_later: bool) -> _Line:
+        return _Line(label(quote), with_doubts(quote["text"], quote.get("doubtful", [])), quote["confidence"], is_later)
 
-    if not items:
+    def heading(entry: DigestEntry) -> tuple[str, str]:
+        return printable(titled(entry["headline"], entry["kind"])), _airings(list(map(label, entry["heard"])))
+
+    if not digest.entries:
         console.print("No stories were heard.")
-    for item in (item for item in items if item.summary):
-        console.print(Text(printable(", ".join(item.keywords)), "bold"), Text(heard(item), "dim"), sep="\n")
-        console.print(
-            _passages([(where(file, p.start), p) for file, p in item.summary + item.later], len(item.summary))
-        )
+    for entry in (entry for entry in digest.entries if entry["summary"]):
+        title, airings = heading(entry)
+        console.print(Text(title, "bold"), Text(airings, "dim"), sep="\n")
+        console.print(_table([line(q, False) for q in entry["summary"]] + [line(q, True) for q in entry["later"]]))
         console.print()
-    if rest := [item for item in items if not item.summary]:
+    if rest := [heading(entry) for entry in digest.entries if not entry["summary"]]:
         console.print(Text("Also heard", "bold"))
-    for item in rest:
-        console.print(Text.assemble(printable(", ".join(item.keywords)), "  ", (heard(item), "dim")))
+    for title, airings in rest:
+        console.print(Text.assemble(title, "  ", (airings, "dim")))
+
+
+def _airings(labels: list[str]) -> str:
+    opening = "Heard " if len(labels) == 1 else f"Heard {len(labels)} times: "
+    shown = list(filter(None, labels))
+    if len(shown) > _MOST_PLACES:
+        shown = [*shown[: _MOST_PLACES - 2], "…", shown[-1]]
+    return opening + ", ".join(shown) if shown else ""
 
 
 def _console() -> Console:
@@ -102,18 +117,18 @@ def _notes(recording: Recording) -> Iterator[str]:
         yield f"The speech is clipped ({recording.clipped:.1%} of samples). Turn the source down for fewer errors."
 
 
-def _label(place: Place) -> str:
-    return printable(f"{place.file} {'' if place.start is None else clock(place.start)}".strip())
+def _label(file: str, start: float | None) -> str:
+    return printable(f"{file} {'' if start is None else clock(start)}".strip())
 
 
-def _passages(passages: list[tuple[Place, Passage]], later_from: int | None = None) -> Table:
+def _table(lines: list[_Line]) -> Table:
     table = Table.grid(padding=(0, 2))
-    any_confidence = any(passage.confidence is not None for _, passage in passages)
-    for i, (place, passage) in enumerate(passages):
-        sure = passage.confidence
-        style = next(style for least, style in _CONFIDENCE_STYLES if (sure or 0.0) >= least)
-        cells = [Text(_label(place) or "•", "dim", justify="right")]
-        cells += [Text("" if sure is None else f"{sure:.0%}", style, justify="right")] * any_confidence
-        lead_in = "Later: " if later_from is not None and i >= later_from else ""
-        table.add_row(*cells, Text.assemble((lead_in, "magenta"), printable(passage.text), overflow="fold"))
+    has_confidence = any(line.confidence is not None for line in lines)
+    for label, text, sure, is_later in lines:
+        cells = [Text(label or "•", "dim", justify="right")]
+        if has_confidence:
+            style = next(style for least, style in _CONFIDENCE_STYLES if (sure or 0.0) >= least)
+            cells.append(Text("" if sure is None else f"{sure:.0%}", style, justify="right"))
+        lead_in = "Later: " if is_later else ""
+        table.add_row(*cells, Text.assemble((lead_in, "magenta"), printable(text), overflow="fold"))
     return table

@@ -5,6 +5,8 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
@@ -14,9 +16,11 @@ from flask import Flask, Response, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.wsgi import FileWrapper
 
+from airgist.analysis.choices import Choices
 from airgist.analysis.ranking.ranker import METHODS
 from airgist.card.layout import REEL_SAMPLES
 from airgist.core.summary.methods.settings import Length, Settings
+from airgist.core.text.spans import SampleSpan
 from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import LANGUAGES, language_code
@@ -31,6 +35,7 @@ from airgist_host.library.sound import files_of
 from airgist_host.web.wav import WavSpan
 
 _LONGEST_AGAIN = to_samples(1800)
+_MOST_PER_MINUTE, _MOST_WEIGHT = 60, 100
 _MOST_CORRECTION = 2000  # characters
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
@@ -46,6 +51,8 @@ def make_app(root: Path, key: str, open_engine: Callable[[str], Engine]) -> Flas
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = 100_000
     engine_for, one_at_a_time = lru_cache(maxsize=2)(open_engine), threading.Lock()
+
+    preparing = ThreadPoolExecutor(1)  # works out a changed day while the owner is still reading the story
 
     @app.before_request
     def admit() -> ResponseReturnValue | None:
@@ -70,6 +77,8 @@ def make_app(root: Path, key: str, open_engine: Callable[[str], Engine]) -> Flas
         response.headers.update(_HEADERS)
         if "library" in g:
             g.library.close()
+            if request.method == "POST":
+                preparing.submit(_prepare_days, root)
         return response
 
     app.register_error_handler(AirgistError, lambda error: ({"error": str(error)}, 400))
@@ -90,6 +99,11 @@ def make_app(root: Path, key: str, open_engine: Callable[[str], Engine]) -> Flas
             return recognise_again(g.library, engine_for, run, start, end, language)._asdict()
 
     return app
+
+
+def _prepare_days(root: Path) -> None:
+    with closing(Library(root)) as library:
+        days.prepare_days(library)
 
 
 def pin() -> ResponseReturnValue:
@@ -143,7 +157,7 @@ def day() -> ResponseReturnValue:
         "before": max((d for d in known if d < chosen), default=None),
         "after": min((d for d in known if d > chosen), default=None),
     }
-    return days.day_view(g.library, chosen) | {name: other and other.isoformat() for name, other in around.items()}
+    return {**days.day_view(g.library, chosen), **{name: other and str(other) for name, other in around.items()}}
 
 
 def find() -> ResponseReturnValue:
@@ -159,16 +173,22 @@ def story() -> ResponseReturnValue:
     run, start, end = _span({"end": given.get("start", 0, int) + 1} | given.to_dict())
     if "end" not in given:
         start, end = stories.story_span(g.library, run, start)
-    method, per_minute, weight = (
-        given.get("method", "gist"),
-        given.get("per_minute", 2.0, float),
-        given.get("weight", 1.0, float),
-    )
-    if not (method in METHODS and 0 < per_minute <= 60 and 0 <= weight <= 100):
-        abort(400)
-    return stories.span_view(
-        g.library, run, start, end, Length(per_minute), Settings(method, confidence_weight=weight)
-    ) | {"methods": METHODS, "languages": {code: language.name.title() for code, language in LANGUAGES.items()}}
+    choices = None
+    if "method" in given:
+        method, per_minute, weight = (
+            given["method"],
+            given.get("per_minute", 1.0, float),
+            given.get("weight", 1.0, float),
+        )
+        if not (method in METHODS and 0 < per_minute <= _MOST_PER_MINUTE and 0 <= weight <= _MOST_WEIGHT):
+            abort(400)
+        choices = Choices(Length(per_minute), Settings(method, confidence_weight=weight))
+    languages = {code: language.name.title() for code, language in LANGUAGES.items()}
+    return {
+        **stories.span_view(g.library, run, SampleSpan(start, end), choices),
+        "methods": METHODS,
+        "languages": languages,
+    }
 
 
 def audio() -> Response:

@@ -25,7 +25,14 @@ _N_SEGMENTS = 2500  # of the made-up broadcast
 # Chosen on half of the podcasts with adverts, whose score changes little with them.
 _WORDING_C, _VECTOR_C, _CONTEXT_C = 3.0, 0.7, 0.1
 _WRITTEN_WEIGHT = 3.0
-_KIND_WEIGHTS = {Kind.ADVERT: 1.0, Kind.PATTER: 1.5, Kind.TRAFFIC: 2.0, Kind.WEATHER: 2.0, Kind.NEWS: 1.0, Kind.TALK: 1.0}
+_KIND_WEIGHTS = {
+    Kind.ADVERT: 1.0,
+    Kind.PATTER: 1.5,
+    Kind.TRAFFIC: 2.0,
+    Kind.WEATHER: 2.0,
+    Kind.NEWS: 1.0,
+    Kind.TALK: 1.0,
+}
 _PLAIN_EXCERPT_WEIGHT = 0.5  # they are many, and nobody has read them
 
 

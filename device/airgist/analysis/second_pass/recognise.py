@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from airgist.analysis.choices import Choices
-from airgist.analysis.second_pass.candidates import Candidate, candidates
-from airgist.analysis.second_pass.reconciling import is_within, reconciled
+from airgist.analysis.second_pass.candidates import candidates
+from airgist.analysis.second_pass.reconciling import Candidate, is_within, reconciled
 from airgist.analysis.speech import Speech
 from airgist.audio import Floats
 from airgist.audio.condition import Condition, measure, normalised, within_telephone_band
@@ -47,7 +47,7 @@ def second_pass(
         shares = [[word for word in words if is_within(word, *place)] for _, place in places]
         for (candidate, place), own in zip(places, shares, strict=True):
             for word in own:
-                word.start, word.end = (at + candidate.excerpt[0] - place.start for at in (word.start, word.end))
+                word.start, word.end = (at + candidate.excerpt.start - place.start for at in (word.start, word.end))
             if better := reconciled(candidate, own):
                 yield Revision(*candidate.reach, better)
 
@@ -55,7 +55,7 @@ def second_pass(
 def _excerpts(speech: Speech, chosen: list[Candidate], read_audio: ReadAudio) -> Iterator[_Excerpt]:
     """Yield each candidate's audio at its own level, without what lies outside its band, and with a pause after it."""
     for candidate in chosen:
-        span = SampleSpan(*candidate.excerpt)
+        span = candidate.excerpt
         samples = read_audio(span)
         if 0 < candidate.words[-1].end - span.start <= len(samples):  # a gap may have cut the excerpt short
             opening = SampleSpan(candidate.words[0].start, candidate.words[0].start + 1)

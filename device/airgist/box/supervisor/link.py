@@ -15,6 +15,7 @@ from airgist.box.live import Live
 from airgist.box.settings import change_settings, load_settings
 from airgist.box.status import health_report, status
 from airgist.card import sharing
+from airgist.card.examples import save_examples
 from airgist.card.layout import Card
 from airgist.core.device.link import VERSION, Message, Receiver
 from airgist.drivers.clock import Clock
@@ -43,7 +44,7 @@ class LinkServer:
         match request["do"]:
             case "hello":
                 report = health_report(self._live, self._clock)
-                about = {"version": VERSION, "card": sharing.identity(card), "lists_audio": True}
+                about = {"version": VERSION, "card": sharing.identity(card), "lists_audio": True, "learns": True}
                 return {**about, "faults": report["faults"]}, b""
             case "status":
                 report = status(card, self._live, self._clock)
@@ -59,6 +60,8 @@ class LinkServer:
                 sharing.mark_pulled(card, request["reel"])
             case "set clock":
                 return self._set_clock(int(request["utc_ms"]), request["time_zone"]), b""
+            case "set examples":
+                save_examples(card, request["examples"])
             case "get settings":
                 return {"settings": load_settings(card)[0]._asdict()}, b""
             case "set settings":

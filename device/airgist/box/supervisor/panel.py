@@ -75,6 +75,7 @@ class Panel:
         settings = self._settings._replace(time_zone=recorder.get("time_zone", self._settings.time_zone))
         view.faults, view.level_dbfs = present_faults(self._live, self._clock), recorder.get("level_dbfs")
         view.time = f"{settings.local(now.utc_ms):%H:%M}" if now.trusted else ""
+        view.headline = worker.get("headline", "")
         view.keywords, view.notice = worker.get("keywords", []), recorder.get("notice", "")
         if (gap := recorder.get("gap")) and not view.notice and "no input" not in view.faults:
             view.notice = f"Paused: {gap[-1]}."

@@ -1,55 +1,47 @@
 """Writes the digest of each local day once that day's audio has been recognised."""
 
-import json
 from datetime import date
-from typing import Any
 
-from airgist.analysis.daily import day_entries
+from airgist.analysis.analyst import Analyst
+from airgist.analysis.digest import digest_of, seconds_covered
+from airgist.analysis.restoring import Restorer, stored_choices
 from airgist.box.settings import Settings
+from airgist.card.capture_log import read_anchors
+from airgist.card.digests import DigestFile, places_in, save_digest
 from airgist.card.layout import Card, Place, Reel
 from airgist.card.logs import FORMAT
 from airgist.card.steps import read_steps
-from airgist.card.words_log import GAP, read_text
-from airgist.core.device.timeline import Anchor, utc_at
-from airgist.core.units import to_seconds
+from airgist.card.words_log import read_text
+from airgist.core.device.timeline import utc_at
 
 _DAY_REELS = 200  # a day is 25 reels at most, and one more for each restart
 
 
 def day_of(card: Card, place: Place, settings: Settings) -> date:
-    anchors = card.reel_at(Place(place.run, max(0, place.position - 1))).anchors()
+    anchors = read_anchors(card.reel_at(Place(place.run, max(0, place.position - 1))))
     return settings.local(utc_at(anchors, *place)[0]).date()
 
 
-def write_digest(card: Card, day: date, done: Place, settings: Settings) -> None:
-    """A later digest of the same day is a revision. With nothing heard since the last, none is written."""
+def write_digest(card: Card, day: date, done: Place, settings: Settings, analyst: Analyst) -> None:
+    """Write the day's digest from its stories' records. A later digest of the same day is a revision."""
     reels = [reel for reel in card.reels() if reel <= card.reel_at(done)][-_DAY_REELS:]
-    by_reel = {reel: reel.anchors() for reel in reels}
-    anchors: list[Anchor] = [anchor for some in by_reel.values() for anchor in some]
+    anchors = {reel: anchors_of(reel) for reel in reels}
+    all_anchors = [anchor for some in anchors.values() for anchor in some]
 
     def on_day(run: str, position: int) -> bool:
-        return settings.local(utc_at(anchors, run, position)[0]).date() == day
+        return settings.local(utc_at(all_anchors, run, position)[0]).date() == day
 
     def touches_day(reel: Reel) -> bool:
-        steps = read_steps(reel)
-        return bool(by_reel[reel] and steps) and (
-            on_day(reel.run, steps[0]["start"]) or on_day(reel.run, steps[-1]["end"])
-        )
+        steps = read_steps(reel) if anchors[reel] else []
+        return bool(steps) and (on_day(reel.run, steps[0]["start"]) or on_day(reel.run, steps[-1]["end"]))
 
-    texts = read_text(filter(touches_day, reels))
-
-    def when(run: str, position: int) -> dict[str, Any]:
-        return dict(zip(("utc_ms", "time_known"), utc_at(anchors, run, position), strict=True))
-
-    entries = day_entries([(text.run, text.transcript) for text in texts], on_day, when)
-    spans = [(s.kind == GAP, s.end - s.start) for text in texts for s in text.segments if on_day(text.run, s.start)]
-    seconds = {
-        name: to_seconds(sum(n for is_gap, n in spans if is_gap == wanted))
-        for name, wanted in (("heard_s", False), ("gap_s", True))
-    }
-    data = json.dumps(
-        {"format": FORMAT, "day": day.isoformat(), **seconds, "stories": entries}, separators=(",", ":")
-    ).encode()
-    earlier = sorted(card.digests.glob(f"{day}.*.json"))
-    if not earlier or earlier[-1].read_bytes() != data:
-        card.disk.seal(card.digests / f"{day}.{len(earlier) + 1:03}.json", data)
+    own = set(filter(touches_day, reels))
+    following = {reel._replace(number=reel.number + 1) for reel in own}  # which may hold the last stories' records
+    texts = read_text(sorted(own | following))
+    stories = [placed for text in texts for placed in Restorer(text, analyst).stories_of_day(on_day)]
+    entries = digest_of(stories, stored_choices(texts))
+    for place in places_in(entries):
+        place["utc_ms"], place["time_known"] = utc_at(all_anchors, place["run"], place["start"])
+    heard_s, gap_s = seconds_covered(texts, on_day)
+    about = DigestFile(format=FORMAT, day=str(day), heard_s=heard_s, gap_s=gap_s, stories=entries, watch=settings.watch)
+    save_digest(card, about)

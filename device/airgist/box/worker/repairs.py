@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 
+from airgist.analysis.hits import hits_in
 from airgist.box.live import Attempt, Live
 from airgist.box.settings import Settings
 from airgist.box.worker.steps import StepWriter
@@ -79,7 +80,7 @@ class Repairer:
         if "cause" in step and not any(gap.holds(Place(run, start)) for gap in logged_gaps(self._card)):
             log_gap(self._card, Lost(run, start, end - start, step["cause"]))
         words = [word for chunk in step["chunks"] for word in unpack_words(chunk)]
-        hits = self._watcher.hits_in(words, settings)
+        hits = hits_in(words, settings.watch)
         # A hit whose clip is pinned raised its alert before its step was lost.
         pinned = [
             (first, stop) for its_run, first, stop, by_owner in self._card.pins() if its_run == run and not by_owner

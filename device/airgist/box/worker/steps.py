@@ -1,7 +1,5 @@
 """Writes what the pipeline gives to the card, one whole step at a time."""
 
-from typing import cast
-
 from airgist.box.settings import Settings
 from airgist.box.worker.watching import Watcher
 from airgist.card import words_log

@@ -1,102 +1,103 @@
-"""Holds the words of the story that is still going on, and writes each story once it has closed."""
+"""Holds the words whose stories are not yet settled, and writes each block of stories once it is."""
 
-from bisect import bisect_left
 from collections import deque
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from airgist.analysis.ranking.ranker import Archive, Context
-from airgist.analysis.stories import find_stories
-from airgist.audio import Floats
-from airgist.box.settings import Settings
+from airgist.analysis.analyst import Analyst
+from airgist.analysis.blocks import QUIET, Block, BlockCutter
+from airgist.analysis.choices import Choices
+from airgist.analysis.ranking.ranker import NEEDS_ARCHIVE
+from airgist.analysis.ranking.resources import Archive
+from airgist.analysis.restoring import Restorer, span_of
+from airgist.analysis.speech import Speech, words_in
+from airgist.analysis.storing import block_records
+from airgist.analysis.summaries import summaries_of
 from airgist.card.layout import REEL_SAMPLES, Card, Place
-from airgist.card.words_log import TICK_SAMPLES, read_text
-from airgist.core.summary.boundaries import LOOK_AHEAD_WORDS
-from airgist.core.summary.keywords import keywords
-from airgist.core.summary.methods import settings as ranking
+from airgist.card.words_log import RunText, read_text
 from airgist.core.summary.story import Story
-from airgist.core.summary.summarise import summarise
-from airgist.core.text import confidence
-from airgist.core.text.segments import Segment, flag_adverts, with_adverts
+from airgist.core.text.segments import Segment
+from airgist.core.text.spans import SampleSpan, WordSpan
 from airgist.core.text.words import Transcript
-from airgist.core.units import to_samples
-from airgist.pipeline.records import Advert, Chunk, Output
+from airgist.pipeline.records import Chunk, Output
 
-_QUIET = to_samples(300)  # without a word, after which the story is over
-_N_KEYWORDS = 4  # the lines of the display
+_SHOWN_WORDS = 300  # the display tells of the latest story among so many
+_SHOWN_KEYWORDS = 4
 _ARCHIVE_STORIES, _ARCHIVE_REELS = 200, 12
-_NEEDS_ARCHIVE = ("rm", "trm", "wrm", "svm")
 
 
 class StoryWriter:
-    def __init__(self, card: Card, done: Place | None) -> None:
-        """Takes up the words that were heard after the last story on the card."""
-        self.keywords: list[str] = []  # of the latest talk
+    def __init__(self, card: Card, done: Place | None, analyst: Analyst) -> None:
+        """Take up the words that follow the last block on the card."""
+        self.analyst = analyst
+        self.headline, self.keywords = "", list[str]()  # of the latest talk
         self.has_written = True  # since whoever cares last set this to False
-        self._card = card
-        self._run = done.run if done else ""
-        self._words = Transcript()
-        self._sound: Floats | None = None
+        self._card, self._cutter = card, BlockCutter()
+        self._pending = Speech(Transcript(), [])
         self._archive: deque[Story] | None = None
-        since = done and Place(done.run, max(0, done.position - 2 * REEL_SAMPLES))
-        for text in read_text(card.reels(since)) if done else ():
-            closed = text.stories[-1]["end"] if text.stories else 0
-            words = text.transcript
-            self._words = Transcript(words[i] for i in range(bisect_left(words.starts, closed), len(words)))
-            self.keywords = text.stories[-1]["keywords"] if text.stories else []
+        if done:
+            for text in read_text(card.reels(Place(done.run, max(0, done.position - 2 * REEL_SAMPLES)))):
+                self._take_up(text, done)
 
-    def add(self, done: Place, records: list[Output], settings: Settings, final: bool) -> None:
-        """The records have been written, up to `done`. With `final`, no more words follow these."""
-        self._run, words = done.run, self._words
-        for record in records:
-            if isinstance(record, Chunk):
-                # Words taken up from the card have no sound, and the next word's stands in.
-                before = np.repeat(record.sound[:1], len(words), axis=0) if self._sound is None else self._sound
-                self._sound = np.vstack([before, record.sound])
-                for word in record.words:
-                    words.append(word)
-        if not len(words):
-            return
-        adverts = [(r.start, r.end) for r in records if isinstance(r, Advert) and not r.inputs_ago]
-        flag_adverts(words, with_adverts([Segment(0, done.position + 1, "")], adverts))
-        stories = find_stories(words, self._sound)
-        self.keywords = keywords(stories[-1:], _N_KEYWORDS) or self.keywords
-        final = final or done.position - words.ends[-1] > _QUIET
-        closed = [
-            s for s in stories[: None if final else -1] if final or s.spans[-1][1] + LOOK_AHEAD_WORDS <= len(words)
-        ]
-        for story in closed:
-            self._write(done, story, settings)
-        if stop := len(words) if final else closed[-1].spans[-1][1] if closed else 0:
-            self._words = Transcript(words[i] for i in range(stop, len(words)))
-            self._sound = None if self._sound is None else self._sound[stop:]
+    @property
+    def waiting_since(self) -> int | None:
+        """The position of the first word that is in no block yet."""
+        return self._pending.transcript.starts[0] if len(self._pending.transcript) else None
 
-    def _write(self, done: Place, story: Story, settings: Settings) -> None:
-        context = Context(self._archive_for(settings, story), self._sound)
-        record = story_record(story, settings, context, story.transcript.starts[story.spans[0][0]])
-        self._card.append(self._card.reel_at(Place(done.run, done.position - 1)).words_log, record)
+    def add(self, done: Place, outputs: Sequence[Output], choices: Choices, is_final: bool) -> None:
+        """Take what has been recognised up to `done`. If that `is_final`, no more words follow."""
+        chunks = [output for output in outputs if isinstance(output, Chunk)]
+        self._pending.segments.extend(output for output in outputs if isinstance(output, Segment))
+        for chunk in chunks:
+            self._append(chunk)
+        words = self._pending.transcript
+        if chunks:
+            self._show(self._pending)
+        is_final = is_final or not len(words) or done.position - words.ends[-1] > QUIET
+        n_written = 0
+        for block in self._cutter.cut(self._pending, self.analyst, is_final):
+            self._write(done, block, choices)
+            n_written += block.n_words
+        if n_written or not len(words):
+            self._pending = self._pending.part(WordSpan(n_written, len(words)))
+
+    def _take_up(self, text: RunText, done: Place) -> None:
+        closed = max((record["end"] for record in (*text.labels, *text.stories)), default=0)
+        speech = Speech(text.transcript, text.segments, None, text.language_at(done.position))
+        first = words_in(text.transcript, SampleSpan(closed, closed)).first
+        self._pending = speech.part(WordSpan(first, len(text.transcript)))
+        self._show(speech)
+
+    def _append(self, chunk: Chunk) -> None:
+        words, segments, sound, _ = self._pending
+        if sound is None:  # words taken up from the card have none, and the next word's stands in
+            sound = np.repeat(chunk.sound[:1], len(words), axis=0)
+        for word in chunk.words:
+            words.append(word)
+        self._pending = Speech(words, segments, np.vstack([sound, chunk.sound]), chunk.language)
+
+    def _show(self, speech: Speech) -> None:
+        n_words = len(speech.transcript)
+        _, stories = self.analyst.read(speech.part(WordSpan(max(0, n_words - _SHOWN_WORDS), n_words)))
+        for story, headline, keywords, _ in summaries_of(stories[-1:], []):
+            if keywords:
+                self.headline, self.keywords = story.transcript.phrase(*headline), keywords[:_SHOWN_KEYWORDS]
+
+    def _write(self, done: Place, block: Block, choices: Choices) -> None:
+        if choices.settings.method in NEEDS_ARCHIVE:
+            choices = replace(choices, archive=self._archive_with(block.stories))
+        latest = min(done.position - 1, block.speech.transcript.ends[-1] + QUIET)
+        for record in block_records(done.run, block, choices):
+            self._card.append(self._card.reel_at(Place(done.run, latest)).words_log, record)
         self.has_written = True
 
-    def _archive_for(self, settings: Settings, story: Story) -> Archive:
-        if settings.method not in _NEEDS_ARCHIVE:
-            return Archive([])
+    def _archive_with(self, stories: list[Story]) -> Archive:
         if self._archive is None:
-            earlier = (
-                s for text in read_text(self._card.reels()[-_ARCHIVE_REELS:]) for s in find_stories(text.transcript)
-            )
-            own = story.transcript.starts[story.spans[0][0]]
-            self._archive = deque((s for s in earlier if s.transcript.starts[s.spans[0][0]] != own), _ARCHIVE_STORIES)
-        self._archive.append(story)
+            self._archive = deque(maxlen=_ARCHIVE_STORIES)
+            for text in read_text(self._card.reels()[-_ARCHIVE_REELS:]):
+                stored = Restorer(text, self.analyst).stories(set(map(span_of, text.stories)).__contains__)
+                self._archive.extend(placed.summary.story for placed in stored)
+        self._archive.extend(stories)
         return Archive(list(self._archive))
-
-
-def story_record(story: Story, settings: Settings, context: Context, origin: int) -> dict[str, Any]:
-    words, summary = story.transcript, []
-    length, method = ranking.Length(settings.per_minute), ranking.Settings(settings.method)
-    for first, stop in summarise([story], length, method, context.rank):
-        steps = words.starts[first] - origin, words.ends[stop - 1] - words.starts[first]
-        sure = confidence.of_passage(words, first, stop)
-        summary.append([*(step // TICK_SAMPLES for step in steps), sure and round(100 * sure)])
-    record = {"type": "story", "start": origin, "end": words.ends[story.spans[-1][1] - 1]}
-    return record | {"keywords": keywords([story], _N_KEYWORDS), "summary": summary}

@@ -6,17 +6,17 @@ import subprocess
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 
+from airgist.analysis.hits import CONTEXT_WORDS, hits_in
 from airgist.box.live import Alert
 from airgist.box.settings import Settings
+from airgist.card.capture_log import read_anchors
 from airgist.card.layout import Card, Place
 from airgist.card.records import Hit
 from airgist.core.device.timeline import utc_at
-from airgist.core.text.words import UNKNOWN, Word
+from airgist.core.text.words import Word
 from airgist.core.units import to_samples
-from airgist.lexicon.watch import find_hits
 
 _CLIP_MARGIN = to_samples(15)
-_CONTEXT_WORDS = 12
 _COMMAND_S = 30
 _MOST_WAITING_COMMANDS = 1000
 _SAME_HIT = to_samples(2)  # two passes may time one word differently
@@ -34,21 +34,8 @@ class Watcher:
     def follow(self, run: str, new: list[Word], settings: Settings) -> list[Hit]:
         """Return the hits that end among the run's next words."""
         before = self._before if run == self._run else []
-        self._run, self._before = run, (before + new)[-_CONTEXT_WORDS:]
-        return self.hits_in(before + new, settings, len(before))
-
-    @staticmethod
-    def hits_in(words: list[Word], settings: Settings, n_searched: int = 0) -> list[Hit]:
-        """Return the hits that end after the first `n_searched` words."""
-        hits = []
-        for phrase, first, stop, exact in find_hits(settings.watch, words):
-            if stop > n_searched:
-                start, end = words[first].start, words[stop - 1].end
-                around = " ".join(word.text for word in words[max(0, first - _CONTEXT_WORDS) : stop + _CONTEXT_WORDS])
-                sure = min(word.confidence for word in words[first:stop])
-                confidence = None if sure == UNKNOWN else round(sure, 2)
-                hits.append(Hit(phrase=phrase, start=start, end=end, exact=exact, text=around, confidence=confidence))
-        return hits
+        self._run, self._before = run, (before + new)[-CONTEXT_WORDS:]
+        return hits_in(before + new, settings.watch, len(before))
 
     def pin(self, run: str, hits: list[Hit]) -> None:
         """Pin the clips. This comes before their record is written, so that a hit on the card always has its pin."""
@@ -57,7 +44,7 @@ class Watcher:
 
     def announce(self, run: str, hits: list[Hit], settings: Settings) -> None:
         for hit in hits:
-            utc_ms, known = utc_at(self._card.reel_at(Place(run, hit["start"])).anchors(), run, hit["start"])
+            utc_ms, known = utc_at(read_anchors(self._card.reel_at(Place(run, hit["start"]))), run, hit["start"])
             self.latest.append(Alert(**hit, run=run, utc_ms=utc_ms, time_known=known, station=settings.station))
             while self._waiting and self._waiting[0].done():
                 self._waiting.popleft()

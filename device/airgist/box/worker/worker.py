@@ -5,17 +5,19 @@ import time
 from collections.abc import Callable
 from datetime import date
 
+from airgist.analysis.analyst import Analyst
 from airgist.box.live import Attempt, Live, WorkerState
 from airgist.box.settings import load_settings
 from airgist.box.worker import nightly, second_pass
 from airgist.box.worker.pace import Pace
 from airgist.box.worker.repairs import Repairer
-from airgist.box.worker.repeat_memory import recollect
+from airgist.box.worker.repeat_memory import restore_memory
 from airgist.box.worker.steps import StepWriter
 from airgist.box.worker.stories import StoryWriter
 from airgist.box.worker.watching import Watcher
 from airgist.card import queue
 from airgist.card.account import lost
+from airgist.card.examples import read_examples
 from airgist.card.layout import Card, Place
 from airgist.card.sound import Sound, intact_sounds
 from airgist.core.text.segments import NOISE, Segment
@@ -27,7 +29,7 @@ from airgist.recognition.engine import Engine
 
 _BATCH_S = 150  # while catching up. Otherwise no window waits for another
 _FED_SAMPLES = to_samples(5)
-_SHORT_GAP = to_samples(60)  # a story goes on across one
+_REFINED_AT_ONCE = 3  # stories, so that live words are not held up for long
 _log = logging.getLogger(__name__)
 
 
@@ -48,20 +50,23 @@ class Worker:
         self._watcher = Watcher(card)
         self._steps = StepWriter(card, self._watcher)
         self._repairer = Repairer(card, live, clock, self._steps, self._watcher)
-        self._stories = StoryWriter(card, self._steps.done)
+        self._examples = read_examples(card)
+        self._stories = StoryWriter(card, self._steps.done, self._new_analyst())
         self._fed = self._steps.done
-        self._day: date | None = self._fed and nightly.day_of(card, self._fed, self._settings)  # whose digest is owed
+        self._day: date | None = self._fed and self._open_day(self._fed)  # whose digest is owed
         self._backlog_s = self._noise_s = 0.0
         self._model, self._language = self._settings.recogniser(model)
         self._engine: Engine | None = open_engine(self._model, self._language)
         self._pipeline: Pipeline | None = None
         # If the last worker died at work, this one goes a segment at a time to there, to find which was to blame.
         self._crash = live.read("attempt")
-        self._memory, self._steps.runs = recollect(card, self._fed, self.report)
+        self._memory = restore_memory(card, self._fed, self.report)
 
     def work(self, stopping: Callable[[], bool] = lambda: False) -> None:
         """Do what is in the queue, and then look for damage."""
         events = list(queue.events(self._card, self._fed))
+        if events and (examples := read_examples(self._card)) != self._examples:
+            self._examples, self._stories.analyst = examples, self._new_analyst()
         self._backlog_s = to_seconds(sum(e.end - e.start for e in events if isinstance(e, queue.Audio)))
         for event in events:
             if stopping():
@@ -84,6 +89,7 @@ class Worker:
             self._day
             and self._day < self._settings.local(self._clock.read().utc_ms).date()
             and not self._pipeline_holds()
+            and self._stories.waiting_since is None
         ):
             self.close_day()
         self.report()
@@ -95,20 +101,24 @@ class Worker:
             return
         model = self._model
         if not self._has_audio_waiting() and (larger := second_pass.larger_model(model, self._pace.load, available_mb)):
-            stories = second_pass.unrefined(self._card)
+            stories = second_pass.unrefined(self._card)[:_REFINED_AT_ONCE]
             self._stories.has_written = bool(stories)
-            for reel, record in stories:
+            for logged in stories:
                 self._live.write("refining", attempt)
                 self._change_model(larger, self._language)
                 assert self._engine
-                second_pass.refine(self._card, reel, record, self._settings, model, self._engine, self._watcher)
+                analyst = self._stories.analyst
+                second_pass.refine(self._card, logged, self._settings, model, self._engine, self._watcher, analyst)
                 self._live.write("refining", {})
             self._change_model(model, self._language)
+            days = {nightly.day_of(self._card, Place(r.run, story["start"]), self._settings) for r, story in stories}
+            for day in sorted(days - {self._day}):  # their digests were written before the better words came
+                self._write_digest(day)
             self.report()
 
     def close_day(self) -> None:
-        if self._day and self._steps.done:
-            nightly.write_digest(self._card, self._day, self._steps.done, self._settings)
+        if self._day:
+            self._write_digest(self._day)
         self._day = None
 
     def close(self) -> None:
@@ -120,11 +130,24 @@ class Worker:
             model=self._model,
             backlog_s=max(0, self._backlog_s),
             noise_s=self._noise_s,
+            headline=self._stories.headline,
             keywords=self._stories.keywords,
             hits=list(self._watcher.latest),
             done=self._steps.done,
         )
         self._live.write("worker", state)
+
+    def _new_analyst(self) -> Analyst:
+        return Analyst(lambda: self._examples, _log.warning, may_fetch=False)
+
+    def _open_day(self, done: Place) -> date:
+        """Return the earliest day that may still get stories."""
+        position = self._stories.waiting_since
+        return nightly.day_of(self._card, done if position is None else Place(done.run, position + 1), self._settings)
+
+    def _write_digest(self, day: date) -> None:
+        if self._steps.done:
+            nightly.write_digest(self._card, day, self._steps.done, self._settings, self._stories.analyst)
 
     def _has_audio_waiting(self) -> bool:
         return any(isinstance(event, queue.Audio) for event in queue.events(self._card, self._fed))
@@ -179,14 +202,14 @@ class Worker:
         self._write(gap.run, self._flush(pipeline))
         pipeline.gap(gap.end - gap.start)
         self._fed = Place(gap.run, gap.end)
-        self._write(gap.run, [], gap, final=gap.end - gap.start > _SHORT_GAP)
+        self._write(gap.run, [], gap)
 
     def _end_run(self) -> None:
         if self._pipeline and self._fed:
             self._write(self._fed.run, self._flush(self._pipeline))
         self._pipeline = None
         if self._steps.done:
-            self._stories.add(self._steps.done, [], self._settings, final=True)
+            self._stories.add(self._steps.done, [], self._settings.choices(), is_final=True)
 
     def _flush(self, pipeline: Pipeline) -> list[Output]:
         self._live.write("attempt", Attempt(place=self._fed, careful=False))
@@ -197,20 +220,19 @@ class Worker:
     def _pipeline_at(self, place: Place) -> Pipeline:
         if not self._pipeline:
             assert self._engine
-            if self._steps.runs[-1:] != [place.run]:
-                self._memory.next_input()
-                self._steps.runs.append(place.run)
-            self._pipeline = Pipeline(self._engine, place.position, _BATCH_S, self._memory)
+            self._pipeline = Pipeline(
+                self._engine, place.position, _BATCH_S, self._memory, punctuate=self._stories.analyst.punctuate
+            )
         return self._pipeline
 
-    def _write(self, run: str, records: list[Output], gap: queue.Gap | None = None, final: bool = False) -> None:
+    def _write(self, run: str, records: list[Output], gap: queue.Gap | None = None) -> None:
         assert self._pipeline
         self._steps.write(run, self._pipeline.checkpoint, records, self._settings, gap and lost(gap))
         if (done := self._steps.done) and done.run == run and (records or gap):
-            self._stories.add(done, records, self._settings, final)
+            self._stories.add(done, records, self._settings.choices(), is_final=False)
             for segment in (record for record in records if isinstance(record, Segment)):
                 self._noise_s = self._noise_s + to_seconds(segment.end - segment.start) if segment.kind == NOISE else 0
-            if (day := nightly.day_of(self._card, done, self._settings)) != self._day:
+            if (day := self._open_day(done)) != self._day:
                 self.close_day()
                 self._day = day
 

@@ -18,6 +18,7 @@ class View:
         self.faults: list[str] = []
         self.level_dbfs: float | None = None
         self.time = ""  # local; empty while the clock is unset
+        self.headline = ""
         self.keywords: list[str] = []
         self.hits: list[tuple[int, str, str]] = []  # a rising number, the time, the watched phrase; latest last
         self.details: list[str] = []
@@ -76,11 +77,19 @@ class Screen:
         urgent = [fault for fault in view.faults if fault not in (STARTING, "behind", "clock unset")]
         pages = [self._wrapped(advice(fault)) for fault in urgent[:1]]
         pages += [self._wrapped(view.notice)] if view.notice else []
+        pages += [self._story_lines(view)] if view.headline else []
         pages.append(view.keywords or ["No words yet"])
         pages += [["Watch hits"] + _hit_lines(view.hits)] if view.hits else []
         pages += [[fault.upper()] + self._wrapped(advice(fault)) for fault in view.faults if fault not in urgent[:1]]
         pages += [view.details] if view.details else []
         return pages[self._page % len(pages)]
+
+    def _story_lines(self, view: View) -> list[str]:
+        """Give the headline up to three lines, and the key words the last."""
+        lines, n_rows = self._wrapped(view.headline), len(_ROWS_Y) - 1
+        if len(lines) > n_rows:
+            lines = lines[: n_rows - 1] + [" ".join(lines[n_rows - 1 :])]
+        return lines + [""] * (n_rows - len(lines)) + ["> " + ", ".join(view.keywords)]
 
     def _wrapped(self, text: str) -> list[str]:
         lines: list[str] = []

@@ -42,7 +42,7 @@ PRONOUN, SPEAKER, STUMBLE, COMMA = 0.3, 0.12, 0.25, 0.12
 # What it costs to start or stop at each kind of place.
 _AT_A_CLAUSE, _AT_A_PHRASE, _AT_AN_OBJECT, _AT_A_POOR_PLACE = 0.1, 0.25, 0.5, 0.7
 _UNASSERTED, _ANYWHERE = 0.8, 2.0
-_MARKS = ",;:.!?-–—…\"”"
+_MARKS = ',;:.!?-–—…"”'
 _REPORTING = ("say", "said", "think", "believ", "mean", "know", "show", "found", "warn")
 
 
@@ -172,7 +172,9 @@ def _faults(transcript: Transcript, span: WordSpan) -> float:
             cost += STUMBLE
         if i < stop - 1 and _is_marked(transcript, i):
             cost += COMMA
-        has_verb = has_verb or bool(flags[i] & (AUXILIARY | VERB) and i > first and not bare(transcript.texts[i]).endswith("ing"))
+        has_verb = has_verb or bool(
+            flags[i] & (AUXILIARY | VERB) and i > first and not bare(transcript.texts[i]).endswith("ing")
+        )
         has_subject = has_subject or (transcript.is_content(i) and not flags[i] & (VAGUE | VERB))
     return cost if has_verb else cost + STATEMENT
 

@@ -6,7 +6,23 @@ from math import log
 from airgist.core.summary.story import Story
 from airgist.core.text.sentences import is_initials
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import ABBREVIATION, CAPITAL, ADJECTIVE, DEGREE, PREPOSITION, AUXILIARY, DETERMINER, FUNCTION, FACT, NOT_A_NOUN, PERSONAL, VAGUE, VERB, UNKNOWN, Transcript, bare
+from airgist.core.text.words import (
+    ABBREVIATION,
+    ADJECTIVE,
+    AUXILIARY,
+    CAPITAL,
+    DEGREE,
+    DETERMINER,
+    FACT,
+    FUNCTION,
+    NOT_A_NOUN,
+    PERSONAL,
+    UNKNOWN,
+    VAGUE,
+    VERB,
+    Transcript,
+    bare,
+)
 
 SURE = 0.6  # a key word must have been heard at least once with this confidence
 # Chosen on every second document of the key phrase set, and by reading.
@@ -72,7 +88,9 @@ def keywords(stories: list[Story], n_wanted: int = 10) -> list[str]:
             break
         spans = _usual_phrase(transcript, uses.places(entry % len(transcript)), openers)
         stems = transcript.stems[spans[0].first : spans[0].stop]
-        if not any(_is_akin(part, other) for part in stems for other in used) and _names_a_subject(transcript, spans, openers):
+        if not any(_is_akin(part, other) for part in stems for other in used) and _names_a_subject(
+            transcript, spans, openers
+        ):
             used.update(stems)
             chosen.append(_spelling(transcript, spans, openers))
     return chosen
@@ -101,7 +119,9 @@ def _is_akin(a: str, b: str) -> bool:
 def _names_a_subject(transcript: Transcript, spans: list[WordSpan], openers: set[int]) -> bool:
     """Tell whether a word or phrase is a name, or is used as a noun at least as often as not."""
     ends = [span.stop - 1 for span in spans]
-    return _is_name(transcript, ends, openers) or 2 * sum(1 for i in ends if _is_noun(transcript, i, openers)) >= len(ends)
+    return _is_name(transcript, ends, openers) or 2 * sum(1 for i in ends if _is_noun(transcript, i, openers)) >= len(
+        ends
+    )
 
 
 def _is_noun(transcript: Transcript, i: int, openers: set[int]) -> bool:
@@ -122,7 +142,9 @@ def _may_be_key(transcript: Transcript, i: int) -> bool:
         stem[:1].isdigit() or (stem[1:2].isdigit() and not transcript.flags[i] & CAPITAL)
     )
     is_vague = transcript.flags[i] & VAGUE and not _is_in_a_name(transcript, i)
-    return transcript.is_content(i) and len(stem) > 1 and not (is_figure or is_vague or transcript.flags[i] & ABBREVIATION)
+    return (
+        transcript.is_content(i) and len(stem) > 1 and not (is_figure or is_vague or transcript.flags[i] & ABBREVIATION)
+    )
 
 
 def _is_in_a_name(transcript: Transcript, i: int) -> bool:

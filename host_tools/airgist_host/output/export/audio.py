@@ -11,13 +11,15 @@ import numpy as np
 
 from airgist.audio import SAMPLE_RATE, Floats
 from airgist.audio.encoding import write_blocks
+from airgist.card.digests import DigestQuote
 from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist_host.library.calendar import shown
 from airgist_host.library.library import Library
 from airgist_host.library.recorded import SAMPLES_PER_MS
 from airgist_host.library.sound import SegmentFile, clip, segment_files
-from airgist_host.output.export.text import Row, Sound
+from airgist_host.library.views import DayView
+from airgist_host.output.export.text import Sound
 from airgist_host.output.export.timeline import Placed
 
 CODECS = {".wav": "pcm_s16le", ".flac": "flac", ".mp3": "libmp3lame", ".m4a": "aac", ".opus": "libopus"}
@@ -50,7 +52,7 @@ def clip_blocks(library: Library, placed: list[Placed], report: Report) -> Itera
         n_written = offset + take.end - take.start
 
 
-def quote_sound(library: Library, report: Report, quote: Row) -> Sound:
+def quote_sound(library: Library, report: Report, quote: DigestQuote) -> Sound:
     """Return a quote's audio as MP3, which every browser plays."""
     blocks, fault = _quote_audio(library, quote, report)
     if blocks is None:
@@ -60,7 +62,7 @@ def quote_sound(library: Library, report: Report, quote: Row) -> Sound:
         return Sound("data:audio/mpeg;base64," + base64.b64encode(path.read_bytes()).decode(), fault)
 
 
-def spoken_digest(library: Library, view: Row, report: Report) -> Iterator[Floats]:
+def spoken_digest(library: Library, view: DayView, report: Report) -> Iterator[Floats]:
     """Yield the quotes with a pip at each cut, so that no two seem to have been said together. Two open a story."""
     n_quotes, n_played = 0, 0
     for entry in view["stories"]:
@@ -76,7 +78,7 @@ def spoken_digest(library: Library, view: Row, report: Report) -> Iterator[Float
         report(f"{n_quotes - n_played} of the {n_quotes} quotes have no audio, and are left out.")
 
 
-def _quote_audio(library: Library, quote: Row, report: Report) -> tuple[Iterator[Floats] | None, str | None]:
+def _quote_audio(library: Library, quote: DigestQuote, report: Report) -> tuple[Iterator[Floats] | None, str | None]:
     """Return a quote's samples, or None if there is nothing to hear, and what is wrong with them."""
     run, start, end = quote["run"], quote["start"], quote["end"]
     if not (segments := segment_files(library, run, start, end)):

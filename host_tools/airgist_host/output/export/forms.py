@@ -31,7 +31,7 @@ def write_day(source: Source, day: date, path: Path) -> None:
         case ".html":
             _save(path, text.page(view(), partial(audio.quote_sound, library, report)))
         case ".json":
-            _save(path, json.dumps(view() | {"sentences": [sentence._asdict() for sentence in sentences()]}))
+            _save(path, json.dumps({**view(), "sentences": [sentence._asdict() for sentence in sentences()]}))
         case ".csv":
             _save(path, text.table(sentences()))
         case ".srt" | ".vtt":

@@ -5,14 +5,16 @@ import html
 import io
 import re
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from airgist.card.digests import DigestEntry, DigestPlace, DigestQuote
 from airgist.core.units import to_seconds
 from airgist_host.library.calendar import local, shown
 from airgist_host.library.index import Sentence
+from airgist_host.library.views import DayView
 from airgist_host.output.messages import printable
+from airgist_host.output.quotes import titled, with_doubts
 
-Row = dict[str, Any]
 TITLE = "Radio digest"
 COLUMNS = ("time", "seconds", "station", "advert", "text")
 PAGE_OPENING = (
@@ -42,11 +44,11 @@ class Sound(NamedTuple):
     fault: str | None  # what is wrong with it, such as "expired"
 
 
-def _time(place: Row) -> str:
+def _time(place: DigestPlace) -> str:
     return shown(place["utc_ms"], place["time_known"], "%H:%M")
 
 
-def _airings(entry: Row) -> str:
+def _airings(entry: DigestEntry) -> str:
     stations = ", ".join(dict.fromkeys(filter(None, (place["station"] for place in entry["heard"]))))
     times = [_time(place) for place in entry["heard"]]
     if len(times) > _MOST_TIMES:
@@ -54,27 +56,35 @@ def _airings(entry: Row) -> str:
     return f"Heard {', '.join(times)} on {stations}" if stations else f"Heard {', '.join(times)}"
 
 
-def _quotes(entry: Row) -> list[tuple[str, Row]]:
+def _title(entry: DigestEntry) -> str:
+    return titled(entry["headline"], entry["kind"])
+
+
+def _text(quote: DigestQuote) -> str:
+    return with_doubts(quote["text"], quote.get("doubtful", []))
+
+
+def _quotes(entry: DigestEntry) -> list[tuple[str, DigestQuote]]:
     return [(_time(q), q) for q in entry["summary"]] + [(f"Later, {_time(q)}", q) for q in entry["later"]]
 
 
-def markdown(view: Row) -> str:
+def markdown(view: DayView) -> str:
     def plain(text: str) -> str:
         return re.sub(r"([\\`*_\[\]<>|~&#])", r"\\\1", printable(text))
 
     lines = [f"# {TITLE}, {view['day']}", *(f"> {plain(notice)}" for notice in view["notices"])]
     for entry in (entry for entry in view["stories"] if entry["summary"]):
-        lines += [f"## {plain(', '.join(entry['keywords']))}", f"*{plain(_airings(entry))}*"]
-        lines.append("\n".join(f"- **{label}** {plain(quote['text'])}" for label, quote in _quotes(entry)))
+        lines += [f"## {plain(_title(entry))}", f"*{plain(_airings(entry))}*"]
+        lines.append("\n".join(f"- **{label}** {plain(_text(quote))}" for label, quote in _quotes(entry)))
     if rest := [entry for entry in view["stories"] if not entry["summary"]]:
-        items = (f"- {plain(', '.join(entry['keywords']))} ({plain(_airings(entry))})" for entry in rest)
+        items = (f"- {plain(_title(entry))} ({plain(_airings(entry))})" for entry in rest)
         lines += ["## Also heard", "\n".join(items)]
     if not view["stories"]:
         lines.append("No stories were heard.")
     return "\n\n".join(lines) + "\n"
 
 
-def page(view: Row, sound_of: Callable[[Row], Sound]) -> str:
+def page(view: DayView, sound_of: Callable[[DigestQuote], Sound]) -> str:
     """Return the digest as one file that holds each quote's audio."""
     parts = [
         f"{PAGE_OPENING}{view['day']}</title><style>{_STYLE}</style>",
@@ -83,14 +93,12 @@ def page(view: Row, sound_of: Callable[[Row], Sound]) -> str:
     ]
     for entry in view["stories"]:
         tag = "h2" if entry["summary"] else "h4"
-        parts.append(
-            f"<{tag}>{html.escape(', '.join(entry['keywords']))}</{tag}><small>{html.escape(_airings(entry))}</small>"
-        )
+        parts.append(f"<{tag}>{html.escape(_title(entry))}</{tag}><small>{html.escape(_airings(entry))}</small>")
         for label, quote in _quotes(entry):
             sound = sound_of(quote)
             remark = f" <small>(audio {sound.fault})</small>" if sound.fault else ""
             player = f'<audio controls preload="none" src="{sound.address}"></audio>' if sound.address else ""
-            parts.append(f"<p><small>{label}</small> {html.escape(quote['text'])}{remark}{player}</p>")
+            parts.append(f"<p><small>{label}</small> {html.escape(_text(quote))}{remark}{player}</p>")
     return "\n".join(parts) + "\n"
 
 

@@ -32,6 +32,7 @@ export function toast(text) {
 
 export const link = (view, query) => `#${view}?${new URLSearchParams(query)}`;
 export const storyLink = ({ run, start }) => link("story", { run, start });
+export const titled = ({ headline, kind }) => (headline && ({ traffic: "Traffic: ", weather: "Weather: " }[kind] ?? "") + headline);
 export const reload = () => dispatchEvent(new Event("hashchange"));
 export const notices = (texts) => texts.map((text) => h("p.notice", {}, text));
 

@@ -1,6 +1,6 @@
 // Home: a day's digest, its strip of hours, its watch hits and its adverts.
 
-import { RATE, ask, clock, h, link, notices, reload, storyLink } from "./common.js";
+import { RATE, ask, clock, h, link, notices, reload, storyLink, titled } from "./common.js";
 
 const KINDS = ["speech", "unclear", "music", "advert", "noise", "gap"];
 const OPENED = 300 * RATE; // how much a click on the strip opens
@@ -19,7 +19,7 @@ export async function showDay(query) {
         full.map(entry),
         !day.stories.length && h("p", {}, "No stories were heard."),
         rest.length > 0 && h("h3", {}, "Also heard"),
-        rest.map((each) => h("p", {}, h("a.stop", { href: storyLink(each.heard[0]) }, each.keywords.join(", ")), " ", heard(each)))),
+        rest.map((each) => h("p", {}, h("a.stop", { href: storyLink(each.heard[0]) }, titled(each)), " ", heard(each)))),
       h("aside", {},
         h("h3", {}, "Watch hits"),
         day.hits.length ? day.hits.map(hit) : h("p.soft", {}, "None."),
@@ -29,10 +29,14 @@ export async function showDay(query) {
   ];
 }
 
+const withDoubts = ({ text, doubtful = [] }) =>
+  text.split(" ").map((word, i) => [i > 0 && " ", doubtful.includes(i) ? h("span.doubtful", { title: "More likely wrong than right" }, word) : word]);
+
 function entry(story) {
-  const quote = (tag) => (q) => h("a.quote.stop", { href: storyLink(q) }, h("time", {}, clock(q)), h("span", {}, tag && h("span.tag", {}, tag), q.text));
+  const quote = (tag) => (q) => h("a.quote.stop", { href: storyLink(q) }, h("time", {}, clock(q)), h("span", {}, tag && h("span.tag", {}, tag), withDoubts(q)));
   return h("article", {},
-    h("h2", {}, h("a", { href: storyLink(story.summary[0]) }, story.keywords.join(", "))),
+    h("h2", {}, h("a", { href: storyLink(story.summary[0]) }, titled(story))),
+    h("p.soft.topics", {}, story.keywords.join(" · ")),
     heard(story), story.summary.map(quote("")), story.later.map(quote("Later")));
 }
 

@@ -1,11 +1,10 @@
 // A story in three linked panes: key words, summary and transcript. A span of words is [first, stop].
 
-import { RATE, ask, clock, dated, h, link, reload, toast } from "./common.js";
+import { RATE, ask, clock, dated, h, link, reload, titled, toast } from "./common.js";
 import * as player from "./player.js";
 
 const DOUBTFUL = 0.6;
 const LEAD_IN = 0.08 * RATE;
-const choices = { method: "gist", per_minute: 2, weight: 1 };
 const overlap = (a, b) => a[0] < b[1] && b[0] < a[1];
 
 function length(samples) {
@@ -14,12 +13,14 @@ function length(samples) {
 }
 
 export async function showStory(query) {
-  const story = await ask("story", { ...query, ...choices });
+  const story = await ask("story", query);
+  const choices = { method: story.method, per_minute: story.per_minute, weight: 1 };
   const { run, start, end } = story;
   const whole = { run, start, end };
   const timeAt = (position) => ({ ...story, utc_ms: story.utc_ms + (1000 * (position - start)) / RATE });
   const timeOf = (i) => timeAt(story.words[i][1]);
   const textOf = ([first, stop]) => story.words.slice(first, stop).map((word) => word[0]).join(" ");
+  const quoted = (span) => story.words.slice(...span).map(([text, , , sure]) => [sure !== null && sure < DOUBTFUL ? h("span.doubtful", {}, text) : text, " "]);
   const samplesOf = ([first, stop]) => [story.words[first][1] - LEAD_IN, story.words[stop - 1][2] + LEAD_IN];
   const sentenceAt = (i) => story.sentences.find((span) => overlap(span, [i, i + 1]));
   let current = Math.max(0, story.words.findIndex((word) => word[2] > query.start));
@@ -47,7 +48,7 @@ export async function showStory(query) {
   function fillSummary() {
     summary.replaceChildren(...story.summary.map((span) => {
       const choose = () => (light([span]), point(span[0]), play([span]));
-      return h("button.quote.stop", { spans: [span], onclick: choose }, h("time", {}, clock(timeOf(span[0]))), textOf(span));
+      return h("button.quote.stop", { spans: [span], onclick: choose }, h("time", {}, clock(timeOf(span[0]))), h("span", {}, quoted(span)));
     }));
   }
 
@@ -150,7 +151,7 @@ export async function showStory(query) {
   const wordless = unclear.length ? "Unclear speech" : "No words were heard";
   const untitled = words.length ? "Transcript" : wordless;
   const view = [
-    h("h1", {}, story.keywords.slice(0, 4).map((keyword) => keyword.text).join(", ") || untitled),
+    h("h1", {}, titled(story) || untitled),
     h("p.soft", {}, [story.station, dated(story), `${Math.round((end - start) / RATE)} s`].filter(Boolean).join(" · ")),
     !story.has_audio && h("p.notice", {}, "This audio has expired, or has not been pulled. The words are kept for ever."),
     h("div.row", {},

@@ -1,0 +1,131 @@
+"""Works out a day from the library's records: its digest, its strip of hours, its watch hits and its adverts."""
+
+from collections.abc import Collection, Iterator
+from datetime import date
+
+from airgist.analysis.digest import digest_of, seconds_covered
+from airgist.analysis.hits import hits_in
+from airgist.analysis.restoring import Changes, Restorer, stored_choices
+from airgist.card.digests import DigestEntry, places_in
+from airgist.card.layout import REEL_SAMPLES, Place, origin_of
+from airgist.card.records import Hit
+from airgist.card.words_log import RunText
+from airgist.core.text.segments import SPOKEN_KINDS, Segment, tidy, with_adverts
+from airgist.core.text.spans import SampleSpan
+from airgist.core.units import SAMPLE_RATE, to_samples
+from airgist_host.library.box_digests import box_digest, watched_phrases
+from airgist_host.library.calendar import day_span
+from airgist_host.library.library import Library
+from airgist_host.library.passages import Moment, Timing, moment, read_span
+from airgist_host.library.revisions import changes_to
+from airgist_host.library.teaching import taught_analyst
+from airgist_host.library.views import DayContent, DayHit, ListedAdvert, StripPart
+
+_STRIP_MS = 20_000  # the strip joins what is the same within this
+_HIT_REACH = to_samples(8)  # from an edit to the furthest hit whose text may hold it
+
+
+class _Day:
+    """Tells which positions are in a day, and on the stations wanted. Each reel's timing is read once."""
+
+    def __init__(self, library: Library, day: date, stations: Collection[str] | None) -> None:
+        self.start_ms, self.end_ms = day_span(day)
+        self._library, self._stations = library, stations
+        self._timings: dict[tuple[str, int], Timing] = {}
+
+    def moment(self, run: str, position: int) -> Moment:
+        if (key := (run, position // REEL_SAMPLES)) not in self._timings:
+            self._timings[key] = Timing(self._library, Place(run, position))
+        timing = self._timings[key]
+        return timing.moment(position) if timing else moment(self._library, run, position)
+
+    def holds(self, run: str, position: int) -> bool:
+        when = self.moment(run, position)
+        return self.start_ms <= when["utc_ms"] < self.end_ms and self.is_wanted(when)
+
+    def is_wanted(self, when: Moment) -> bool:
+        return self._stations is None or when["station"] in self._stations
+
+
+def day_content(library: Library, chosen: date, stations: Collection[str] | None) -> DayContent:
+    day, runs = _Day(library, chosen, stations), list(_runs_of(library, chosen))
+    texts = [text for text, _ in runs]
+    is_changed = any(changes.marks or changes.edited for _, changes in runs)
+    entries = None if is_changed else box_digest(library, chosen, texts, *seconds_covered(texts, day.holds))
+    if entries is None:
+        entries = _joined_digest(library, day, runs)
+    for place in places_in(entries):
+        when = day.moment(place["run"], place["start"])
+        place["utc_ms"], place["time_known"], place["station"] = when["utc_ms"], when["time_known"], when["station"]
+    strip = [part for text in texts for part in _strip(day, text)]
+    by_run = {text.run: text for text in texts}
+    adverts = [
+        ListedAdvert(**part, text=by_run[part["run"]].text_between(part["start"], part["end"]))
+        for part in strip
+        if part["kind"] == "advert"
+    ]
+    hits = [
+        DayHit(**hit, **day.moment(text.run, hit["start"]), run=text.run)
+        for text, changes in runs
+        for hit in _corrected_hits(library, chosen, text, changes)
+        if day.holds(text.run, hit["start"])
+    ]
+    return DayContent(stories=entries, strip=strip, hits=hits, adverts=[advert for advert in adverts if advert["text"]])
+
+
+def _runs_of(library: Library, day: date) -> Iterator[tuple[RunText, Changes]]:
+    """Yield the text of whole reels, and of one more, into which the day's last story may run."""
+    origins: dict[str, list[int]] = {}
+    for row in library.index.reels_between(*day_span(day)):
+        origins.setdefault(row.run, []).append(origin_of(row.name))
+    for run, some in origins.items():
+        span = SampleSpan(min(some), max(some) + 2 * REEL_SAMPLES)
+        yield read_span(library, run, *span), changes_to(library, run, *span)
+
+
+def _joined_digest(library: Library, day: _Day, runs: list[tuple[RunText, Changes]]) -> list[DigestEntry]:
+    """Make the digest from the stories' records. Adverts in words that no box has labelled yet join the segments."""
+    analyst, stories = taught_analyst(library), []
+    for text, changes in runs:
+        restorer = Restorer(text, analyst, changes)
+        stories += restorer.stories_of_day(day.holds)
+        text.segments = tidy(with_adverts(text.segments, restorer.found_adverts))
+    stories.sort(key=lambda placed: day.moment(placed.source, placed.span.start)["utc_ms"])
+    return digest_of(stories, stored_choices([text for text, _ in runs]))
+
+
+def _strip(day: _Day, text: RunText) -> list[StripPart]:
+    strip: list[StripPart] = []
+    for segment in text.segments:
+        kind, when = _strip_kind(segment), day.moment(text.run, segment.start)
+        end_ms = when["utc_ms"] + round(1000 * (segment.end - segment.start) / SAMPLE_RATE)
+        if when["utc_ms"] >= day.end_ms or end_ms <= day.start_ms or not day.is_wanted(when):
+            continue
+        if strip and strip[-1]["kind"] == kind and when["utc_ms"] - strip[-1]["end_ms"] < _STRIP_MS:
+            strip[-1]["end"], strip[-1]["end_ms"] = segment.end, end_ms
+        else:
+            strip.append(
+                StripPart(**when, run=text.run, start=segment.start, end=segment.end, end_ms=end_ms, kind=kind)
+            )
+    return strip
+
+
+def _strip_kind(segment: Segment) -> str:
+    if segment.advert:
+        return "advert"
+    if segment.unclear:
+        return "unclear"
+    return "speech" if segment.kind in SPOKEN_KINDS else segment.kind
+
+
+def _corrected_hits(library: Library, day: date, text: RunText, changes: Changes) -> list[Hit]:
+    """Return the box's hits, with those near the owner's edits found again in the words as they now stand."""
+    hits = text.hits
+    phrases = [*watched_phrases(library, day), *(hit["phrase"] for hit in hits)] if changes.edited else []
+    for edit in changes.edited:
+        start, end = edit.start - _HIT_REACH, edit.end + _HIT_REACH
+        words = text.words_between(start - _HIT_REACH, end + _HIT_REACH)
+        found = hits_in([words[i] for i in range(len(words))], phrases)
+        hits = [hit for hit in hits if not start <= hit["start"] < end]
+        hits += [hit for hit in found if start <= hit["start"] < end]
+    return sorted(hits, key=lambda hit: hit["start"])

@@ -1,0 +1,66 @@
+"""What the page and the exports are given of a day and of a story."""
+
+from typing import TypedDict
+
+from airgist.card.digests import DigestEntry
+from airgist.card.records import Hit
+from airgist.core.text.spans import SampleSpan, WordSpan
+from airgist_host.library.gaps import Gap
+from airgist_host.library.passages import Moment
+
+
+class StripPart(Moment):
+    run: str
+    start: int
+    end: int
+    end_ms: int
+    kind: str
+
+
+class ListedAdvert(StripPart):
+    text: str
+
+
+class DayHit(Hit, Moment):
+    run: str
+
+
+class DayContent(TypedDict):
+    """What is worked out of a day's records, and kept in the index until they change."""
+
+    stories: list[DigestEntry]
+    strip: list[StripPart]
+    hits: list[DayHit]
+    adverts: list[ListedAdvert]
+
+
+class DayView(DayContent):
+    day: str
+    start_ms: int
+    end_ms: int
+    notices: list[str]
+    gaps: list[Gap]
+
+
+class Keyword(TypedDict):
+    text: str
+    places: list[WordSpan]
+
+
+class StoryView(Moment):
+    id: str
+    run: str
+    start: int
+    end: int
+    headline: str
+    kind: str
+    method: str
+    per_minute: float
+    words: list[tuple[str, int, int, float | None, bool]]  # text, start, end, confidence, whether it is an advert's
+    sentences: list[WordSpan]
+    keywords: list[Keyword]
+    summary: list[WordSpan]
+    unclear: list[SampleSpan]
+    can_undo: bool
+    has_audio: bool
+    pinned: bool
