@@ -110,7 +110,14 @@ class Restorer:
         meaning = array("b", b64decode(record["meaning"]))
         for first, stop in spans:
             percents = (p for quote, p in zip(quotes, record["standings"], strict=True) if first < quote.stop <= stop)
-            self.words.findings[first] = Finding(False, WordSpan(0, stop - first), next(percents, 0) / 100, 0, meaning)
+            self.words.findings[first] = Finding(
+                opens_story=False,
+                is_lead=False,
+                quote=WordSpan(0, stop - first),
+                standing=next(percents, 0) / 100,
+                worth=0,
+                meaning=meaning,
+            )
 
     def _words_at(self, record: StoryRecord, offset: int, length: int) -> WordSpan:
         start = record["start"] + TICK_SAMPLES * offset

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from airgist.card.words_log import GAP, TICK_SAMPLES
+from airgist.card.steps import TICK_SAMPLES
+from airgist.card.words_log import GAP
 from airgist.core.text.segments import MUSIC, SPOKEN_KINDS, Segment
 from airgist.core.text.sentences import sentences
 from airgist.core.text.words import BREAK, Transcript, Word

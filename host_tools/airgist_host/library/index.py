@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from airgist.errors import AirgistError
+from airgist_host.library.calendar import TimeSpan
 
 _VERSION = 5  # set when a build is complete. An index with any other is built again, so nothing needs migrating
 _IDS_PER_MS = 16
@@ -315,9 +316,9 @@ class Index:
                 return zlib.decompress(view.value).decode()
         return None
 
-    def days_kept(self) -> set[tuple[int, int]]:
+    def days_kept(self) -> set[TimeSpan]:
         """Return the start and the end of each day whose view is kept."""
-        return set(self._rows("SELECT start_ms, end_ms FROM days"))
+        return set(self._rows(TimeSpan, "SELECT start_ms, end_ms FROM days"))
 
     def keep_day_view(self, start_ms: int, end_ms: int, view: str) -> None:
         with suppress(AirgistError):  # on a full disk, the day can still be read

@@ -57,7 +57,9 @@ def recognise_again(
             old = _words_in(text, stretch.start - _CONTEXT, stretch.end + _CONTEXT)
             new = _believable_words(library, engine, run, stretch, old)
             for edit in improvements(old, new, within, corrections(library, run, *stretch)):
-                chunks.append({**pack_words(edit.words, edit.start, spoken_in), "model": engine.name, "end": edit.end})
+                chunk = pack_words(edit.words, edit.start, spoken_in)
+                chunk["model"], chunk["end"] = engine.name, edit.end
+                chunks.append(chunk)
                 n_words += len(edit.words)
     if chunks:
         first, last = min(chunk["start"] for chunk in chunks), max(chunk["end"] for chunk in chunks)

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,7 +12,8 @@ from airgist.audio.windows import LONGEST_WINDOW
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.summary.story import Story
 from airgist.core.summary.summarise import summarise
-from airgist.core.text.words import CAPITAL, FACT, FUNCTION, UNTIMED, Word, bare
+from airgist.core.text.spans import SampleSpan, WordSpan
+from airgist.core.text.words import CAPITAL, FACT, FUNCTION, UNTIMED, Transcript, Word, bare
 from airgist.core.units import to_samples
 from airgist.lexicon.watch import find_hits, is_uncommon
 
@@ -24,59 +26,67 @@ _HINTED, _MOST_NAMES = 0.45, 3
 
 
 class Candidate(NamedTuple):
-    span: tuple[int, int]  # in the transcript
+    span: WordSpan
     words: list[Word]
-    room: tuple[int, int]  # the samples between its neighbours, as far as they are its own
-    excerpt: tuple[int, int]  # those that are heard again
+    room: SampleSpan  # between its neighbours, as far as that is its own
+    excerpt: SampleSpan  # what is recognised again
     listed: list[str]  # by the user, and like something in it
     names: list[str]  # that the first pass was sure of elsewhere in its story, and that are like something in it
 
     @property
-    def reach(self) -> tuple[int, int]:
-        """The samples within which all its words start."""
-        return self.words[0].start, max(self.words[-1].end, self.words[-1].start + 1)
+    def reach(self) -> SampleSpan:
+        """All its words start within this span."""
+        return SampleSpan(self.words[0].start, max(self.words[-1].end, self.words[-1].start + 1))
 
 
 def candidates(
     stories: list[Story], length: Length, settings: Settings, rank: "Rank", listed: Sequence[str], share: float
 ) -> list[Candidate]:
-    """In order of time. Those with a listed phrase come first, then the best, up to `share` of the talk."""
+    """Choose sentences up to `share` of the talk: those with a listed phrase, then the best. Return them in order."""
     if not stories:
         return []
-    transcript, sentences = stories[0].transcript, [(span, story) for story in stories for span in story.spans]
-    firsts = [span[0] for span, _ in sentences]
-
-    def holding(first: int, stop: int) -> range:
-        return range(max(0, bisect_right(firsts, first) - 1), bisect_right(firsts, stop - 1))
-
-    hits = find_hits(list(listed), [transcript[i] for i in range(len(transcript))]) if listed else []
-    wider = Length(_MORE * length.per_minute, length.ratio and _MORE * length.ratio, length.ngram)
-    wanted = [(hit.first, hit.stop) for hit in hits]
-    wanted += summarise(stories, length, settings, rank) + summarise(stories, wider, settings, rank)
-    left = max(
-        LONGEST_WINDOW,
-        share * sum(transcript.ends[s.spans[-1][1] - 1] - transcript.starts[s.spans[0][0]] for s in stories),
-    )
-    names = {id(story): _sure_names(story) for story in stories}
-    chosen = []
-    for (first, stop), story in (sentences[k] for k in dict.fromkeys(k for span in wanted for k in holding(*span))):
-        words = [transcript[i] for i in range(first, stop)]
-        before = transcript.pause_before(first) // 2 if first else min(words[0].start, _MARGIN)
-        after = transcript.pause_before(stop) // 2 if stop < len(transcript) else 0
-        room = words[0].start - min(before, _MARGIN), words[-1].end + min(after, _MARGIN)
-        excerpt = max(0, min(room[0], words[0].start - _LEAST_MARGIN)), max(room[1], words[-1].end + _LEAST_MARGIN)
-        hints = _hinted(listed, words), _hinted(names[id(story)], words)
-        candidate = Candidate((first, stop), words, room, excerpt, *hints)
+    transcript = stories[0].transcript
+    n_talk_samples = sum(transcript.ends[s.span.stop - 1] - transcript.starts[s.span.first] for s in stories)
+    n_left = max(LONGEST_WINDOW, share * n_talk_samples)
+    sure_names, chosen = cache(_sure_names), []
+    for span, story in _wanted_sentences(stories, length, settings, rank, listed):
+        candidate = _candidate(transcript, span)
+        n_samples = candidate.excerpt.end - candidate.excerpt.start
         # A revision is placed by time, so it would take with it a neighbour's word that has no time of its own.
-        is_apart = [bisect_left(transcript.starts, at) for at in candidate.reach] == [first, stop]
-        if is_apart and excerpt[1] - excerpt[0] <= min(left, LONGEST_WINDOW) and not words[0].flags & UNTIMED:
-            left -= excerpt[1] - excerpt[0]
-            chosen.append(candidate)
+        is_apart = tuple(bisect_left(transcript.starts, at) for at in candidate.reach) == span
+        if is_apart and n_samples <= min(n_left, LONGEST_WINDOW) and not transcript.flags[span.first] & UNTIMED:
+            n_left -= n_samples
+            names = _hinted(sure_names(story), candidate.words)
+            chosen.append(candidate._replace(listed=_hinted(listed, candidate.words), names=names))
     return sorted(chosen, key=lambda candidate: candidate.span)
 
 
+def _wanted_sentences(
+    stories: list[Story], length: Length, settings: Settings, rank: "Rank", listed: Sequence[str]
+) -> list[tuple[WordSpan, Story]]:
+    """Return the sentences that hold a listed phrase, then the summary's, then those of a longer summary."""
+    transcript, sentences = stories[0].transcript, [(span, story) for story in stories for span in story.spans]
+    firsts = [span.first for span, _ in sentences]
+    hits = find_hits(list(listed), [transcript[i] for i in range(len(transcript))]) if listed else []
+    wider = Length(_MORE * length.per_minute, length.ratio and _MORE * length.ratio, length.ngram)
+    wanted = [WordSpan(hit.first, hit.stop) for hit in hits]
+    wanted += summarise(stories, length, settings, rank) + summarise(stories, wider, settings, rank)
+    holding = (range(max(0, bisect_right(firsts, first) - 1), bisect_right(firsts, stop - 1)) for first, stop in wanted)
+    return [sentences[k] for k in dict.fromkeys(k for some in holding for k in some)]
+
+
+def _candidate(transcript: Transcript, span: WordSpan) -> Candidate:
+    words = [transcript[i] for i in range(*span)]
+    start, end = words[0].start, words[-1].end
+    before = transcript.pause_before(span.first) // 2 if span.first else start
+    after = transcript.pause_before(span.stop) // 2 if span.stop < len(transcript) else 0
+    room = SampleSpan(start - min(before, _MARGIN), end + min(after, _MARGIN))
+    excerpt = SampleSpan(max(0, min(room.start, start - _LEAST_MARGIN)), max(room.end, end + _LEAST_MARGIN))
+    return Candidate(span, words, room, excerpt, [], [])
+
+
 def _sure_names(story: Story) -> list[str]:
-    """The most frequent first."""
+    """Return the names that the first pass was sure of, the most frequent first."""
     transcript, counts = story.transcript, Counter[str]()
     for first, stop in story.spans:
         words = (transcript[i] for i in range(first + 1, stop))
@@ -88,7 +98,7 @@ def _sure_names(story: Story) -> list[str]:
 
 
 def _hinted(names: Sequence[str], words: list[Word]) -> list[str]:
-    """Those that are most like some doubtful words."""
+    """Return the names that are most like some doubtful words."""
     runs = [words[i : i + n] for i in range(len(words)) for n in (1, 2, 3)]
     runs = [run for run in runs if any(word.confidence < SURE for word in run)]
     scores = {name: max((likeness(name, run) for run in runs), default=0) for name in names}

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from airgist.analysis.choices import Choices
-from airgist.analysis.second_pass.candidates import candidates
-from airgist.analysis.second_pass.reconciling import Candidate, is_within, reconciled
+from airgist.analysis.second_pass.candidates import Candidate, candidates
+from airgist.analysis.second_pass.reconciling import is_within, reconciled
 from airgist.analysis.speech import Speech
 from airgist.audio import Floats
 from airgist.audio.condition import Condition, measure, normalised, within_telephone_band
@@ -48,7 +48,7 @@ def second_pass(
         for (candidate, place), own in zip(places, shares, strict=True):
             for word in own:
                 word.start, word.end = (at + candidate.excerpt.start - place.start for at in (word.start, word.end))
-            if better := reconciled(candidate, own):
+            if better := reconciled(candidate.words, own, candidate.room, candidate.listed + candidate.names):
                 yield Revision(*candidate.reach, better)
 
 

@@ -25,7 +25,7 @@ def day_of(card: Card, place: Place, settings: Settings) -> date:
 def write_digest(card: Card, day: date, done: Place, settings: Settings, analyst: Analyst) -> None:
     """Write the day's digest from its stories' records. A later digest of the same day is a revision."""
     reels = [reel for reel in card.reels() if reel <= card.reel_at(done)][-_DAY_REELS:]
-    anchors = {reel: anchors_of(reel) for reel in reels}
+    anchors = {reel: read_anchors(reel) for reel in reels}
     all_anchors = [anchor for some in anchors.values() for anchor in some]
 
     def on_day(run: str, position: int) -> bool:
