@@ -4,12 +4,14 @@ import os
 import time
 from contextlib import closing
 from functools import cache
+from itertools import count
 from pathlib import Path
 from unittest import mock
 
 from airgist.audio import SAMPLE_RATE
 from airgist.box.live import Live
 from airgist.box.supervisor.link import LinkServer
+from airgist.card.disk import Disk
 from airgist.card.layout import Card
 from airgist.core.device.link import Receiver
 from airgist.recognition.engine import DecodedWord, Hypothesis
@@ -58,6 +60,23 @@ def speech(number=0):
 
 def without_syncing():
     return mock.patch.object(os, "fsync", lambda _: None)
+
+
+class Killed(BaseException):
+    pass
+
+
+def killing_at(n_writes):
+    """Kill the desktop halfway through one of its writes."""
+    writes, append = count(), Disk.append
+
+    def append_or_die(disk, path, data):
+        if next(writes) == n_writes:
+            append(disk, path, data[: len(data) // 2])
+            raise Killed
+        append(disk, path, data)
+
+    return mock.patch.object(Disk, "append", append_or_die)
 
 
 class SettableClock(HandClock):

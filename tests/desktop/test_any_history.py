@@ -6,32 +6,26 @@ import sys
 import tempfile
 from contextlib import ExitStack, closing, suppress
 from copy import copy
-from itertools import count, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
-from unittest import mock
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from airgist.card.capture_log import read_audio_records
-from airgist.card.disk import Disk
 from airgist.card.layout import PULLED
 from airgist.card.logs import read_if_there
 from airgist.core.device.framing import payloads
 from airgist_host.library import pins
 from airgist_host.library.library import Library
-from tests.desktop.bench_box import DAY_S, BenchBox, audio_in, flip, sentences_in, without_syncing
+from tests.desktop.bench_box import DAY_S, BenchBox, Killed, audio_in, flip, killing_at, sentences_in, without_syncing
 
 N_HISTORIES = int(os.environ.get("AIRGIST_HISTORIES", 20))
 MOST_BOXES = 3
 DAY_MS = 1000 * DAY_S
 choices = st.integers(0, 10_000)
-
-
-class Killed(BaseException):
-    pass
 
 
 class Talk(NamedTuple):
@@ -43,19 +37,6 @@ class Talk(NamedTuple):
     name: Path
     data: bytes
     ended_ms: int  # by the true time
-
-
-def killing_at(n_writes):
-    """Kill the desktop halfway through one of its writes."""
-    writes, append = count(), Disk.append
-
-    def append_or_die(disk, path, data):
-        if next(writes) == n_writes:
-            append(disk, path, data[: len(data) // 2])
-            raise Killed
-        append(disk, path, data)
-
-    return mock.patch.object(Disk, "append", append_or_die)
 
 
 class History(RuleBasedStateMachine):
@@ -146,11 +127,18 @@ class History(RuleBasedStateMachine):
             pins.pin(library, talk.run, talk.start, talk.end)
         self.pinned.add(talk.name)
 
+    @rule(choice=choices, position=choices)
+    def pin_on_a_card(self, choice, position):
+        """It pins a silent stretch, so that it changes nothing of what must be kept."""
+        card = self.box(choice).card
+        for reel in card.reels()[-1:]:
+            card.pin(reel.run, 2**40 + position, 2**40 + position + 1, by_owner=True)
+
     @rule(side=choices, choice=choices, harm=st.sampled_from(["flip", "cut", "delete"]), at=choices)
     def damage(self, side, choice, harm, at):
         roots = [self.root, *(box.root for box in self.boxes)]
         root, folders = roots[side % len(roots)], sorted({name.parent for name in self.talks})
-        others = ["owner.log", "index-1.sqlite", "cards/*/cursor", "cards/*/gaps.log"]
+        others = ["owner.log", "index-1.sqlite", "cards/*/cursor", "cards/*/[gp]*.log", "gaps.log", "pins.log"]
         patterns = [f"{folder}/*.*" for folder in folders] + others
         paths = [path for pattern in patterns for path in sorted(root.glob(pattern)) if path.stat().st_size]
         if not paths:
@@ -199,6 +187,9 @@ class History(RuleBasedStateMachine):
         for log in {talk.name.with_name(name) for talk in self.talks.values() for name in ("capture.log", "words.log")}:
             intact = {payload for box in self.boxes for payload in payloads(read_if_there(box.root / log))}
             assert intact <= set(payloads(read_if_there(self.root / log)))
+        for log in ("gaps.log", "pins.log"):
+            intact = {payload for box in self.boxes for payload in payloads(read_if_there(box.root / log))}
+            assert intact <= {each for path in self.root.glob(f"cards/*/{log}") for each in payloads(path.read_bytes())}
 
     def is_beyond_knowing(self, talk):
         """A log that was cut short before any pull looks just like one that the box has yet to write."""

@@ -22,7 +22,7 @@ from airgist_host.library.merging import as_log, holes, merged
 from airgist_host.library.search import Query, search
 from airgist_host.link.sources import Box
 from airgist_host.web.app import make_app
-from tests.desktop.bench_box import audio_in, flip, open_reciter, sentences_in
+from tests.desktop.bench_box import BenchBox, audio_in, flip, open_reciter, sentences_in
 from tests.inputs import BULLETIN_TEXT, airgist
 
 FIRST_WORD = BULLETIN_TEXT.split()[0]
@@ -149,6 +149,14 @@ def test_a_box_that_cannot_list_its_audio_still_gives_what_a_damaged_log_hides(o
     assert audio_in(root) == audio_in(old.root)
 
 
+def test_a_clone_gives_what_was_cut_from_an_old_log_of_its_twin(old, root, tmp_path):
+    twin = BenchBox(shutil.copytree(old.root, tmp_path / "twin"))
+    HARMS["halved"](old.card.reels()[1].capture_log)
+    for box in (old, twin):
+        box.pull(root)
+    assert files_in(root) == files_in(twin.root)
+
+
 def test_the_intact_part_of_a_segment_is_kept_until_a_good_copy_is_found(old, root):
     name, good = min(audio_in(old.root).items())
     flip(old.root / name, -100)
@@ -161,7 +169,7 @@ def test_the_intact_part_of_a_segment_is_kept_until_a_good_copy_is_found(old, ro
 def test_a_pull_with_nothing_new_reads_nothing_of_the_old_reels(old, root):
     for _ in range(2):
         old.pull(root, by_link=True)
-    asked = str([request for request in old.line.requests if request["do"] != "hello"])
+    asked = str([request for request in old.line.requests if request["do"] != "list"])
     assert [reel.name in asked for reel in old.card.reels()[:5]] == [False] * 4 + [True]
 
 
@@ -204,7 +212,8 @@ def test_two_commands_that_index_at_once_double_nothing(old, root):
         print(flush=True), input()
         library = Library(Path({str(root)!r}))
         for _ in range(30):
-            assert not index_reels(library, stale=[reel.name for reel in library.card.reels()])"""
+            assert not index_reels(library, stale=[reel.name for reel in library.card.reels()])
+            assert len(library.index.sentences_between(0, 2**50)) == {len(sentences)}"""
     both = [subprocess.Popen([sys.executable, "-c", script], stdin=-1, stdout=-1, bufsize=0) for _ in range(2)]
     for process in both:
         process.stdout.readline()

@@ -11,7 +11,7 @@ from airgist.card.logs import read_records
 from airgist_host.library import pins
 from airgist_host.library.library import Library
 from airgist_host.library.retention import Keeper
-from tests.desktop.bench_box import BenchBox, audio_in, flip, sentences_in
+from tests.desktop.bench_box import BenchBox, Killed, audio_in, flip, killing_at, sentences_in
 from tests.inputs import airgist
 
 SECOND = 16000
@@ -92,6 +92,15 @@ def test_the_owners_log_survives_any_bad_byte_and_its_deletion(root):
         assert (library.notes(), library.owner.doubt(), library.owner.path.read_bytes()) == (notes, None, whole)
     library.owner.path.unlink()
     assert Keeper(Library(root)).keep_days == 3650
+
+
+def test_a_kill_while_the_owners_log_is_written_leaves_no_doubt(root):
+    library = Library(root, create=True)
+    for n_writes in range(3):
+        with pytest.raises(Killed), killing_at(n_writes):
+            library.note({"type": "keep", "days": 1 + n_writes})
+        library.owner.mend()
+    assert (library.owner.doubt(), Keeper(library).keep_days) == (None, 3)
 
 
 def test_while_one_of_the_owners_records_may_be_lost_nothing_is_deleted(aged, root):

@@ -25,10 +25,16 @@ class OwnerLog:
         return self._read[1]
 
     def append(self, record: Mapping[str, object]) -> None:
+        """Replace each file whole, so that stray bytes always mean damage and never a write that was cut off."""
+        disk, new = self._card.disk, self.path.with_suffix(".new")
         with self._lock():
             self._mend()
+            disk.remove(new)
+            self._card.append(new, record)
+            longer = read_if_there(self.path) + new.read_bytes()
+            disk.remove(new)
             for path in self._copies:
-                self._card.append(path, record)
+                disk.seal(path, longer)
 
     def mend(self) -> None:
         """Make both files hold every record that is intact in either."""
@@ -51,7 +57,6 @@ class OwnerLog:
             return
         joined = merged(*contents)
         whole = as_log(joined)
-        # A write that was cut off looks the same as a file cut short, so stray bytes at the end are a doubt too.
         is_cut = any(len(copy) > len(whole) for copy in contents)
         if is_cut or any(holes(copy, joined) for copy in contents):
             self._card.disk.append(self._remains, b"".join(contents))

@@ -111,11 +111,15 @@ class _Pull:
         digests = self._folder / "digests"
         days = [path.name[:10] for path in digests.glob("[0-9]*.json")] if cursor.digests == stamp_of(digests) else []
         newest = max(cursor.reels, default="")
-        listing = list_card(self._source, sorted(wanted | {newest}), max(days, default=""))
+        listing = list_card(
+            self._source, sorted(wanted | (due & cursor.reels.keys()) | {newest}), max(days, default="")
+        )
         if newest and newest not in listing.reels():  # it is a clone that has gone its own way
             cursor.reels, cursor.digests = {}, OPEN
             listing = list_card(self._source, [""], "")
         self._pulled.faults += [f"{name[:80]!r}: was refused, for its name or its size." for name in listing.refused]
+        # An old log can differ too: the box may have repaired it, or this may be a clone that has more of it.
+        wanted |= listing.reels_unlike(self._library.root)
         names = {name for name in listing.reels() if name in wanted or name not in cursor.reels}
         cursor.reels |= dict.fromkeys(names, OPEN)
         return listing, names

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from airgist.card import sharing
 from airgist_host.link.sources import Source
@@ -18,6 +19,11 @@ class Listing:
 
     def reels(self) -> set[str]:
         return {name.split("/")[1] for name in self.sizes if name.startswith("reels/")}
+
+    def reels_unlike(self, root: Path) -> set[str]:
+        """Return the reels with a log whose copy under `root` is missing or has another size."""
+        logs = ((name, root / name) for name in self.sizes if name.startswith("reels/"))
+        return {path.parent.name for name, path in logs if not path.exists() or path.stat().st_size != self.sizes[name]}
 
     def digests(self) -> list[str]:
         return sorted(name for name in self.sizes if name.startswith("digests/"))
