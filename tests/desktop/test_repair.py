@@ -250,6 +250,16 @@ def test_the_page_goes_on_when_its_index_is_deleted(old, root):
     assert len(before["hits"]) == 3
 
 
+def test_clones_whose_logs_end_alike_each_give_their_pins_once(old, root, tmp_path):
+    twin, run = BenchBox(shutil.copytree(old.root, tmp_path / "twin")), old.card.reels()[0].run
+    for box, ends in ((old, (1, 3, 4, 5)), (twin, (2, 4, 3, 5))):
+        for end in ends:
+            box.card.pin(run, 0, end, by_owner=True)
+    for box in (old, twin) * 2:
+        box.pull(root)
+    assert sorted(pin["end"] for pin in read_records(next(root.glob("cards/*/pins.log")))) == [1, 2, 3, 4, 5]
+
+
 @given(st.lists(st.binary(min_size=1, max_size=40), unique=True, min_size=1, max_size=8), st.data())
 def test_two_damaged_copies_give_each_intact_record_once_and_tell_of_the_rest(written, data):
     copies = []

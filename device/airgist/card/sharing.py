@@ -1,6 +1,8 @@
 """What a card shows to a desktop: its data files and nothing else."""
 
 import re
+import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import TypedDict
 
@@ -16,6 +18,7 @@ PAGE_REELS = 500
 
 class Page(TypedDict):
     files: dict[str, int]
+    checksums: dict[str, int]  # of the logs that clones share, which a size does not tell apart
     next: str | None
 
 
@@ -30,7 +33,11 @@ def listing(card: Card, since: str, since_day: str) -> Page:
         for p in (*digests, card.gaps_log, card.pins_log, *logs)
         if p.is_file()
     }
-    return {"files": sizes, "next": reels[PAGE_REELS].name if len(reels) > PAGE_REELS else None}
+    checksums = {}
+    for name in sizes.keys() & {card.gaps_log.name, card.pins_log.name}:
+        with suppress(OSError, AirgistError):  # reading it will say why it cannot be read
+            checksums[name] = zlib.crc32(_path(card, name).read_bytes()[: sizes[name]])
+    return {"files": sizes, "checksums": checksums, "next": reels[PAGE_REELS].name if len(reels) > PAGE_REELS else None}
 
 
 def audio(card: Card, reel: str) -> list[int]:

@@ -1,5 +1,6 @@
 """Joins two copies of a log, each of which may be damaged, cut short or longer than the other."""
 
+from collections import Counter
 from difflib import SequenceMatcher
 
 from airgist.core.device.framing import HEADER_BYTES, damaged_spans, frame, payloads
@@ -9,11 +10,13 @@ def merged(ours: bytes, theirs: bytes) -> list[bytes]:
     """Return every payload that is intact in either copy, once and in order."""
     our_payloads, their_payloads = payloads(ours), payloads(theirs)
     matcher = SequenceMatcher(None, our_payloads, their_payloads, autojunk=False)
-    joined = []
+    joined, lacking = [], Counter(their_payloads) - Counter(our_payloads)
     for tag, our_first, our_stop, their_first, their_stop in matcher.get_opcodes():
         joined += our_payloads[our_first:our_stop]
-        if tag != "equal":
-            joined += their_payloads[their_first:their_stop]
+        for payload in their_payloads[their_first:their_stop]:
+            if tag != "equal" and lacking[payload]:  # clones can have the same records in another order
+                lacking[payload] -= 1
+                joined.append(payload)
     return joined
 
 

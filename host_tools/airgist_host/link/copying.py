@@ -171,7 +171,7 @@ class _Pull:
         with self._trying(name, reel):
             if was_harmed:
                 self._library.index.mark_stale([reel])
-            merge = self._mirror.copy_log(name, listing.sizes.get(name, 0), path, may_differ=not reel)
+            merge = self._mirror.copy_log(name, listing, path)
             if merge.was_rewritten:
                 self._library.index.mark_stale([reel])
             for offset in merge.losses:

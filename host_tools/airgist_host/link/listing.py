@@ -15,6 +15,7 @@ _MOST_PAGES = 400
 @dataclass
 class Listing:
     sizes: dict[str, int] = field(default_factory=dict)
+    checksums: dict[str, object] = field(default_factory=dict)
     refused: set[str] = field(default_factory=set)
 
     def reels(self) -> set[str]:
@@ -41,6 +42,8 @@ def list_card(source: Source, wanted: list[str], since_day: str) -> Listing:
                 listing.sizes[name] = n_bytes
             else:
                 listing.refused.add(name)
+        checksums = page.get("checksums")
+        listing.checksums = checksums if isinstance(checksums, dict) else {}
         digests = listing.digests()
         since_day = digests[-1].removeprefix("digests/") if digests else since_day
         if isinstance(following, str) and re.fullmatch(sharing.REEL, following):

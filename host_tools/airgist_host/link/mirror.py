@@ -11,6 +11,7 @@ from airgist.core.device.framing import HEADER_BYTES, damaged_spans, payloads
 from airgist.core.device.link import MOST_READ_BYTES
 from airgist.errors import AirgistError
 from airgist_host.library.merging import as_log, holes, merged
+from airgist_host.link.listing import Listing
 from airgist_host.link.sources import Source
 
 _MOST_AUDIO_BYTES = 1 << 20  # a segment is 93 KB
@@ -28,17 +29,11 @@ class Mirror:
         self._source, self._disk = source, disk
         self.n_bytes = 0
 
-    def copy_log(self, name: str, n_bytes: int, path: Path, may_differ: bool) -> Merge:
-        """Give the library every record that is intact in either copy.
-
-        With `may_differ`, as between clones, copies of one size are compared too.
-        """
-        ours = read_if_there(path)
-        is_sound = not damaged_spans(ours)
-        if is_sound and len(ours) == n_bytes and not (may_differ and ours):
-            return Merge()
-        theirs = self._extended(name, ours, n_bytes) if is_sound else None
-        if theirs is None:
+    def copy_log(self, name: str, listing: Listing, path: Path) -> Merge:
+        """Give the library every record that is intact in either copy."""
+        ours, n_bytes = read_if_there(path), listing.sizes.get(name, 0)
+        theirs = None if damaged_spans(ours) else self._extended(name, ours, n_bytes)
+        if theirs is None or not (name.startswith("reels/") or zlib.crc32(theirs) == listing.checksums.get(name)):
             theirs = self._fetch(name, 0, n_bytes) or b""
         if theirs.startswith(ours) and not damaged_spans(theirs):
             if len(theirs) > len(ours):
@@ -74,8 +69,10 @@ class Mirror:
         return bytes(data)
 
     def _extended(self, name: str, ours: bytes, n_bytes: int) -> bytes | None:
-        """Return the card's copy if it goes on from ours, having read no more of ours than the last frame."""
-        if not ours or len(ours) > n_bytes:
+        """Return the card's copy if it seems to go on from ours, having read no more of ours than the last frame."""
+        if len(ours) == n_bytes:
+            return ours
+        if len(ours) > n_bytes:
             return None
         last = next(reversed(payloads(ours)), b"")
         start = max(0, ours.rfind(last) - HEADER_BYTES) if last else 0
