@@ -254,7 +254,7 @@ def test_clones_whose_logs_end_alike_each_give_their_pins_once(old, root, tmp_pa
     twin, run = BenchBox(shutil.copytree(old.root, tmp_path / "twin")), old.card.reels()[0].run
     for box, ends in ((old, (1, 3, 4, 5)), (twin, (2, 4, 3, 5))):
         for end in ends:
-            box.card.pin(run, 0, end, by_owner=True)
+            box.card.pin(run, 0, end, by_owner=False)
     for box in (old, twin) * 2:
         box.pull(root)
     assert sorted(pin["end"] for pin in read_records(next(root.glob("cards/*/pins.log")))) == [1, 2, 3, 4, 5]

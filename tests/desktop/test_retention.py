@@ -118,7 +118,7 @@ def test_while_one_of_the_owners_records_may_be_lost_nothing_is_deleted(aged, ro
 
 
 def test_a_pin_damaged_on_the_card_is_reported_and_its_audio_stays(aged, root):
-    aged.card.pin(aged.card.reels()[0].run, 0, SECOND, by_owner=True)
+    aged.card.pin(aged.card.reels()[0].run, 0, SECOND, by_owner=False)
     flip(aged.card.pins_log, -3)
     assert ["pins.log" in fault for fault in aged.pull(root, keep_days=1).faults] == [True]
     assert (aged.pull(root).faults, len(audio_in(root))) == ([], 3)
