@@ -2,6 +2,7 @@
 # Installs or updates airgist on 64-bit Raspberry Pi OS Lite. Safe to run again. Needs a network, this once.
 #
 #   sudo board/install.sh [--battery-clock] [--data-partition /dev/mmcblk0p3] [--read-only-root] [--multilingual]
+#   sudo board/install.sh --with scipy         for the methods that need it; likewise sherpa-onnx, for its models
 #   sudo board/install.sh --uninstall          keeps the recordings
 #
 # Each release gets a folder of its own. If the new one does not record, the one before is put back.
@@ -13,9 +14,10 @@ root=${AIRGIST_ROOT:-} # for tests
 home=$root/opt/airgist
 card=$root/var/lib/airgist
 config=$root/boot/firmware/config.txt
-battery_clock='' partition='' read_only='' uninstall='' models=(tiny.en base.en small.en)
-# An update keeps the languages that the box has.
+battery_clock='' partition='' read_only='' uninstall='' models=(tiny.en base.en small.en) extras=()
+# An update keeps the languages that the box has, and the packages that it was given.
 if compgen -G "$home/models/base-v*" >/dev/null; then models+=(tiny base small); fi
+if [ -f "$home/current/extras" ]; then mapfile -t extras <"$home/current/extras"; fi
 
 fail() {
     echo "install.sh: $*" >&2
@@ -63,9 +65,21 @@ set_up_board() {
     for line in '[Manager]' RuntimeWatchdogSec=15; do ensure_line "$line" "$root/etc/systemd/system.conf.d/airgist.conf"; done
 }
 
+pip_install() {
+    # The desktop's packages are left out on purpose, which pip would call a conflict.
+    "$release/bin/pip" install --quiet --no-warn-conflicts --constraint "$source/constraints.txt" "$@"
+}
+
 build_release() {
     python3 -m venv "$release"
-    "$release/bin/pip" install --quiet --constraint "$source/constraints.txt" "${source}[box]"
+    "$release/bin/python" "$source/board/requirements.py" >"$release/requirements"
+    pip_install --requirement "$release/requirements"
+    pip_install --no-deps "$source"
+    {
+        for package in "${extras[@]}"; do echo "$package"; done
+        "$release/bin/python" -P -m airgist.box.packages "$card"/settings{,.last-good}.toml "$root"/boot/firmware/airgist.toml{,.txt}
+    } | sort -u >"$release/extras"
+    if [ -s "$release/extras" ]; then pip_install --requirement "$release/extras"; fi
     cp -r "$source/board" "$release/"
     AIRGIST_MODELS=$home/models HF_HOME=$release/downloads "$release/bin/airgist" models "${models[@]}"
     rm -rf "$release/downloads"
@@ -100,6 +114,10 @@ while [ $# -gt 0 ]; do
     --data-partition) partition=${2:?name the partition} && shift ;;
     --read-only-root) read_only=yes ;;
     --multilingual) models+=(tiny base small) ;;
+    --with)
+        [[ ${2:-} =~ ^(scipy|sherpa-onnx)$ ]] || fail "--with takes scipy or sherpa-onnx."
+        extras+=("$2") && shift
+        ;;
     --uninstall) uninstall=yes ;;
     *) fail "$1 is not an option. The top of this file lists them." ;;
     esac

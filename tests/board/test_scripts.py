@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -15,8 +16,9 @@ as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
 STAND_INS = {
     **dict.fromkeys(("apt-get", "useradd", "groupadd", "chown", "sync"), ""),
     "systemctl": '[ "$1" != is-active ] || [ ! -e "$AIRGIST_ROOT/will-not-start" ]',
-    "python3": 'mkdir -p "$3/bin"; for name in pip airgist airgist-box; do cp "$(dirname "$0")/$name" "$3/bin/"; done',
-    "pip": "",
+    "python3": 'mkdir -p "$3/bin"; cd "$(dirname "$0")"; cp python pip airgist airgist-box "$3/bin/"',
+    "python": f'PYTHONPATH={ROOT}/device exec {sys.executable} "$@"',
+    "pip": 'for last; do :; done; [ ! -f "$last" ] || cat "$last" >> "$AIRGIST_ROOT/installed"',
     "runuser": 'shift 3; exec "$@"',
     "airgist": 'echo "$@" >> "$AIRGIST_ROOT/airgist-calls"',
     "airgist-box": '[ "$1" != run ] || { [ ! -e "$AIRGIST_ROOT/will-not-hear" ] && '
@@ -64,6 +66,20 @@ def test_a_failed_update_leaves_the_release_before(board, fault):
     (board / fault).touch()
     assert run(board, "install.sh").returncode == 1
     assert [(board / "opt/airgist/current").resolve()] == list(before.parent.iterdir()) == [before]
+
+
+@as_root
+def test_a_package_is_installed_only_once_it_is_chosen_and_an_update_keeps_it(board):
+    def installed(*options):
+        (board / "installed").unlink(missing_ok=True)
+        assert run(board, "install.sh", *options).returncode == 0
+        return [name for name in ("numpy", "scipy", "sherpa-onnx") if name in (board / "installed").read_text()]
+
+    assert installed() == ["numpy"]
+    assert installed("--with", "scipy") == installed() == ["numpy", "scipy"]
+    (board / "var/lib/airgist/settings.toml").write_text('model = "/opt/parakeet"')
+    assert installed() == ["numpy", "scipy", "sherpa-onnx"]
+    assert "--with takes" in run(board, "install.sh", "--with", "flask").stderr
 
 
 @as_root

@@ -5,27 +5,27 @@ import io
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Mapping
 from datetime import datetime
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from airgist.analysis.ranking.ranker import METHODS
+from voluptuous import Invalid, Schema
+
+from airgist.analysis.ranking.ranker import WITH_SCIPY
+from airgist.box.hours import TimeOfDay, ambiguity, parse_hours
+from airgist.box.settings_rules import MOST_KEEP_DAYS, RULES
 from airgist.card.layout import Card
 from airgist.drivers.source import SOUND_CARD, STREAM, kind_of
 from airgist.errors import AirgistError
-from airgist.lexicon.languages import DETECT, LANGUAGES, language_code
+from airgist.lexicon.languages import language_code
 from airgist.recognition.catalogue import MODELS, for_language, model_folder
 
 TEMPLATE = Path(__file__).with_name("settings.toml")  # which also holds the defaults
 _MOST_BYTES = 100_000
-_MOST_WATCHED = 500
-_MOST_KEEP_DAYS = 3650
-_CHOICES = ("model", "language", "method", "display")
-_HOURS = re.compile(r"\s*([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*[-–]\s*([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*")
-
-_NOON = 12
+_STAND_IN_METHOD = "gist"
 
 
 class Settings(NamedTuple):
@@ -53,77 +53,72 @@ class Settings(NamedTuple):
 
     def records_at(self, utc_ms: int) -> bool:
         now = self.local(utc_ms)
-        for parts in filter(None, map(_HOURS.fullmatch, self.hours)):
-            start, end = (60 * int(parts[i]) + int(parts[i + 1] or 0) for i in (1, 3))
-            if (60 * now.hour + now.minute - start) % 1440 < ((end - start) % 1440 or 1440):
-                return True
-        return not self.hours
+        return not self.hours or any(parse_hours(span).holds(TimeOfDay(now.hour, now.minute)) for span in self.hours)
 
 
-class _AmbiguousHours(AirgistError):
-    """The file's only mistake is hours that can be read in two ways. `usable` is the rest, recording always."""
+class _Flaw(NamedTuple):
+    """A mistake that leaves the rest of the file usable."""
 
-    def __init__(self, message: str, usable: Settings) -> None:
-        super().__init__(message)
-        self.usable = usable
-
-
-def _ambiguity(span: str) -> str | None:
-    """Say how to write a span such as "9-5", which may end in the afternoon or the next morning."""
-    parts = _HOURS.fullmatch(span)
-    assert parts
-    start, end = ((int(parts[i]), int(parts[i + 1] or 0)) for i in (1, 3))
-    if start < end or start[0] > _NOON or parts[3].startswith("0") or start[0] == 0:
-        return None
-    first, last = (f"{hour:02}:{minute:02}" for hour, minute in (start, end))
-    by_day = f"{first}-{end[0] % _NOON + _NOON}:{end[1]:02}"
-    overnight = f'"{first}-{last}"' if last.startswith("0") else f'"{first}-24:00", "00:00-{last}"'
-    return f'"{span}" can be read in two ways. Write "{by_day}", or to run overnight {overnight}'
-
-
-def _is_zone(name: str) -> bool:
-    try:
-        return not name or bool(ZoneInfo(name))
-    except (KeyError, ValueError, OSError):
-        return False
-
-
-def _between(least: float, most: float) -> tuple[Callable[[Any], bool], str]:
-    return lambda value: least <= value <= most, f"from {least:g} to {most:g}"
-
-
-_CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "command_rate": (
-        lambda rate: isinstance(rate, int) and 8000 <= rate <= 384_000,
-        "a whole number from 8000 to 384000",
-    ),
-    "time_zone": (_is_zone, 'a zone such as "Europe/London"'),
-    "hours": (lambda spans: all(map(_HOURS.fullmatch, spans)), 'like ["06:00-22:00"]'),
-    "model": (
-        lambda name: name in MODELS or Path(name).is_absolute(),
-        f"{', '.join(MODELS)}, or a folder's whole path",
-    ),
-    "language": (lambda code: code in (DETECT, *LANGUAGES), f"{DETECT}, or one of {', '.join(LANGUAGES)}"),
-    "method": (METHODS.__contains__, f"one of {', '.join(METHODS)}"),
-    "per_minute": _between(0.01, 10),
-    "watch": (lambda phrases: len(phrases) <= _MOST_WATCHED, f"at most {_MOST_WATCHED} phrases"),
-    "keep_days": _between(0, _MOST_KEEP_DAYS),
-    "display": (("ssd1306", "sh1106", "none").__contains__, "ssd1306, sh1106 or none"),
-}
+    name: str
+    message: str
+    meanwhile: str  # what the box does until it is corrected
 
 
 def parse_settings(data: bytes) -> Settings:
     """Return the settings of a file. An error starts with the line of the mistake."""
-    values = tomllib.loads(TEMPLATE.read_text())
+    settings, flaws = _without_flaws(data)
+    if flaws:
+        raise AirgistError(flaws[0].message)
+    return settings
+
+
+def settings_as_written(data: bytes) -> Settings:
+    """Return what the file asks for, whether or not this box can do it."""
+    values, text = tomllib.loads(TEMPLATE.read_text()), _text_of(data)
+    for key, value in _table_of(text).items():
+        name = _name_of(key)
+        if name not in RULES:
+            hint = "".join(f"; try {near}" for near in difflib.get_close_matches(name, RULES, 1))
+            raise AirgistError(f"line {_line_of(key, text)}: {key} is not a setting{hint}.")
+        try:
+            values[name] = Schema(RULES[name])(value)
+        except Invalid as error:
+            raise AirgistError(f"line {_line_of(key, text)}: {key} must be {error.msg}.") from error
+    return Settings(**values)
+
+
+def _without_flaws(data: bytes) -> tuple[Settings, list[_Flaw]]:
+    """Return the settings with a safe value in place of each flawed one, and the flaws."""
+    settings, flaws = settings_as_written(data), list[_Flaw]()
+
+    def note(name: str, problem: str, meanwhile: str) -> None:
+        flaws.append(_Flaw(name, f"line {_line_of(name, _text_of(data))}: {name} {problem}.", meanwhile))
+
+    if problem := next(filter(None, map(ambiguity, settings.hours)), None):
+        note("hours", problem, "records all day")
+        settings = settings._replace(hours=[])
+    if settings.method in WITH_SCIPY and not find_spec("scipy"):
+        problem = f"{settings.method} needs scipy. Run the box's installer again, with --with scipy"
+        note("method", problem, f"uses {_STAND_IN_METHOD}")
+        settings = settings._replace(method=_STAND_IN_METHOD)
+    return settings, flaws
+
+
+def _text_of(data: bytes) -> str:
+    """Decode the file with plain spaces, letters and line ends, whatever editor saved it."""
     if not data.strip(b"\0 \r\n"):
         raise AirgistError("line 1: the file is empty, as a failed save leaves it.")
     if len(data) > _MOST_BYTES:
         raise AirgistError(f"line 1: the file is over the limit of {_MOST_BYTES // 1000} KB.")
     try:
-        text = _text_of(data)
-        given = tomllib.loads(text)
+        return unicodedata.normalize("NFKC", io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read())
     except UnicodeDecodeError as error:
         raise AirgistError(f"line {len(data[: error.start + 1].splitlines())}: save the file as UTF-8.") from error
+
+
+def _table_of(text: str) -> dict[str, object]:
+    try:
+        return tomllib.loads(text)
     except RecursionError as error:
         raise AirgistError("line 1: the file has lists within lists.") from error
     except tomllib.TOMLDecodeError as error:
@@ -133,17 +128,10 @@ def parse_settings(data: bytes) -> Settings:
         has_curly_quotes = any(c in "“”‘’" for c in "".join(text.splitlines()[number - 1 : number]))
         hint = ' Use straight quotes: "like this".' if has_curly_quotes else ""
         raise AirgistError(f"line {number}: {problem}.{hint}") from error
-    for key, value in given.items():
-        name = key.lower().replace("-", "_")
-        if name in _CHOICES and isinstance(value, str) and not Path(value).is_absolute():
-            value = value.strip().lower()
-        if wrong := _mistake(name, value, values):
-            raise AirgistError(f"line {_line_of(key, text)}: {key} {wrong}.")
-        values[name] = value
-    settings = Settings(**values)
-    if wrong := next(filter(None, map(_ambiguity, settings.hours)), None):
-        raise _AmbiguousHours(f"line {_line_of('hours', text)}: hours {wrong}.", settings._replace(hours=[]))
-    return settings
+
+
+def _name_of(key: str) -> str:
+    return key.lower().replace("-", "_")
 
 
 def _line_of(key: str, text: str) -> int:
@@ -151,51 +139,21 @@ def _line_of(key: str, text: str) -> int:
     return next((number for number, found in enumerate(starts, 1) if found), 1)
 
 
-def _usable_settings(data: bytes) -> tuple[Settings, str]:
-    """Return the settings of a file, and any mistake that leaves them usable."""
-    try:
-        return parse_settings(data), ""
-    except _AmbiguousHours as error:
-        return error.usable, f"Settings, {error} Until then the box records all day."
-
-
-def _text_of(data: bytes) -> str:
-    """Decode the file with plain spaces, letters and line ends, whatever editor saved it."""
-    return unicodedata.normalize("NFKC", io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read())
-
-
-def _mistake(name: str, value: Any, defaults: dict[str, Any]) -> str | None:
-    if name not in defaults:
-        return "is not a setting" + "".join(f"; try {near}" for near in difflib.get_close_matches(name, defaults, 1))
-    if isinstance(defaults[name], list):
-        if not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
-            return 'must be a list like ["one", "two"]'
-    elif isinstance(defaults[name], str):
-        if not isinstance(value, str):
-            return "must be in quotes"
-    elif isinstance(defaults[name], bool):
-        if not isinstance(value, bool):
-            return "must be true or false, without quotes"
-    elif type(value) not in (int, float):
-        return "must be a number, without quotes"
-    check, wanted = _CHECKS.get(name, (lambda _: True, ""))
-    return None if check(value) else f"must be {wanted}"
-
-
 def load_settings(card: Card) -> tuple[Settings, str]:
     """Return the settings to use, and what is wrong with the file, if anything is."""
     mistake = ""
     for path in (card.settings, card.good_settings):
         try:
-            settings, ambiguity = _usable_settings(path.read_bytes())
-            return settings, mistake or ambiguity
+            settings, flaws = _without_flaws(path.read_bytes())
+            notices = (f"Settings, {flaw.message} Until then the box {flaw.meanwhile}." for flaw in flaws)
+            return settings, mistake or " ".join(notices)
         except AirgistError as error:
             mistake = mistake or f"Settings, {error}"
         except OSError:
             continue
     defaults = parse_settings(TEMPLATE.read_bytes())
     # The file that cannot be read may ask for audio to be kept longer.
-    return defaults._replace(keep_days=_MOST_KEEP_DAYS) if mistake else defaults, mistake
+    return defaults._replace(keep_days=MOST_KEEP_DAYS) if mistake else defaults, mistake
 
 
 def wrong_rate_advice(measured_rate: int) -> str:
@@ -209,35 +167,41 @@ def keep_settings(card: Card) -> None:
         card.disk.seal(card.settings, last_good or TEMPLATE.read_bytes())
     if (data := card.settings.read_bytes()) != last_good:
         try:
-            _usable_settings(data)
+            settings_as_written(data)
         except AirgistError:
             return
         card.disk.seal(card.good_settings, data)
 
 
-def change_settings(card: Card, changes: dict[str, Any]) -> None:
+def change_settings(card: Card, changes: Mapping[str, object]) -> None:
     """Change settings for the link, which may set nothing that runs a command or names a file. Comments are kept."""
     import tomlkit
 
     for name, value in changes.items():
         if name not in Settings._fields:
             raise AirgistError(f"{name} is not a setting.")
-        is_local_input = name == "input" and (
-            kind_of(value) not in (SOUND_CARD, STREAM) or value.lower().startswith("file:")
-        )
-        if name == "watch_command" or is_local_input or (name == "model" and value not in MODELS):
+        if _runs_or_names_a_file(name, value):
             raise AirgistError(f"{name} can be set to that only on the box itself, in {card.settings}.")
     stored = (card.settings if card.settings.exists() else TEMPLATE).read_bytes()
     try:
-        _usable_settings(stored)
+        settings_as_written(stored)
     except AirgistError as error:
         raise AirgistError(f"Settings, {error} Correct that on the box first.") from error
     document = tomlkit.parse(_text_of(stored))
-    spellings = {key.lower().replace("-", "_"): key for key in document}
+    spellings = {_name_of(key): key for key in document}
     document.update({spellings.get(name, name): value for name, value in changes.items()})
     data = tomlkit.dumps(document).encode()
-    settings = parse_settings(data) if "hours" in changes else _usable_settings(data)[0]
+    settings, flaws = _without_flaws(data)
+    for flaw in flaws:
+        if flaw.name in changes:
+            raise AirgistError(flaw.message)
     model = settings.recogniser()[0]
     if changes.keys() & {"model", "language"} and not model_folder(model).exists():
         raise AirgistError(f"that needs the model {model}, which is not installed on the box.")
     card.disk.seal(card.settings, data)
+
+
+def _runs_or_names_a_file(name: str, value: object) -> bool:
+    if name == "input" and isinstance(value, str):
+        return kind_of(value) not in (SOUND_CARD, STREAM) or value.lower().startswith("file:")
+    return name == "watch_command" or (name == "model" and str(value) not in MODELS)

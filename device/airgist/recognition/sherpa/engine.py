@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections.abc import Hashable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,10 @@ _LONGEST_TOKEN = to_samples(0.3)  # where a model gives only starts, a token end
 
 class SherpaEngine:
     def __init__(self, folder: Path, n_threads: int, language: str | None) -> None:
+        if not find_spec("sherpa_onnx"):
+            raise AirgistError(
+                f"{folder} needs sherpa-onnx. On a box, run the installer again with --with sherpa-onnx."
+            )
         self.name, self._language = folder.name, language
         self._recogniser = open_recogniser(_tried(folder), n_threads, language)
 
