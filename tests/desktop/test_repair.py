@@ -104,6 +104,14 @@ def test_a_damaged_capture_log_is_reported_once_and_hides_nothing(old, root, tmp
     assert old.pull(root, by_link).faults == []
 
 
+@pytest.mark.parametrize("by_link", [False, True])
+def test_a_reel_that_has_lost_both_its_logs_still_gives_its_audio(old, root, by_link):
+    for log in old.card.reels()[0].path.glob("*.log"):
+        log.unlink()
+    assert old.pull(root, by_link).faults
+    assert audio_in(root) == audio_in(old.root)
+
+
 @pytest.mark.parametrize("harm", HARMS)
 def test_words_lost_from_a_cards_folder_are_reported_and_recognised_again(old, root, tmp_path, harm):
     old.pull(tmp_path / "clean")

@@ -33,6 +33,8 @@ def listing(card: Card, since: str, since_day: str) -> Page:
         for p in (*digests, card.gaps_log, card.pins_log, *logs)
         if p.is_file()
     }
+    for reel in reels[:PAGE_REELS]:  # one that has lost its logs may still have audio
+        sizes.setdefault(f"reels/{reel.name}/capture.log", 0)
     checksums = {}
     for name in sizes.keys() & {card.gaps_log.name, card.pins_log.name}:
         with suppress(OSError, AirgistError):  # reading it will say why it cannot be read

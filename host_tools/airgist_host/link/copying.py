@@ -73,12 +73,14 @@ class _Pull:
         listing, names = self._list(due)
         has_pins = self._copy_card_files(listing)
         self._copy_reel_logs(listing, names)
-        # Only a reel whose records made sense to the index is acted on.
+        # Only a reel whose records made sense to the index is acted on, or one that has lost them all.
         readable = {row.name for row in self._index(names, reading) if row.n_bytes != STALE}
-        reels = [reel_named(self._library, name) for name in sorted(names & readable)]
+        listed = (reel_named(self._library, name) for name in sorted(names))
+        reels = [reel for reel in listed if reel.name in readable or not count_records(reel.capture_log)]
         keeper, done = Keeper(self._library), self._done()
         copied = self._copy_audio(reels, keeper, done)
         checked = [reel_named(self._library, name) for name in sorted(due | names)]
+        self._pulled.faults += index_reels(self._library, set())  # unlisted audio has lengthened its reels
         self._recover_words(reels, [reel for reel in checked if not reel.is_recorded], done)
         if has_pins:
             Keeper(self._library).expire()  # with any pin that was made while the audio came
@@ -242,7 +244,8 @@ class _Pull:
             with self._trying(f"reels/{reel.name}: recognising its lost words"):
                 grown |= recover_words(self._library, reel, its_done, self._open_engine)
         self._pulled.faults += [f"reels/{name}: had lost words, which were recognised again." for name in sorted(grown)]
-        self._pulled.faults += index_reels(self._library, set(), stale=grown)  # and what unlisted audio lengthened
+        if grown:
+            self._pulled.faults += index_reels(self._library, set(), stale=grown)
 
     def _faults(self, reel: Reel, keeper: Keeper, done: Place | None) -> list[str]:
         return self._checker.faults(reel, keeper, done if reel.name in self._cursor.reels else None)
