@@ -112,6 +112,18 @@ def test_a_reel_that_has_lost_both_its_logs_still_gives_its_audio(old, root, by_
     assert audio_in(root) == audio_in(old.root)
 
 
+@pytest.mark.parametrize("offset", [35, 70, 5000])
+def test_a_segment_whose_record_is_lost_is_still_repaired_and_never_made_worse(old, root, offset):
+    old.card.reels()[0].capture_log.unlink()
+    old.pull(root)
+    good = audio_in(root)
+    for side in (root, old.root):
+        flip(side / min(good), offset)
+        next(root.glob("cards/*/cursor")).unlink()
+        old.pull(root)
+        assert audio_in(root) == good
+
+
 @pytest.mark.parametrize("harm", HARMS)
 def test_words_lost_from_a_cards_folder_are_reported_and_recognised_again(old, root, tmp_path, harm):
     old.pull(tmp_path / "clean")

@@ -1,15 +1,17 @@
 """Finds what is wrong with the library's own copy of a reel."""
 
 import hashlib
+import io
 import os
 import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from airgist.card.capture_log import audio_record, read_audio_records, read_capture
+from airgist.card.capture_log import read_audio_records, read_capture
 from airgist.card.layout import Place, Reel
 from airgist.card.logs import read_typed
+from airgist.card.ogg import intact_streams
 from airgist.card.records import AudioRecord
 from airgist.card.steps import LostSpan, lost_spans, read_steps
 from airgist.core.units import to_seconds
@@ -27,19 +29,31 @@ class Grade(NamedTuple):
     """How good a copy of a segment is. The better is the greater."""
 
     is_sound: bool
-    end: int
+    extent: int  # where it ends if a record vouches for it, and otherwise its bytes that can be played
+    opens: bool = True
 
 
-NO_COPY = Grade(False, 0)
+NO_COPY = Grade(False, 0, False)
 
 
-def grade(start: int, data: bytes, records: list[AudioRecord]) -> Grade:
+def grade(data: bytes, records: list[AudioRecord]) -> Grade:
     """Judge a segment by its records, of which clones may have one each, or with none by its own checksums."""
     sha256 = hashlib.sha256(data).hexdigest()
     if ends := [record["end"] for record in records if record["sha256"] == sha256]:
         return Grade(True, max(ends))
-    playable = audio_record(start, data)
-    return Grade(not records, playable["end"]) if playable else NO_COPY
+    n_intact = sum(len(stream) for _, stream in intact_streams(data))
+    return Grade(not records, n_intact, _opens(data)) if n_intact else NO_COPY
+
+
+def _opens(data: bytes) -> bool:
+    """Say whether a segment's headers are intact."""
+    import av
+
+    try:
+        with av.open(io.BytesIO(data), "r", "ogg") as container:
+            return bool(container.streams.audio)
+    except (av.FFmpegError, UnicodeDecodeError):
+        return False
 
 
 def logged_audio(reel: Reel) -> dict[int, list[AudioRecord]]:
@@ -98,7 +112,7 @@ class Checker:
     def grade_of(self, path: Path, records: list[AudioRecord]) -> Grade:
         if path not in self._grades:
             try:
-                self._grades[path] = grade(int(path.stem), path.read_bytes(), records)
+                self._grades[path] = grade(path.read_bytes(), records)
             except OSError:
                 self._grades[path] = NO_COPY
         return self._grades[path]

@@ -44,7 +44,7 @@ class SegmentCopier:
             path, own = reel.audio(start), records.get(start, [])
             if (data := self._read(f"reels/{reel.name}/{path.name}")) is None:
                 continue  # it has expired just now
-            ours, theirs = self._checker.grade_of(path, own), grade(start, data, own)
+            ours, theirs = self._checker.grade_of(path, own), grade(data, own)
             if theirs > ours:
                 if not own:
                     self._library.index.mark_stale([reel.name])  # the reel has grown, though its logs have not
