@@ -8,7 +8,7 @@ import typer
 
 from airgist.errors import AirgistError
 from airgist_host.commands import add, box, demo, evaluate, export, library, models, summarize, train
-from airgist_host.output.messages import complain
+from airgist_host.messages import complain
 
 app = typer.Typer(
     help="Offline radio summaries: the sentences that matter and were heard right.",

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from airgist.errors import AirgistError
 from airgist_host.commands.options import LibraryFolder, with_shared_options
-from airgist_host.output.messages import complain, printable
+from airgist_host.messages import complain, printable
 
 if TYPE_CHECKING:
     from airgist_host.inputs.loader import Loader
@@ -54,7 +54,7 @@ def add(
 def _add(library: "Library", loader: "Loader", file: Path, at: datetime | None, station: str | None) -> None:
     from airgist.audio.files import AudioFile
     from airgist_host.library import adding
-    from airgist_host.output.progress import progress_bar
+    from airgist_host.progress import progress_bar
 
     at_ms = round(1000 * at.timestamp()) if at else None
     station = _as_text(station) if station else None

@@ -12,7 +12,7 @@ from typer import Argument, Option
 
 from airgist.errors import AirgistError
 from airgist_host.commands.options import AsJson, LibraryFolder
-from airgist_host.output.messages import complain, printable
+from airgist_host.messages import complain, printable
 
 if TYPE_CHECKING:
     from airgist_host.link.sources import Source
@@ -83,7 +83,7 @@ def pull_one(folder: Path | None, name: str | None, keep_days: int | None = None
     from airgist_host.library.library import Library
     from airgist_host.link.copying import pull_from
     from airgist_host.link.sources import Folder, open_box
-    from airgist_host.output.progress import progress_bar
+    from airgist_host.progress import progress_bar
 
     opened: AbstractContextManager[Source] = (
         nullcontext(Folder(Path(name))) if name and Path(name).is_dir() else open_box(name)

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from airgist.errors import AirgistError
 from airgist_host.commands.options import AsJson, with_shared_options
-from airgist_host.output.messages import printable
+from airgist_host.messages import printable
 
 if TYPE_CHECKING:
     from airgist.analysis.choices import Choices

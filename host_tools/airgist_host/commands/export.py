@@ -9,7 +9,7 @@ from typer import Argument, Option
 from airgist.errors import AirgistError
 from airgist_host.commands.library import chosen_day, open_library
 from airgist_host.commands.options import LibraryFolder
-from airgist_host.output.messages import complain
+from airgist_host.messages import complain
 
 _DIGESTS = (".md", ".html")
 _SUFFIXES = (*_DIGESTS, ".json", ".csv", ".srt", ".vtt", ".mp3", ".m4a", ".opus", ".flac", ".wav")

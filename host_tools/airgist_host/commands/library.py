@@ -13,7 +13,7 @@ from typer import Argument, Option
 
 from airgist.recognition.catalogue import DEFAULT_MODEL, for_language, open_engine
 from airgist_host.commands.options import AsJson, LibraryFolder
-from airgist_host.output.messages import complain, printable
+from airgist_host.messages import complain, printable
 
 if TYPE_CHECKING:
     from airgist_host.library.library import Library

@@ -9,7 +9,7 @@ import typer
 from typer import Option
 
 from airgist_host.commands.options import AsJson, with_shared_options
-from airgist_host.output.messages import complain
+from airgist_host.messages import complain
 
 if TYPE_CHECKING:
     from airgist.analysis.choices import Choices

@@ -14,8 +14,8 @@ from airgist.lexicon.words import in_language
 from airgist.recognition.catalogue import MODELS, for_language, open_engine, second_pass_share
 from airgist_host.inputs.recording import Recording
 from airgist_host.inputs.transcripts import formats
-from airgist_host.output.messages import complain
-from airgist_host.output.progress import progress_bar
+from airgist_host.messages import complain
+from airgist_host.progress import progress_bar
 
 if TYPE_CHECKING:
     from airgist.analysis.choices import Choices

@@ -12,7 +12,7 @@ from airgist.card.digests import DigestEntry, DigestPlace, DigestQuote
 from airgist.core.text.words import UNKNOWN, UNTIMED
 from airgist.core.units import to_seconds
 from airgist_host.inputs.recording import Recording
-from airgist_host.output.messages import printable
+from airgist_host.messages import printable
 from airgist_host.output.quotes import titled, with_doubts
 from airgist_host.results import Digest, Result
 

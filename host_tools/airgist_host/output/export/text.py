@@ -12,7 +12,7 @@ from airgist.core.units import to_seconds
 from airgist_host.library.calendar import local, shown
 from airgist_host.library.index import Sentence
 from airgist_host.library.views import DayView
-from airgist_host.output.messages import printable
+from airgist_host.messages import printable
 from airgist_host.output.quotes import titled, with_doubts
 
 TITLE = "Radio digest"

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from airgist_host.output.messages import printable
+from airgist_host.messages import printable
 
 _LONG_S = 60  # anything shorter is done before a bar could be read
 
