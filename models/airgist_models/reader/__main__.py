@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from airgist.analysis.reader.encoder import Encoder
-from airgist_models.reader import kinds, quotes, stories
+from airgist_models.reader import billing, kinds, quotes, stories
 from airgist_models.reader.cache import CachedEncoder
 
 SEED = 0
@@ -17,6 +17,7 @@ HEADS: dict[str, Callable[[Path, Encoder, np.random.Generator], None]] = {
     "kinds": kinds.train,
     "stories": stories.train,
     "quotes": quotes.train,
+    "billing": billing.train,
 }
 
 

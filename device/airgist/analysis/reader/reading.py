@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from airgist.analysis.reader.billing import billing_chances
 from airgist.analysis.reader.evidence import opening_evidence
 from airgist.analysis.reader.gaps import Talk
 from airgist.analysis.reader.heads import probability
@@ -15,9 +16,14 @@ from airgist.analysis.reader.point import point_scores
 from airgist.analysis.reader.quoting import choose_quotes, trimmed
 from airgist.analysis.reader.sentence import Sentence, unit
 from airgist.audio import Floats
-from airgist.core.summary.story import MEANING_LENGTH, is_programme
+from airgist.core.summary.story import MEANING_LENGTH, is_programme, kind_at
 from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import Finding, Transcript
+
+# Round numbers in standard deviations of worth, chosen by ROUGE-2 on every second podcast, and by reading.
+BILLING, EARLY = 4.0, 0.8
+_BILLING_WORDS, _EARLY_WORDS = 1000, 700
+_BILLING_STANDING = 0.6
 
 
 def with_findings(
@@ -51,7 +57,14 @@ def _findings(story: list[Sentence], subjects: Floats) -> Iterator[tuple[int, Fi
     choices = choose_quotes(story)
     standings = probability(np.array([choice.odds for choice in choices], np.float32))
     points = point_scores([trimmed(sentence) for sentence in story])
-    for sentence, choice, standing, point in zip(story, choices, standings, points - points.mean(), strict=True):
+    points -= points.mean()
+    # Talk has no lead as news has, but it comes to its subject early, and often announces it.
+    is_talk = np.array([kind_at(sentence.transcript, sentence.span.first) == "talk" for sentence in story])
+    offsets = np.cumsum([0, *(sentence.n_words for sentence in story[:-1])])
+    billings = np.where(is_talk & (offsets < _BILLING_WORDS), billing_chances(story), 0)
+    points += BILLING * billings + np.where(is_talk, EARLY * np.exp(-offsets / _EARLY_WORDS), 0)
+    standings = np.maximum(standings, _BILLING_STANDING * billings)
+    for sentence, choice, standing, point in zip(story, choices, standings, points, strict=True):
         first = sentence.span.first
         quote = WordSpan(choice.span.first - first, choice.span.stop - first)
         yield first, Finding(sentence is story[0], choice.is_lead, quote, float(standing), float(point), meaning)

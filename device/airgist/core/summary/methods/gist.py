@@ -22,8 +22,8 @@ LEANING = 0.15  # needing the sentence before
 SIZE = 0.1  # being in a long story
 DOUBT = 4.0  # the least that more than halves the errors of a summary of noisy news
 # These count where the reader has read the story.
-POINT = 0.2  # stating its point
-STANDING = 0.6  # standing alone and saying something
+POINT = 0.3  # stating its point
+STANDING = 0.5  # standing alone and saying something
 NEWS_OPENING = 0.9  # being the opening of a news item, and standing alone
 REDUNDANCY = 0.35
 REPETITION, _SAID_AGAIN = 4, 0.6  # the further cost of sharing more than this share of terms with a sentence taken
