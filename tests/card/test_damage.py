@@ -10,6 +10,7 @@ from airgist.card import queue
 from airgist.card.capture_log import read_capture, unrecorded_starts
 from airgist.card.logs import damage_in
 from airgist.card.purge import Purger
+from airgist.core.device import retention
 from airgist.core.device.framing import damaged_spans, frame, payloads
 from tests.box.rig import Rig
 from tests.inputs import silence
@@ -66,7 +67,8 @@ def test_a_lost_clock_is_taken_from_another_reel_of_the_run(tmp_path, n):
     rig.recorder.stop("the box was stopped")
     reel = rig.card.reels()[n]
     whole, seconds = read_capture(reel), rig.seconds()
-    spoil(reel.capture_log, 0)
+    for _ in reel.anchors():
+        spoil(reel.capture_log, 0)
     assert (read_capture(reel)[0], rig.seconds()) == (whole[0], seconds)
 
 
@@ -82,6 +84,14 @@ def test_a_run_with_no_clock_left_keeps_its_audio_at_an_estimated_time(tmp_path,
     (anchor,) = reel.anchors()
     assert (rig.seconds()["pending"], anchor.trusted) == (5 * n_runs, False)
     assert n_runs == 1 or anchor.utc_ms == true_ms
+
+
+def test_a_short_run_keeps_its_true_time_when_its_first_record_is_damaged(tmp_path):
+    rig = Rig(tmp_path).start()
+    rig.play(silence(1))
+    (reel,) = rig.card.reels()
+    spoil(reel.capture_log, 0)
+    assert [(anchor.utc_ms, anchor.trusted) for anchor in reel.anchors()] == [(rig.clock.utc_ms - 1000, True)]
 
 
 def test_stray_files_in_a_reel_trouble_nothing_and_are_left_alone(tmp_path):
@@ -108,3 +118,27 @@ def test_restarts_do_not_make_audio_old(tmp_path):
     rig.finish()
     Purger(rig.card).expire(keep_days=0.01)
     assert rig.card.reels()[0].audio(0).exists()
+
+
+def test_a_watch_hits_clip_never_expires_and_an_owners_pin_outlasts_damage(tmp_path, monkeypatch):
+    monkeypatch.setattr(retention, "MOST_AUTOMATIC_PINS", 1)
+    rig = Rig(tmp_path).start()
+    rig.play(silence(120), block=10 * SAMPLE_RATE)
+    rig.without_input(2 * 3600)
+    rig.finish()
+    for start_s, by_owner in ((0, True), (30, False), (60, False)):
+        rig.card.pin(rig.recorder.run, start_s * SAMPLE_RATE, (start_s + 9) * SAMPLE_RATE, by_owner)
+    spoil(rig.card.pins_log, 0)
+    Purger(rig.card).expire(keep_days=0.01)
+    assert [start / SAMPLE_RATE for start in rig.card.reels()[0].audio_files()] == [0, 30, 60]
+
+
+def test_gaps_lost_from_their_log_are_still_listed(tmp_path):
+    rig = Rig(tmp_path).start()
+    for _ in range(2):
+        rig.play(silence(1))
+        rig.without_input(20)
+    rig.finish()
+    spoil(rig.card.gaps_log, 0)
+    assert [seconds for _, seconds in rig.gaps()] == [20, 20]
+    assert "damage" in rig.gaps()[0][0]

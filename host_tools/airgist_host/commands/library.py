@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from airgist.recognition.catalogue import DEFAULT_MODEL, open_engine
+from airgist.recognition.catalogue import DEFAULT_MODEL, for_language, open_engine
 from airgist_host.commands.options import AsJson, LibraryFolder
 from airgist_host.output.messages import complain, printable
 
@@ -58,7 +58,8 @@ def search(
     first, last = (calendar.parse_day(text) if text else None for text in (since, until))
     hits = searching.search(library, searching.Query(" ".join(words), first, last, station), limit)
     for hit in hits:
-        tags = "[sounds like] " * (not hit["exact"]) + "[advert] " * hit["advert"]
+        marks = {"[sounds like] ": not hit["exact"], "[advert] ": hit["advert"]}
+        tags = "".join(mark for mark, applies in marks.items() if applies)
         when = calendar.shown(hit["utc_ms"], hit["time_known"], "%Y-%m-%d %H:%M:%S")
         line = f"{when}  {hit['station']}  {tags}{hit['text']}"
         print(json.dumps(hit) if as_json else printable(line))
@@ -70,7 +71,8 @@ def search(
             calendar.day_span(first)[0] if first else now_ms - gaps.RECENT_MS,
             calendar.day_span(last)[1] if last else now_ms,
         )
-        told = [*gaps.notices(library, gaps.gaps_between(library, *span)), "Nothing was found."]
+        told = [*gaps.notices(library, gaps.gaps_between(library, *span)), *gaps.damage_between(library, *span)]
+        told.append("Nothing was found.")
         print("\n".join(map(printable, told)), file=sys.stderr if as_json else sys.stdout)
 
 
@@ -111,7 +113,9 @@ def browse(
 
     root, key = open_library(folder).root, secrets.token_urlsafe(16)
     logging.getLogger("waitress").setLevel(logging.ERROR)
-    app = make_app(root, key, lambda: open_engine(model, os.cpu_count() or 1))
+    app = make_app(
+        root, key, lambda language: open_engine(for_language(model, language), os.cpu_count() or 1, language=language)
+    )
     # A small buffer, or each seek in a long story would have all the rest of it decoded.
     server = create_server(app, host="127.0.0.1", port=port, threads=12, outbuf_high_watermark=1 << 18)
     address = f"http://127.0.0.1:{server.effective_port}/?key={key}"  # type: ignore[union-attr]
