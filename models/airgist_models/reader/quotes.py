@@ -9,9 +9,9 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from airgist.analysis.reader import point, standing
+from airgist.analysis.reader.clauses import trimmed
 from airgist.analysis.reader.encoder import WIDTH, Encoder
 from airgist.analysis.reader.meaning import subject_vectors
-from airgist.analysis.reader.quoting import trimmed
 from airgist.analysis.reader.sentence import Sentence, unit
 from airgist.audio import Floats
 from airgist_models.reader.corpus import Document, training_set

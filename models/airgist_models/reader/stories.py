@@ -9,28 +9,32 @@ from sklearn.neural_network import MLPClassifier
 
 from airgist.analysis.reader.encoder import Encoder
 from airgist.analysis.reader.gaps import NEAR_WORDS, Talk
+from airgist.analysis.reader.kinds import Kind
 from airgist.analysis.reader.meaning import weights
 from airgist.analysis.reader.sentence import Sentence
 from airgist.audio import Floats
 from airgist_models.reader.corpus import training_set
+from airgist_models.reader.examples import split_sentences, written_items
 from airgist_models.reader.material import STEPS, layer, sentences_of, store
 
 Subject = list[Sentence]  # a document, or a chapter of one
 Subjects = dict[str, list[Subject]]
 
+_BRIEFS = Path(__file__).with_name("brief_items.txt")
 _MOST_SENTENCES = {"wikinews": 60, "meetings": 200}
 _FEWEST_SENTENCES = 4
 _N_DIRECTIONS = 40
-_N_PROGRAMMES, _N_STORIES = 1500, 7
+_N_PROGRAMMES, _N_STORIES = 1800, 7
 # Each kind of programme: how often it is drawn, the shares of the sets in it, and the words of a news item.
 _PROGRAMMES = (
-    (0.25, {"wikinews": 1.0}, (25, 130)),
-    (0.25, {"wikinews": 1.0}, (70, 700)),
-    (0.20, {"wikinews": 0.4, "interviews": 0.3, "chapters": 0.25, "meetings": 0.05}, (40, 500)),
-    (0.30, {"interviews": 0.45, "chapters": 0.45, "meetings": 0.1}, (40, 500)),
+    (0.2, {"briefs": 0.85, "wikinews": 0.15}, (25, 130)),
+    (0.15, {"briefs": 0.2, "wikinews": 0.8}, (25, 130)),
+    (0.2, {"wikinews": 1.0}, (70, 700)),
+    (0.17, {"briefs": 0.1, "wikinews": 0.3, "interviews": 0.3, "chapters": 0.25, "meetings": 0.05}, (40, 500)),
+    (0.28, {"interviews": 0.45, "chapters": 0.45, "meetings": 0.1}, (40, 500)),
 )
 _TALK_WORDS = (180, 1200)
-_FROM_THE_TOP = {"wikinews": 0.85, "interviews": 0.25, "chapters": 0.4, "meetings": 0.1}
+_FROM_THE_TOP = {"briefs": 1.0, "wikinews": 0.85, "interviews": 0.25, "chapters": 0.4, "meetings": 0.1}
 _WRONG_OPENING = 0.1  # so often a story is given a start that is too early, and as often one too late
 _KEPT_SHARE = 0.3  # of the gaps that are far from a cut
 _HIDDEN, _N_NETWORKS, _N_EPOCHS = 32, 3, 8
@@ -39,9 +43,17 @@ _HIDDEN, _N_NETWORKS, _N_EPOCHS = 32, 3, 8
 def train(texts: Path, encoder: Encoder, rng: np.random.Generator) -> None:
     subjects = {name: list(_subjects(texts, name, encoder)) for name in STEPS}
     store("subject", _common_directions(subjects))
+    subjects["briefs"] = _briefs(encoder)
     examples = [example for _ in range(_N_PROGRAMMES) for example in _examples(_programme(subjects, rng), rng)]
     rows, is_cut, counts = (np.concatenate(column) for column in zip(*examples, strict=True))
     store("openings", _fit(rows, is_cut, counts, rng))
+
+
+def _briefs(encoder: Encoder) -> list[Subject]:
+    """Return the model-written news items, which are as short as radio's."""
+    items = [split_sentences(line) for line in _BRIEFS.read_text("utf-8").splitlines()]
+    items += [item.sentences for item in written_items() if item.kind == Kind.NEWS]
+    return [sentences_of(item, encoder) for item in items]
 
 
 def _subjects(texts: Path, name: str, encoder: Encoder) -> Iterator[Subject]:

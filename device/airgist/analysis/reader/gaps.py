@@ -25,6 +25,7 @@ AHEAD_WORDS = (1, 30, 80, 200, READER_LOOK_AHEAD_WORDS - NEAR_WORDS)
 _STYLE_WORDS = 100
 _OTHER_GAPS = (-5, -3, -2, -1, 1, 2, 3, 5)
 _COMMON, _LEAST_RARITY = -5.5, 0.2  # rarity is in nats below this background log probability
+_ABSENT = _LEAST_RARITY / 2  # a sum of rarities below this is only rounding
 _OPENING_WORDS = 4
 _UNRELATED = flag.VAGUE | flag.FACT
 
@@ -35,6 +36,7 @@ class Talk:
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self.offsets: Places = np.cumsum([0, *(sentence.n_words for sentence in sentences)])  # in words
         self.subjects = subject_vectors(sentences)
+        self.is_conversation = np.array([sentence.kind == "talk" for sentence in sentences])
         self.terms = [_terms(sentence) for sentence in sentences]
         self.cues = np.array([_cues(sentence) for sentence in sentences], np.float32)
 
@@ -56,6 +58,7 @@ class Talk:
             np.sqrt(np.abs(_likeness(terms, *stretches))),
             _echoes(subjects, *stretches),
             _known_shares(terms, *stretches),
+            _arrivals(terms, *stretches),
             _styles(self.cues[first:stop], *stretches),
             _leanings(subjects, *stretches),
             _leanings(terms, *stretches),
@@ -132,10 +135,23 @@ def _known_shares(terms: Floats, behind: Places, gaps: Places, ahead: Places) ->
     """Return the share of each stretch's terms, by rarity, that the other side of the gap has too."""
     before, after = _sums(terms, behind, gaps[:, None]), _sums(terms, gaps[:, None], ahead)
     shares = [
-        np.sum(side * (other[:, -1:] > _LEAST_RARITY / 2), axis=2) / (side.sum(axis=2) + 3)
+        np.sum(np.where(other[:, -1:] > _ABSENT, side, 0), axis=2) / (side.sum(axis=2) + 3)
         for side, other in ((after, before), (before, after))
     ]
     return np.sqrt(np.abs(np.hstack(shares)))
+
+
+def _arrivals(terms: Floats, behind: Places, gaps: Places, ahead: Places) -> Floats:
+    """Return how much each stretch holds of terms that recur on its side of the gap and are absent from the other."""
+    before, after = _sums(terms, behind, gaps[:, None]), _sums(terms, gaps[:, None], ahead)
+    rarities = terms.max(axis=0)
+    found = []
+    for side, other in ((after, before), (before, after)):
+        repeats = np.maximum(side[:, -2] - rarities, 0)
+        own = np.where(other[:, -1] < _ABSENT, np.sqrt(repeats * rarities), 0)
+        held = np.where(side[:, :-2] > _ABSENT, own[:, None], 0)
+        found += [held.max(axis=2), held.sum(axis=2)]
+    return np.log1p(np.hstack(found))
 
 
 def _leanings(rows: Floats, behind: Places, gaps: Places, ahead: Places) -> Floats:

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from airgist.analysis.reader.gaps import NEAR_WORDS, Talk
+from airgist.analysis.reader.gaps import NEAR_WORDS, Places, Talk
 from airgist.analysis.reader.heads import head, probability
 from airgist.audio import Floats
 from airgist.core.summary.boundaries import FEWEST_WORDS, MOST_WORDS
 
 SURE = 0.45  # chosen on joined talk, between missed cuts and needless ones
+# Talk digresses, and a piece of it under a minute is seldom a story. The costs are in log odds.
+DIGRESSION_COST, SCRAP_COST, _SCRAP_WORDS = 0.2, 2.0, 150
 _GAPS_AT_ONCE = 32
 
 
@@ -33,9 +35,7 @@ def _next_opening(talk: Talk, evidence: Floats, opening: int) -> int:
         first, stop = np.searchsorted(offsets[:-1], [offsets[gap] - NEAR_WORDS, offsets[gap] + NEAR_WORDS])
         while n_judged < stop:
             gaps = np.arange(n_judged, min(len(talk), n_judged + _GAPS_AT_ONCE))
-            is_clear = np.minimum(offsets[gaps] - offsets[opening], offsets[-1] - offsets[gaps]) >= FEWEST_WORDS
-            odds = head("openings")(talk.features(opening, gaps)) + evidence[gaps]
-            chances[gaps] = np.where(is_clear, probability(odds), 0)
+            chances[gaps] = _chances(talk, opening, gaps, evidence[gaps])
             n_judged += len(gaps)
         rivals = chances[gap:stop]
         if chances[gap] >= SURE:  # one further on may be the start of the story after
@@ -43,3 +43,13 @@ def _next_opening(talk: Talk, evidence: Floats, opening: int) -> int:
         if chances[gap] == rivals.max() > 0 and chances[first:stop].sum() >= SURE:
             return gap
     return len(talk)
+
+
+def _chances(talk: Talk, opening: int, gaps: Places, evidence: Floats) -> Floats:
+    """Return the probability that the story which starts at `opening` ends at each gap."""
+    offsets = talk.offsets
+    shorter_side = np.minimum(offsets[gaps] - offsets[opening], offsets[-1] - offsets[gaps])
+    talk_costs = np.where(shorter_side < _SCRAP_WORDS, SCRAP_COST, DIGRESSION_COST)
+    costs = np.where(talk.is_conversation[gaps - 1] & talk.is_conversation[gaps], talk_costs, 0)
+    odds = head("openings")(talk.features(opening, gaps)) + evidence - costs
+    return np.where(shorter_side >= FEWEST_WORDS, probability(odds), 0)

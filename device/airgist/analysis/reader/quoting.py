@@ -1,11 +1,12 @@
 """Chooses what to quote of each sentence: all of it, a clause, or it with the question or sentence that it needs."""
 
 from collections.abc import Sequence
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from airgist.analysis.reader.clauses import clauses_of, dangles, rambling_words, trimmed
 from airgist.analysis.reader.sentence import Sentence, unit
 from airgist.analysis.reader.standing import features, standing_odds
 from airgist.core.text import words as flag
@@ -13,21 +14,13 @@ from airgist.core.text.sentences import ending
 from airgist.core.text.spans import WordSpan
 from airgist.lexicon.words import fold
 
-# What a speaker says on the way into a sentence. The second kind means something else unless a subject follows.
-_RUN_UPS = ("and", "but", "yeah", "oh", "okay", "ok", "alright", "anyway", "i mean", "you know,", "you see,")
-_DOUBTFUL_RUN_UPS = ("so", "well", "now", "look", "like", "right", "then", "also", "however", "meanwhile", "again")
-_SUBJECT = flag.DETERMINER | flag.PERSONAL | flag.POINTS_BACK | flag.CAPITAL
-_DEGREES = ("many", "much", "far")  # "so many"
-_COORDINATORS = ("and", "but", "so")
-_TRAILERS = ("which", "because", "you", "like", "right", "i")  # after a comma, these open what can be left off
-_RAMBLING_WORDS, _RAMBLING_NEWS_WORDS = 30, 45
-_FEWEST_CLAUSE_WORDS = 9
 _ANSWERS = frozenset(("yes", "no", "because", "absolutely", "certainly", "never", "not"))
-_FEWEST_SEQUEL_WORDS, _OPENING_WORDS, _MOST_PAIR_WORDS = 6, 4, 45
+_FEWEST_SEQUEL_WORDS, _MOST_PAIR_WORDS = 6, 45
 _LEAD_AMONG, _FEWEST_LEAD_WORDS, _SCENE_WORDS, _MOST_LEAD_WORDS = 3, 7, 17, 60
 # In log odds, chosen by reading. A whole sentence is the safest quote, and the head learnt to distrust a question's form.
 _CLAUSE_COST, _PAIR_COST, _QUESTION_GAIN = 0.4, 0.3, 0.5
 _RARE = -12.0  # a background log probability
+_DANGLING_COST = 1.5
 _RUN_ON_COST = 0.04  # for each word by which a quote rambles
 
 
@@ -45,13 +38,14 @@ def choose_quotes(story: Sequence[Sentence]) -> list[Choice]:
         pair = _with_context(story[k - 1], alone[k - 1], story[k])
         chosen.append(pair if pair and pair.odds > alone[k].odds else alone[k])
     lead = next((k for k, sentence in enumerate(story[:_LEAD_AMONG]) if _may_lead(sentence)), None)
-    if lead is not None:
+    is_news = 2 * sum(each.n_words for each in story if each.kind == "news") > sum(each.n_words for each in story)
+    if is_news and lead is not None:
         chosen[lead] = _lead(story[lead : lead + 2], alone[lead : lead + 2])
     return chosen
 
 
 def _may_lead(sentence: Sentence) -> bool:
-    return bool(sentence.transcript.flags[sentence.span.first] & flag.NEWS) and sentence.n_words >= _FEWEST_LEAD_WORDS
+    return sentence.kind == "news" and sentence.n_words >= _FEWEST_LEAD_WORDS
 
 
 def _lead(sentences: Sequence[Sentence], alone: list[Choice]) -> Choice:
@@ -77,70 +71,19 @@ def _brings_a_name(before: Sentence, sentence: Sentence) -> bool:
     )
 
 
-def trimmed(sentence: Sentence) -> Sentence:
-    """Return the sentence without its run-up: "Well, I mean, prices rose" gives "prices rose"."""
-    transcript, (first, stop) = sentence.transcript, sentence.span
-    while stop - first > 2:
-        word, after = fold(transcript.texts[first]), transcript.texts[first + 1].lower()
-        has_subject = transcript.texts[first].endswith(",") or transcript.flags[first + 1] & _SUBJECT
-        if f"{word} {after}" in _RUN_UPS or f"{word} {fold(after)}" in _RUN_UPS:
-            first += 2
-        elif word in _RUN_UPS or transcript.flags[first] & flag.FILLER or not transcript.stems[first]:
-            first += 1
-        elif word in _DOUBTFUL_RUN_UPS and (has_subject or word == "so") and after not in _DEGREES:
-            if word in ("like", "look") and not transcript.texts[first].endswith(","):
-                break
-            first += 1
-        else:
-            break
-    return sentence._replace(span=WordSpan(first, stop))
-
-
 def _best_part(sentence: Sentence) -> Choice:
-    parts = [trimmed(sentence), *_clauses(sentence)]
+    parts = [trimmed(sentence), *clauses_of(sentence)]
     odds = standing_odds([features(part, is_clause=part.span.stop < sentence.span.stop) for part in parts])
     odds[1:] -= _CLAUSE_COST
-    odds -= [_RUN_ON_COST * max(0, part.n_words - _rambling_words(sentence)) for part in parts]
+    odds -= [_RUN_ON_COST * max(0, part.n_words - rambling_words(sentence)) for part in parts]
+    odds -= [_DANGLING_COST if dangles(part) else 0 for part in parts]
     best = int(np.argmax(odds))
     return Choice(parts[best].span, float(odds[best]))
 
 
-def _rambling_words(sentence: Sentence) -> int:
-    return _RAMBLING_NEWS_WORDS if sentence.transcript.flags[sentence.span.first] & flag.NEWS else _RAMBLING_WORDS
-
-
-def _clauses(sentence: Sentence) -> list[Sentence]:
-    """Return the runs of whole clauses in a rambling sentence."""
-    transcript, (first, stop) = sentence.transcript, sentence.span
-    if sentence.n_words <= _rambling_words(sentence):
-        return []
-    starts, stops = {first}, {stop}
-    for i in range(first + 1, stop - 1):
-        word, is_marked = fold(transcript.texts[i]), transcript.texts[i - 1][-1] in ",;-–—"
-        opens_clause = transcript.flags[i + 1] & (flag.PERSONAL | flag.POINTS_BACK) and not (
-            transcript.flags[i + 1] & flag.DETERMINER
-        )
-        if word in _COORDINATORS and (opens_clause or (is_marked and word != "and")):
-            starts.add(i)
-            stops.add(i)
-        elif is_marked and word in _TRAILERS and not transcript.flags[i - 1] & flag.FUNCTION:
-            stops.add(i)
-    spans = [WordSpan(a, b) for a, b in combinations(sorted(starts | stops), 2) if a in starts and b in stops]
-    clauses = [trimmed(sentence._replace(span=span)) for span in spans if span != sentence.span]
-    return [clause for clause in clauses if clause.n_words >= _FEWEST_CLAUSE_WORDS and _is_complete(clause)]
-
-
-def _is_complete(clause: Sentence) -> bool:
-    """Tell whether it has a verb, and no condition whose outcome may have been cut off."""
-    transcript, (first, stop) = clause.transcript, clause.span
-    has_verb = any(transcript.flags[i] & (flag.AUXILIARY | flag.VERB) for i in range(first, stop))
-    is_conditional = any(stem in ("if", "when", "unless") for stem in transcript.stems[first:stop])
-    return has_verb and not (is_conditional and not ending(transcript.texts[stop - 1]))
-
-
 def _with_context(before: Sentence, its_quote: Choice, sentence: Sentence) -> Choice | None:
     """Return the sentence together with the one before, if it answers that or points back to it."""
-    transcript, (first, stop) = sentence.transcript, sentence.span
+    transcript, first = sentence.transcript, sentence.span.first
     pair = _joined(before, sentence, _MOST_PAIR_WORDS)
     if not pair or sentence.n_words < _FEWEST_SEQUEL_WORDS:
         return None
@@ -149,8 +92,8 @@ def _with_context(before: Sentence, its_quote: Choice, sentence: Sentence) -> Ch
         words = [fold(text) for text in transcript.texts[first : first + 2]]
         is_needed = not _ANSWERS.isdisjoint(words) or bool(transcript.flags[first] & flag.FACT)
     else:
-        is_needed = any(each & flag.POINTS_BACK for each in transcript.flags[first : min(stop, first + _OPENING_WORDS)])
-    if not is_needed:
+        is_needed = dangles(sentence) or bool(transcript.flags[trimmed(sentence).span.first] & flag.POINTS_BACK)
+    if not is_needed or dangles(trimmed(before)):
         return None
     odds = float(standing_odds([features(pair, sequel=first)])[0])
     if is_question:

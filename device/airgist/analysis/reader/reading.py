@@ -8,15 +8,16 @@ from itertools import pairwise
 import numpy as np
 
 from airgist.analysis.reader.billing import billing_chances
+from airgist.analysis.reader.clauses import trimmed
 from airgist.analysis.reader.evidence import opening_evidence
 from airgist.analysis.reader.gaps import Talk
 from airgist.analysis.reader.heads import probability
 from airgist.analysis.reader.openings import find_openings
 from airgist.analysis.reader.point import point_scores
-from airgist.analysis.reader.quoting import choose_quotes, trimmed
+from airgist.analysis.reader.quoting import choose_quotes
 from airgist.analysis.reader.sentence import Sentence, unit
 from airgist.audio import Floats
-from airgist.core.summary.story import MEANING_LENGTH, is_programme, kind_at
+from airgist.core.summary.story import MEANING_LENGTH, is_programme
 from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import Finding, Transcript
 
@@ -59,7 +60,7 @@ def _findings(story: list[Sentence], subjects: Floats) -> Iterator[tuple[int, Fi
     points = point_scores([trimmed(sentence) for sentence in story])
     points -= points.mean()
     # Talk has no lead as news has, but it comes to its subject early, and often announces it.
-    is_talk = np.array([kind_at(sentence.transcript, sentence.span.first) == "talk" for sentence in story])
+    is_talk = np.array([sentence.kind == "talk" for sentence in story])
     offsets = np.cumsum([0, *(sentence.n_words for sentence in story[:-1])])
     billings = np.where(is_talk & (offsets < _BILLING_WORDS), billing_chances(story), 0)
     points += BILLING * billings + np.where(is_talk, EARLY * np.exp(-offsets / _EARLY_WORDS), 0)

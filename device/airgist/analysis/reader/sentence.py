@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from airgist.audio import Floats
+from airgist.core.summary.story import kind_at
 from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import Transcript
 
@@ -13,6 +14,10 @@ class Sentence(NamedTuple):
     transcript: Transcript
     span: WordSpan
     vector: Floats  # the encoder's
+
+    @property
+    def kind(self) -> str:
+        return kind_at(self.transcript, self.span.first)
 
     @property
     def n_words(self) -> int:

@@ -10,7 +10,9 @@ from airgist.core.text.spans import WordSpan
 
 SAME = 0.12  # cosine between two clusters
 # Where the reader gives meanings, a cosine between them of NEUTRAL_MEANING leaves it to the words.
-MEANING, NEUTRAL_MEANING = 0.6, 0.42
+# Long stories are more alike by chance, so that cosine rises with the logarithm of the shorter one's length.
+MEANING, NEUTRAL_MEANING, NEUTRAL_RISE, MOST_NEUTRAL = 0.6, 0.28, 0.14, 0.72
+_BRIEF_WORDS = 40
 ROUNDS = 2
 ECHO = 6.0  # of rarity: about two uncommon words
 ECHO_EVIDENCE = 6.0  # nats
@@ -115,21 +117,21 @@ def alike(stories: list[Story]) -> list[list[int]]:
     weights = _weights(stories)
     members: dict[int, list[int]] = {}
     vectors: dict[int, dict[str, float]] = {}
-    meanings: dict[int, array[float] | None] = {}
+    meanings: dict[int, _Meaning] = {}
     holders: dict[str, set[int]] = {}
     pairs: list[tuple[float, int, int]] = []
 
     def enter(number: int, indices: list[int]) -> None:
         vector = _vector([weights[i] for i in indices])
-        meaning = meanings[number] = _mean_meaning([stories[i] for i in indices])
+        meaning = meanings[number] = _Meaning([stories[i] for i in indices])
         shared: dict[int, int] = {}
         for term in vector:
             for other in holders.setdefault(term, set()):
                 shared[other] = shared.get(other, 0) + 1
             holders[term].add(number)
-        fewest_shared = 1 if meaning else 2
+        fewest_shared = 1 if meaning.vector else 2
         for _, other in sorted([(-n, other) for other, n in shared.items() if n >= fewest_shared])[:_MOST_CANDIDATES]:
-            likeness = dot(vector, vectors[other]) + _meaning_gain(meaning, meanings[other])
+            likeness = dot(vector, vectors[other]) + meaning.gain(meanings[other])
             if likeness > SAME:
                 heappush(pairs, (-likeness, other, number))
         members[number], vectors[number] = indices, vector
@@ -149,15 +151,20 @@ def alike(stories: list[Story]) -> list[list[int]]:
     return sorted(members.values())
 
 
-def _mean_meaning(stories: list[Story]) -> "array[float] | None":
-    """Return the mean of the stories' meanings. Left short, it gives the mean likeness to them and draws in no more."""
-    meanings = [meaning for meaning in (story.meaning for story in stories) if meaning]
-    scale = len(meanings) * MEANING_LENGTH
-    return array("f", [sum(column) / scale for column in zip(*meanings)]) if meanings else None
+class _Meaning:
+    """The mean of some stories' meanings. It is not scaled up, so a cluster draws in no more for being large."""
 
+    def __init__(self, stories: list[Story]) -> None:
+        meanings = [meaning for meaning in (story.meaning for story in stories) if meaning]
+        self.vector = array("f", [sum(column) / len(meanings) / MEANING_LENGTH for column in zip(*meanings)])
+        rise = NEUTRAL_RISE * log(max(1, sum(story.n_words for story in stories) / len(stories) / _BRIEF_WORDS))
+        self.neutral = min(MOST_NEUTRAL, NEUTRAL_MEANING + rise)
 
-def _meaning_gain(a: "array[float] | None", b: "array[float] | None") -> float:
-    return MEANING * (sum([x * y for x, y in zip(a, b)]) - NEUTRAL_MEANING) if a and b else 0.0
+    def gain(self, other: "_Meaning") -> float:
+        """Return what meaning adds to the likeness of two clusters' words, or 0 if either is unread."""
+        if not self.vector or not other.vector:
+            return 0.0
+        return MEANING * (sum([a * b for a, b in zip(self.vector, other.vector)]) - min(self.neutral, other.neutral))
 
 
 def _weights(stories: list[Story]) -> list[dict[str, float]]:

@@ -6,7 +6,24 @@ from math import log
 from airgist.core.summary.story import Story
 from airgist.core.text.sentences import is_initials
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import ABBREVIATION, CAPITAL, ADJECTIVE, DEGREE, PREPOSITION, AUXILIARY, DETERMINER, FUNCTION, FACT, NOT_A_NOUN, PERSONAL, VAGUE, VERB, UNKNOWN, Transcript, bare
+from airgist.core.text.words import (
+    ABBREVIATION,
+    ADJECTIVE,
+    AUXILIARY,
+    CAPITAL,
+    DEGREE,
+    DETERMINER,
+    FACT,
+    FUNCTION,
+    LINK,
+    NOT_A_NOUN,
+    PERSONAL,
+    UNKNOWN,
+    VAGUE,
+    VERB,
+    Transcript,
+    bare,
+)
 
 SURE = 0.6  # a key word must have been heard at least once with this confidence
 # Chosen on every second document of the key phrase set, and by reading.
@@ -38,7 +55,7 @@ class _Uses:
             start, end = story.span.first, story.span.stop
             for span in story.spans:
                 for i in range(*span):
-                    if _may_be_key(transcript, i):
+                    if _may_be_key(transcript, i) and not _is_address(transcript, i, span):
                         self._before[i - self._offset] = self.last.get(transcript.stems[i], -1)
                         self._percent[i - self._offset] = 100 * (i - start) // (end - start)
                         self.last[transcript.stems[i]] = i
@@ -123,6 +140,19 @@ def _may_be_key(transcript: Transcript, i: int) -> bool:
     )
     is_vague = transcript.flags[i] & VAGUE and not _is_in_a_name(transcript, i)
     return transcript.is_content(i) and len(stem) > 1 and not (is_figure or is_vague or transcript.flags[i] & ABBREVIATION)
+
+
+def _is_address(transcript: Transcript, i: int, sentence: WordSpan) -> bool:
+    """Tell whether a word names whoever is spoken to, as in "Well, Prime Minister, you said so"."""
+    flags, texts = transcript.flags, transcript.texts
+    if not flags[i] & CAPITAL or not any(flags[j] & PERSONAL for j in range(*sentence)):
+        return False
+    for first, stop in ((i, i + 1), (i - 1, i + 1), (i, i + 2)):
+        if sentence.first <= first and stop <= sentence.stop and flags[first] & flags[stop - 1] & CAPITAL:
+            opens = first == sentence.first or texts[first - 1].endswith(",") or flags[first - 1] & LINK
+            if opens and (stop == sentence.stop or texts[stop - 1].endswith(",")):
+                return True
+    return False
 
 
 def _is_in_a_name(transcript: Transcript, i: int) -> bool:

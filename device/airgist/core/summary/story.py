@@ -69,12 +69,10 @@ class Story:
         return WordSpan(first, stop) if self.spans[0].first <= first and stop <= self.spans[-1].stop else span
 
     def standing_of(self, quote: WordSpan) -> float | None:
-        """Return the standing of the sentence that gave a quote, if the reader has read it."""
-        for span in self.spans:
-            finding = self.finding(span)
-            if finding and quote in (span, self.quote_of(span)):
-                return finding.standing
-        return None
+        """Return the best standing among the sentences that a quote draws on, if the reader has read them."""
+        findings = [self.finding(span) for span in self.spans if span.first < quote.stop and quote.first < span.stop]
+        standings = [finding.standing for finding in findings if finding]
+        return max(standings) if standings else None
 
     def terms(self, span: WordSpan) -> list[str]:
         """Return the terms in order. They are looked up each time, since a microcontroller has no room for them."""

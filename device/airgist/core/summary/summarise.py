@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     Rank = Callable[[list[Story], Settings, Length], list[list[float]]]
 
 QUOTABLE = 0.4  # the least standing of a quote, chosen by reading
-_QUOTABLE_OPENING = 0.1  # of a news item
+_QUOTABLE_OPENING = 0.15  # of a news item
 
 
 def cut_stories(

@@ -1,7 +1,22 @@
 """Cuts a transcript into sentences, by punctuation and by pauses."""
 
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import ABBREVIATION, AUXILIARY, CONJUNCTION, LINK, PERSONAL, POINTS_BACK, PREPOSITION, BREAK, CAPITAL, FACT, FUNCTION, SHORTENED, Transcript, bare
+from airgist.core.text.words import (
+    ABBREVIATION,
+    AUXILIARY,
+    BREAK,
+    CAPITAL,
+    CONJUNCTION,
+    FACT,
+    FUNCTION,
+    LINK,
+    PERSONAL,
+    POINTS_BACK,
+    PREPOSITION,
+    SHORTENED,
+    Transcript,
+    bare,
+)
 from airgist.core.units import to_samples
 
 _ENDINGS = ".!?…。!?\u061f\u0964\u037e"  # the last are Arabic, Hindi and Greek
