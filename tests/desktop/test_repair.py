@@ -22,7 +22,7 @@ from airgist_host.library.merging import as_log, holes, merged
 from airgist_host.library.search import Query, search
 from airgist_host.link.sources import Box
 from airgist_host.web.app import make_app
-from tests.desktop.bench_box import audio_in, flip, open_reciter, sentences_in
+from tests.desktop.bench_box import BenchBox, audio_in, flip, open_reciter, sentences_in
 from tests.inputs import BULLETIN_TEXT, airgist
 
 FIRST_WORD = BULLETIN_TEXT.split()[0]
@@ -104,6 +104,26 @@ def test_a_damaged_capture_log_is_reported_once_and_hides_nothing(old, root, tmp
     assert old.pull(root, by_link).faults == []
 
 
+@pytest.mark.parametrize("by_link", [False, True])
+def test_a_reel_that_has_lost_both_its_logs_still_gives_its_audio(old, root, by_link):
+    for log in old.card.reels()[0].path.glob("*.log"):
+        log.unlink()
+    assert old.pull(root, by_link).faults
+    assert audio_in(root) == audio_in(old.root)
+
+
+@pytest.mark.parametrize("offset", [35, 70, 5000])
+def test_a_segment_whose_record_is_lost_is_still_repaired_and_never_made_worse(old, root, offset):
+    old.card.reels()[0].capture_log.unlink()
+    old.pull(root)
+    good = audio_in(root)
+    for side in (root, old.root):
+        flip(side / min(good), offset)
+        next(root.glob("cards/*/cursor")).unlink()
+        old.pull(root)
+        assert audio_in(root) == good
+
+
 @pytest.mark.parametrize("harm", HARMS)
 def test_words_lost_from_a_cards_folder_are_reported_and_recognised_again(old, root, tmp_path, harm):
     old.pull(tmp_path / "clean")
@@ -149,6 +169,14 @@ def test_a_box_that_cannot_list_its_audio_still_gives_what_a_damaged_log_hides(o
     assert audio_in(root) == audio_in(old.root)
 
 
+def test_a_clone_gives_what_was_cut_from_an_old_log_of_its_twin(old, root, tmp_path):
+    twin = BenchBox(shutil.copytree(old.root, tmp_path / "twin"))
+    HARMS["halved"](old.card.reels()[1].capture_log)
+    for box in (old, twin):
+        box.pull(root)
+    assert files_in(root) == files_in(twin.root)
+
+
 def test_the_intact_part_of_a_segment_is_kept_until_a_good_copy_is_found(old, root):
     name, good = min(audio_in(old.root).items())
     flip(old.root / name, -100)
@@ -161,7 +189,7 @@ def test_the_intact_part_of_a_segment_is_kept_until_a_good_copy_is_found(old, ro
 def test_a_pull_with_nothing_new_reads_nothing_of_the_old_reels(old, root):
     for _ in range(2):
         old.pull(root, by_link=True)
-    asked = str([request for request in old.line.requests if request["do"] != "hello"])
+    asked = str([request for request in old.line.requests if request["do"] != "list"])
     assert [reel.name in asked for reel in old.card.reels()[:5]] == [False] * 4 + [True]
 
 
@@ -204,7 +232,8 @@ def test_two_commands_that_index_at_once_double_nothing(old, root):
         print(flush=True), input()
         library = Library(Path({str(root)!r}))
         for _ in range(30):
-            assert not index_reels(library, stale=[reel.name for reel in library.card.reels()])"""
+            assert not index_reels(library, stale=[reel.name for reel in library.card.reels()])
+            assert len(library.index.sentences_between(0, 2**50)) == {len(sentences)}"""
     both = [subprocess.Popen([sys.executable, "-c", script], stdin=-1, stdout=-1, bufsize=0) for _ in range(2)]
     for process in both:
         process.stdout.readline()
@@ -239,6 +268,16 @@ def test_the_page_goes_on_when_its_index_is_deleted(old, root):
     (root / "index-1.sqlite").unlink()
     assert client.get(f"/api/find?q={FIRST_WORD}").json == before
     assert len(before["hits"]) == 3
+
+
+def test_clones_whose_logs_end_alike_each_give_their_pins_once(old, root, tmp_path):
+    twin, run = BenchBox(shutil.copytree(old.root, tmp_path / "twin")), old.card.reels()[0].run
+    for box, ends in ((old, (1, 3, 4, 5)), (twin, (2, 4, 3, 5))):
+        for end in ends:
+            box.card.pin(run, 0, end, by_owner=False)
+    for box in (old, twin) * 2:
+        box.pull(root)
+    assert sorted(pin["end"] for pin in read_records(next(root.glob("cards/*/pins.log")))) == [1, 2, 3, 4, 5]
 
 
 @given(st.lists(st.binary(min_size=1, max_size=40), unique=True, min_size=1, max_size=8), st.data())

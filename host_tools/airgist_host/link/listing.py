@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from airgist.card import sharing
 from airgist_host.link.sources import Source
@@ -14,10 +15,16 @@ _MOST_PAGES = 400
 @dataclass
 class Listing:
     sizes: dict[str, int] = field(default_factory=dict)
+    checksums: dict[str, object] = field(default_factory=dict)
     refused: set[str] = field(default_factory=set)
 
     def reels(self) -> set[str]:
         return {name.split("/")[1] for name in self.sizes if name.startswith("reels/")}
+
+    def reels_unlike(self, root: Path) -> set[str]:
+        """Return the reels with a log whose copy under `root` is missing or has another size."""
+        logs = ((name, root / name) for name in self.sizes if name.startswith("reels/"))
+        return {path.parent.name for name, path in logs if not path.exists() or path.stat().st_size != self.sizes[name]}
 
     def digests(self) -> list[str]:
         return sorted(name for name in self.sizes if name.startswith("digests/"))
@@ -35,6 +42,8 @@ def list_card(source: Source, wanted: list[str], since_day: str) -> Listing:
                 listing.sizes[name] = n_bytes
             else:
                 listing.refused.add(name)
+        checksums = page.get("checksums")
+        listing.checksums = checksums if isinstance(checksums, dict) else {}
         digests = listing.digests()
         since_day = digests[-1].removeprefix("digests/") if digests else since_day
         if isinstance(following, str) and re.fullmatch(sharing.REEL, following):

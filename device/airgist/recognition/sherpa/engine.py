@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections.abc import Hashable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from airgist.audio import SAMPLE_RATE, Floats
 from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import ENGLISH
-from airgist.recognition.engine import HeardWord, Hypothesis
+from airgist.recognition.engine import DecodedWord, Hypothesis
 from airgist.recognition.sherpa.layout import Layout
 from airgist.recognition.spelling import Token, spell_words
 
@@ -20,6 +21,10 @@ _LONGEST_TOKEN = to_samples(0.3)  # where a model gives only starts, a token end
 
 class SherpaEngine:
     def __init__(self, folder: Path, n_threads: int, language: str | None) -> None:
+        if not find_spec("sherpa_onnx"):
+            raise AirgistError(
+                f"{folder} needs sherpa-onnx. On a box, run the installer again with --with sherpa-onnx."
+            )
         self.name, self._language = folder.name, language
         self._recogniser = open_recogniser(_tried(folder), n_threads, language)
 
@@ -76,10 +81,10 @@ def _tokens(result: Any, n_samples: int) -> list[Token]:
     ]
 
 
-def _in_order(text: str, n_samples: int) -> list[HeardWord]:
+def _in_order(text: str, n_samples: int) -> list[DecodedWord]:
     """Equal shares of the window, which keep the words in order and are never given out as their times."""
     texts = text.split()
     return [
-        HeardWord(word, n_samples * i // len(texts), n_samples * (i + 1) // len(texts), None)
+        DecodedWord(word, n_samples * i // len(texts), n_samples * (i + 1) // len(texts), None)
         for i, word in enumerate(texts)
     ]
