@@ -15,6 +15,7 @@ from airgist.core.text.words import (
     DETERMINER,
     FACT,
     FUNCTION,
+    LINK,
     NOT_A_NOUN,
     PERSONAL,
     UNKNOWN,
@@ -30,9 +31,9 @@ NAME = 1.15  # how much more a name counts
 EARLY = 0.5  # and a word that comes at the start of its story
 VERBAL = 0.5  # how much less one that is seldom a noun
 ACTOR = 0.6  # and, in a headline, the name of someone who speaks or acts
-PHRASE_SHARE = 0.6  # a word gives way to a phrase that holds this share of its uses
+PHRASE_SHARE = 0.7  # a word gives way to a phrase that holds this share of its uses
 NAME_SHARE = 0.34  # and a surname to the full name
-RARITY = 8.0  # nats of background log probability between the commonest content words and the rare ones
+RARITY = 6.0  # nats of background log probability between the commonest content words and the rare ones
 _COMMONEST, _COMMON, _UNCOMMON = -4, -9, -11  # background log probabilities
 _LEAST_RARITY = 0.1
 _LONGEST_NAME = 3  # words
@@ -54,7 +55,7 @@ class _Uses:
             start, end = story.span.first, story.span.stop
             for span in story.spans:
                 for i in range(*span):
-                    if _may_be_key(transcript, i):
+                    if _may_be_key(transcript, i) and not _is_address(transcript, i, span):
                         self._before[i - self._offset] = self.last.get(transcript.stems[i], -1)
                         self._percent[i - self._offset] = 100 * (i - start) // (end - start)
                         self.last[transcript.stems[i]] = i
@@ -88,9 +89,7 @@ def keywords(stories: list[Story], n_wanted: int = 10) -> list[str]:
             break
         spans = _usual_phrase(transcript, uses.places(entry % len(transcript)), openers)
         stems = transcript.stems[spans[0].first : spans[0].stop]
-        if not any(_is_akin(part, other) for part in stems for other in used) and _names_a_subject(
-            transcript, spans, openers
-        ):
+        if not any(_is_akin(part, other) for part in stems for other in used) and _names_a_subject(transcript, spans, openers):
             used.update(stems)
             chosen.append(_spelling(transcript, spans, openers))
     return chosen
@@ -119,9 +118,7 @@ def _is_akin(a: str, b: str) -> bool:
 def _names_a_subject(transcript: Transcript, spans: list[WordSpan], openers: set[int]) -> bool:
     """Tell whether a word or phrase is a name, or is used as a noun at least as often as not."""
     ends = [span.stop - 1 for span in spans]
-    return _is_name(transcript, ends, openers) or 2 * sum(1 for i in ends if _is_noun(transcript, i, openers)) >= len(
-        ends
-    )
+    return _is_name(transcript, ends, openers) or 2 * sum(1 for i in ends if _is_noun(transcript, i, openers)) >= len(ends)
 
 
 def _is_noun(transcript: Transcript, i: int, openers: set[int]) -> bool:
@@ -142,9 +139,20 @@ def _may_be_key(transcript: Transcript, i: int) -> bool:
         stem[:1].isdigit() or (stem[1:2].isdigit() and not transcript.flags[i] & CAPITAL)
     )
     is_vague = transcript.flags[i] & VAGUE and not _is_in_a_name(transcript, i)
-    return (
-        transcript.is_content(i) and len(stem) > 1 and not (is_figure or is_vague or transcript.flags[i] & ABBREVIATION)
-    )
+    return transcript.is_content(i) and len(stem) > 1 and not (is_figure or is_vague or transcript.flags[i] & ABBREVIATION)
+
+
+def _is_address(transcript: Transcript, i: int, sentence: WordSpan) -> bool:
+    """Tell whether a word names whoever is spoken to, as in "Well, Prime Minister, you said so"."""
+    flags, texts = transcript.flags, transcript.texts
+    if not flags[i] & CAPITAL or not any(flags[j] & PERSONAL for j in range(*sentence)):
+        return False
+    for first, stop in ((i, i + 1), (i - 1, i + 1), (i, i + 2)):
+        if sentence.first <= first and stop <= sentence.stop and flags[first] & flags[stop - 1] & CAPITAL:
+            opens = first == sentence.first or texts[first - 1].endswith(",") or flags[first - 1] & LINK
+            if opens and (stop == sentence.stop or texts[stop - 1].endswith(",")):
+                return True
+    return False
 
 
 def _is_in_a_name(transcript: Transcript, i: int) -> bool:
