@@ -47,7 +47,7 @@ class Analyst:
 
     def punctuate(self, words: list[Word], language: str) -> list[Word]:
         """Return a window's words with case and sentence marks wherever their engine gave none."""
-        return self._reader.punctuate(words) if language == ENGLISH and self._reader else words
+        return self._reader.punctuate(words) if words and language == ENGLISH and self._reader else words
 
     @cached_property
     def _reader(self) -> "Reader | None":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -9,14 +10,16 @@ import numpy as np
 from airgist.analysis.labels import flag_kind
 from airgist.analysis.reader.encoder import WIDTH, Encoder
 from airgist.analysis.reader.kinds import Evidence, Marks, judge
+from airgist.analysis.reader.punctuation import cut_long_runs, punctuate
 from airgist.analysis.reader.reading import with_findings
 from airgist.analysis.speech import Speech, samples_of
 from airgist.audio import Floats
 from airgist.card.records import Example
 from airgist.core.text.segments import SPEECH_OVER_MUSIC
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import Transcript, Word
+from airgist.core.text.words import UNTIMED, Transcript, Word, bare
 from airgist.core.units import to_seconds
+from airgist.lexicon.words import make_word
 
 _KEPT_VECTORS = 1500  # an unfinished story is read several times, and its sentences are encoded only once
 
@@ -39,7 +42,18 @@ class Reader:
         return with_findings(words, sentences, vectors, voice)
 
     def punctuate(self, words: list[Word]) -> list[Word]:
-        return words
+        """Give case and marks to words that have none, or else end any sentence that runs on too long."""
+        texts = [word.text for word in words]
+        pauses_s = [0.0, *(to_seconds(max(0, b.start - a.end)) for a, b in pairwise(words))][: len(words)]
+        is_bare = all(text == bare(text).lower() for text in texts)
+        marked = (punctuate if is_bare else cut_long_runs)(self._encoder, texts, pauses_s)
+        return [word if text == word.text else _respelt(word, text) for word, text in zip(words, marked, strict=True)]
+
+
+def _respelt(word: Word, text: str) -> Word:
+    new = make_word(text, word.start, word.end, word.confidence)
+    new.flags |= word.flags & UNTIMED
+    return new
 
 
 def _evidence(speech: Speech, sentence: WordSpan) -> Evidence:
