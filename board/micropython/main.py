@@ -19,10 +19,12 @@ from airgist.core.text.sentences import sentences
 from airgist.core.text.words import Transcript, Word
 
 MOST_WORDS = 1200  # eight minutes, in a heap of 512 KB
+N_KEYWORDS = 4
+SCREEN_CYCLE_S = 240  # the time that the screen is given starts again after this
 
 
 def open_panel():
-    """An SSD1306 on the first I2C bus, or a frame that nobody sees."""
+    """Return an SSD1306 on the first I2C bus, or a frame that nobody sees."""
     import framebuf
 
     try:
@@ -40,14 +42,14 @@ def show(panel, marks):
         if kind in (BOX, FILL):
             panel.rect(x, y, what[0], what[1], 1, kind == FILL)
         else:
-            panel.text(what, x, y + 2, int(kind != DARK_TEXT))
+            panel.text(what, x, y + 2, 0 if kind == DARK_TEXT else 1)
     if hasattr(panel, "show"):
         panel.show()
 
 
 def close_story(transcript, view):
     stories = cut_stories(transcript, sentences(transcript))
-    view.keywords = keywords(stories, 4) or view.keywords
+    view.keywords = keywords(stories, N_KEYWORDS) or view.keywords
     summary = [
         [transcript.quote(*span), confidence.of_passage(transcript, *span)]
         for span in summarise(stories, Length(), Settings())
@@ -81,7 +83,7 @@ def main(lines, panel):
         if len(transcript) >= MOST_WORDS or (len(transcript) and not line.strip()):
             close_story(transcript, view)
             transcript = Transcript()
-            show(panel, screen.marks(view, int(time.time()) % 240))
+            show(panel, screen.marks(view, int(time.time()) % SCREEN_CYCLE_S))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ VOICES = {
 
 
 def speak(text: str, voice: str = "ljspeech", pace: float = 1.0, pause_s: float = 0.4) -> Floats:
-    """The same every time, at about -22 dBFS. `pause_s` follows each sentence."""
+    """Voice the text, the same every time, at about -22 dBFS. `pause_s` follows each sentence."""
     config = SynthesisConfig(length_scale=1 / pace, noise_scale=0.0, noise_w_scale=0.0, volume=0.5)
     chunks = list(_load(voice).synthesize(text, config))
     rate = chunks[0].sample_rate

@@ -9,8 +9,8 @@ import numpy as np
 
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import write_audio
-from airgist.card.capture import SEGMENT_SAMPLES, SegmentWriter
-from airgist.card.layout import Card, Place
+from airgist.card.capture import SegmentWriter
+from airgist.card.layout import SEGMENT_SAMPLES, Card, Place
 from tests.bench import corpus
 from tests.bench.library import RUN, Unsynced, write_hours
 from tests.bench.processes import measure, table

@@ -14,9 +14,9 @@ import numpy as np
 
 from airgist.box.live import Live
 from airgist.box.supervisor.link import LinkServer, serve
-from airgist.card.capture import SEGMENT_SAMPLES, SegmentWriter
+from airgist.card.capture import SegmentWriter
 from airgist.card.disk import Disk
-from airgist.card.layout import REEL_SAMPLES, Card, Place
+from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Card, Place
 from airgist_host.library.calendar import day_span
 from airgist_host.library.index import NewSentence
 from airgist_host.library.indexing import index_reels, terms_of

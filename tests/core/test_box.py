@@ -30,7 +30,8 @@ def test_unrecognised_audio_goes_last_however_old():
 
 def test_automatic_pins_have_a_quota_and_the_owners_have_none():
     held = retention.held_pins(
-        [("a", 0, 1, True)] + [("a", i, i + 1, False) for i in range(retention.MOST_AUTOMATIC_PINS + 5)]
+        [retention.Pin("a", 0, 1, True)]
+        + [retention.Pin("a", i, i + 1, False) for i in range(retention.MOST_AUTOMATIC_PINS + 5)]
     )
     assert (len(held), held[0][3], held[1][1]) == (retention.MOST_AUTOMATIC_PINS + 1, True, 5)
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE
-from airgist.card.capture import SEGMENT_SAMPLES, SegmentWriter
-from airgist.card.layout import Place
+from airgist.card.capture import SegmentWriter
+from airgist.card.layout import SEGMENT_SAMPLES, Place
 from airgist.card.words_log import pack_words
 from airgist.core.units import to_samples
 from airgist.lexicon.words import make_word

@@ -10,7 +10,7 @@ from airgist_host.evaluation import nist
 from airgist_host.evaluation.alignment import align, plain
 from airgist_host.evaluation.partition import parse_labels
 from airgist_host.evaluation.retrieval import reciprocal_and_mean_rank
-from airgist_host.evaluation.words import Heard, Pair, count_errors
+from airgist_host.evaluation.words import Pair, ScoredWord, count_errors
 from tests.inputs import BULLETIN, BULLETIN_TEXT, DATA, DAY, airgist, json_lines, needs_data
 
 # The other cases need options that airgist does not have: characters, fragments, timed alternatives, Turkish case.
@@ -62,7 +62,7 @@ def test_any_listed_alternative_is_right():
 
 
 def test_a_summary_is_charged_for_words_dropped_inside_it_but_not_beside_it():
-    heard = [Heard("red"), Heard("green", passage=1), Heard("pink", passage=1), Heard("gray")]
+    heard = [ScoredWord("red"), ScoredWord("green", passage=1), ScoredWord("pink", passage=1), ScoredWord("gray")]
     whole, summary = count_errors([Pair("red blue green black pink white gray", heard)], exact=False)["all"]
     assert (whole["D"], summary["D"], summary.n_words) == (3, 1, 3)
 

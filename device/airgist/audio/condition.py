@@ -13,6 +13,8 @@ _MOST_GAIN_DB = 50.0
 _MOST_SNR_DB = 60.0
 _FEMALE_HZ = 170  # few men speak higher, and few women lower
 _LEAST_VOICED_FRAMES = 15
+_NEAR_PEAK = 0.98
+_TELEPHONE_EDGES_HZ = (150, 250, 3600, 3900)  # between the first two it fades in, and between the last two out
 
 
 class Condition(NamedTuple):
@@ -33,11 +35,17 @@ def measure(window: Window, pitch_hz: Floats, telephone: bool) -> Condition:
     snr_db = 10 * np.log10(max(power.mean() - quiet, quiet / 10) / quiet)
     magnitudes = np.abs(window.samples)
     # Against its own peak, not full scale: clipping often happens before a volume control.
-    clipped = np.count_nonzero(magnitudes > 0.98 * magnitudes.max()) / len(magnitudes)
-    voiced = pitch_hz[pitch_hz > 0]
-    voice = None if len(voiced) < _LEAST_VOICED_FRAMES else "female" if np.median(voiced) > _FEMALE_HZ else "male"
+    clipped = np.count_nonzero(magnitudes > _NEAR_PEAK * magnitudes.max()) / len(magnitudes)
+    voice = _voice(pitch_hz)
     band = "telephone" if telephone else "wide"
     return Condition(float(10 * np.log10(loud)), float(clipped), band, float(min(snr_db, _MOST_SNR_DB)), voice)
+
+
+def _voice(pitch_hz: Floats) -> str | None:
+    voiced = pitch_hz[pitch_hz > 0]
+    if len(voiced) < _LEAST_VOICED_FRAMES:
+        return None
+    return "female" if np.median(voiced) > _FEMALE_HZ else "male"
 
 
 def normalised(window: Window, condition: Condition) -> Window:
@@ -46,5 +54,5 @@ def normalised(window: Window, condition: Condition) -> Window:
 
 
 def within_telephone_band(samples: Floats) -> Floats:
-    gains = np.interp(np.fft.rfftfreq(len(samples), 1 / SAMPLE_RATE), [150, 250, 3600, 3900], [0, 1, 1, 0])
+    gains = np.interp(np.fft.rfftfreq(len(samples), 1 / SAMPLE_RATE), _TELEPHONE_EDGES_HZ, [0, 1, 1, 0])
     return np.fft.irfft(np.fft.rfft(samples) * gains, len(samples)).astype(np.float32)

@@ -21,10 +21,11 @@ from airgist.errors import AirgistError
 _SHORTFALL_S = 0.5  # encoder padding and rounded headers explain less than this
 _MOST_SILENCE = 3600 * SAMPLE_RATE
 _LENGTH_GUESSED = ("mpegts", "mpeg")  # from the first and last stamps, which may be of different clocks
+_GUESS_SLACK = 1.01  # a length that makes the sound no larger than this, against its file, may be a guess
 
 
 class AudioFile:
-    """It can be read once. After that, `fault` says whether any of it was lost, and `unread` names other tracks."""
+    """A file that can be read once. Then `fault` says whether any was lost, and `unread` names other tracks."""
 
     def __init__(self, path: Path) -> None:
         self.fault: str | None = None
@@ -51,7 +52,7 @@ class AudioFile:
 
     @cached_property
     def stated_s(self) -> float | None:
-        """The length that the file claims."""
+        """Return the length that the file claims."""
         if len(self._links) == 1:
             return _stated_s(self._whole)
         return sum(_stated_s(container) or 0 for container in self._containers() if container) or None
@@ -89,7 +90,7 @@ class AudioFile:
 
     @cached_property
     def _chosen(self) -> list[int]:
-        """The numbers of the tracks to read. Those of a file with several links are its first link's."""
+        """Return the numbers of the tracks to read. Those of a file with several links are its first link's."""
         if len(self._whole.streams.audio) == 1:
             return [0]
         from airgist.audio.choosing import choose_tracks  # a single track needs no partitioner
@@ -154,7 +155,7 @@ class AudioFile:
             return False
         # A length guessed from the first frames' bit rate proves nothing.
         n_stated_bytes = stated_s * (stream.bit_rate or 0) / 8
-        is_guess = 0 < n_stated_bytes < 1.01 * self._links[0].end and len(whole.streams.video) == 0
+        is_guess = 0 < n_stated_bytes < _GUESS_SLACK * self._links[0].end and len(whole.streams.video) == 0
         return read_s <= stated_s - _SHORTFALL_S and not is_guess
 
 

@@ -15,8 +15,13 @@ _LOW_BINS = slice(6, 166)  # 120 to 3300 Hz, which every channel carries
 _LAGS = (1, 2, 4, 8)  # frames; a note holds over all of them, a spoken vowel only over the first
 _GLIDES = (-2, -1, 1, 2)  # thirds of a semitone in two frames
 _N_BANDS = 3
-_LOG_HZ = 150 * 2 ** (np.arange(159) / 36)
-_PITCHES_HZ = 65 * 2 ** (np.arange(64) / 24)
+_LOG_HZ = 150 * 2 ** (np.arange(159) / 36)  # thirds of a semitone, up to the top of the low bins
+_PITCHES_HZ = 65 * 2 ** (np.arange(64) / 24)  # quarter tones, up to 400 Hz
+_MEL_RANGE_HZ = (50, 7600)
+_ENVELOPE_HZ = 120  # the spread of the smoothing that leaves only the spectrum's envelope
+_HIGHEST_COMB_HZ = 1500  # the voice is strongest below this
+_LEAST_SHARE = np.float32(1e-6)  # of a frame's strongest bin, so that no bin lies over 60 dB below it
+_USUAL_CONTRAST_DB = 60  # brings that feature to the scale of the others
 _VOICED = 0.35  # correlation with the best harmonic comb
 
 N_STEADINESS = _N_BANDS * (len(_LAGS) + 1) + len(_GLIDES)
@@ -70,22 +75,23 @@ def analyse(samples: Floats) -> Frames:
 
 
 def _whitening() -> Floats:
-    """From the low bins to a log-frequency axis, less the envelope, so that only harmonics are left."""
+    """Return the matrix from the low bins to a log-frequency axis, less the envelope, which leaves the harmonics."""
     bins_hz = np.arange(_LOW_BINS.start, _LOW_BINS.stop) * _BIN_HZ
-    envelope = np.exp(-0.5 * ((bins_hz[:, None] - bins_hz) / 120) ** 2)
+    envelope = np.exp(-0.5 * ((bins_hz[:, None] - bins_hz) / _ENVELOPE_HZ) ** 2)
     resampling = np.maximum(0, 1 - np.abs(bins_hz[:, None] - _LOG_HZ) / np.maximum(_BIN_HZ, _LOG_HZ / 50))
     detail = np.eye(len(bins_hz)) - envelope / envelope.sum(axis=0)
     return (detail @ (resampling / resampling.sum(axis=0))).astype(np.float32)
 
 
 def _combs() -> Floats:
-    """For each candidate pitch, its harmonics below 1500 Hz, where the voice is strongest."""
-    combs = np.cos(2 * np.pi * _LOG_HZ[:, None] / _PITCHES_HZ) * (_LOG_HZ < 1500)[:, None]
+    """Return a comb for each candidate pitch, over its lower harmonics."""
+    combs = np.cos(2 * np.pi * _LOG_HZ[:, None] / _PITCHES_HZ)
+    combs[_LOG_HZ >= _HIGHEST_COMB_HZ] = 0
     return (combs / np.linalg.norm(combs, axis=0)).astype(np.float32)
 
 
 _HANN = hann(_FFT_SAMPLES).astype(float)
-_MEL_FILTERS = mel_filters(N_MELS, _FFT_SAMPLES, 50, 7600)
+_MEL_FILTERS = mel_filters(N_MELS, _FFT_SAMPLES, *_MEL_RANGE_HZ)
 _WHITENING, _COMBS = _whitening(), _combs()
 
 
@@ -94,7 +100,7 @@ def _analyse(samples: Floats) -> Frames:
     parts *= parts
     power = parts[:, ::2] + parts[:, 1::2]
     low = power[:, _LOW_BINS]
-    spectrum_db = _decibels(low + low.max(axis=1, keepdims=True) * np.float32(1e-6))
+    spectrum_db = _decibels(low + low.max(axis=1, keepdims=True) * _LEAST_SHARE)
     harmonics = spectrum_db @ _WHITENING
     now = slice(max(_LAGS), None)
     mel_db = _decibels(power[now] @ _MEL_FILTERS)
@@ -114,10 +120,10 @@ def _steadiness(harmonics: Floats) -> Floats:
     flat = bands.reshape(stop, -1)
     now, before = flat[first:, 2:-2], flat[first - 2 : stop - 2]
     glides = [np.einsum("tf,tf->t", now, before[:, 2 + by : flat.shape[1] - 2 + by]) / _N_BANDS for by in _GLIDES]
-    return np.column_stack([*held, *glides, contrast[first:] / 60])
+    return np.column_stack([*held, *glides, contrast[first:] / _USUAL_CONTRAST_DB])
 
 
 def _pitch(harmonics: Floats) -> Floats:
     fits = harmonics @ _COMBS
     voiced = fits.max(axis=1) > _VOICED * np.sqrt(np.einsum("tf,tf->t", harmonics, harmonics)) + 1
-    return (_PITCHES_HZ[fits.argmax(axis=1)] * voiced).astype(np.float32)
+    return np.where(voiced, _PITCHES_HZ[fits.argmax(axis=1)], 0).astype(np.float32)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 _UNKNOWN_LENGTH = 0x7FFF0000  # recorders writing to a pipe put this or more
 _MOST_CHUNKS = 100
+OGG_HEADER_BYTES = 27  # of a page. The last counts its lacings, which follow and add up to the body's length
 _LONGEST_OGG_PAGE = 65_307
 _MATROSKA_SEGMENT = re.compile(rb"\x1aE\xdf\xa3.{1,100}?\x18S\x80g\x01(.{7})", re.DOTALL)
 
@@ -40,7 +41,11 @@ def ogg_is_cut(path: Path) -> bool:
         file.seek(max(0, path.stat().st_size - _LONGEST_OGG_PAGE))
         tail = file.read()
     page = tail[tail.rfind(b"OggS\0") :]
-    return len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]])
+    if len(page) < OGG_HEADER_BYTES:
+        return True
+    n_lacings = page[OGG_HEADER_BYTES - 1]
+    lacings = page[OGG_HEADER_BYTES : OGG_HEADER_BYTES + n_lacings]
+    return len(page) < OGG_HEADER_BYTES + sum(lacings) + n_lacings
 
 
 def matroska_is_cut(path: Path) -> bool:

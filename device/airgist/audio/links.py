@@ -9,6 +9,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from airgist.audio.framing import OGG_HEADER_BYTES
+
 _CHUNK_BYTES = 1 << 20
 _LONGEST_MARK = 200
 _TS_PACKET_BYTES = 188
@@ -53,13 +55,13 @@ def _read(file: BinaryIO, offset: int, n_bytes: int) -> bytes:
 
 
 def _ogg_joins(file: BinaryIO) -> Iterator[int]:
-    """The first pages of a link's tracks stand together, so only the first of such a row is a join."""
+    """Yield the start of each row of first pages, since those of a link's tracks stand together."""
     row_end = 0
     for at, _ in _found(file, _OGG_FIRST_PAGE):
         if at != row_end:
             yield at
-        n_segments = int.from_bytes(_read(file, at + 26, 1))
-        row_end = at + 27 + n_segments + sum(file.read(n_segments))
+        n_lacings = int.from_bytes(_read(file, at + OGG_HEADER_BYTES - 1, 1))
+        row_end = at + OGG_HEADER_BYTES + n_lacings + sum(file.read(n_lacings))
 
 
 def _flac_joins(file: BinaryIO) -> Iterator[int]:
@@ -99,7 +101,7 @@ def _mp4_joins(file: BinaryIO) -> Iterator[int]:
 
 
 def _transport_joins(file: BinaryIO) -> Iterator[int]:
-    """A transport stream has a join wherever a programme's tracks move to other packet ids or codecs."""
+    """Yield each place where a programme's tracks move to other packet ids or codecs."""
     maps: dict[bytes, bytes] = {}  # by programme number
     n_steady = 0
     for at, packet in _found(file, _PROGRAMME_MAP):

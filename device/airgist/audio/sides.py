@@ -17,6 +17,7 @@ _LOUDER = 2.0  # in power, for a side to count as the source of what both hold
 _CROSSTALK_SAMPLES = SAMPLE_RATE // 4
 _CROSSTALK_LAG = SAMPLE_RATE // 50  # seven metres between the microphones
 _CROSSTALK_CORRELATION = 0.6
+_FLOOR_AND_PEAK, _SWING_ENDS = (10, 97), (5, 95)  # percentiles
 _SILENCE = 1e-7  # a step's power, summed, at -99 dBFS
 
 
@@ -77,11 +78,11 @@ def _differ(power: Floats) -> bool:
     balance = levels[:, 0] - levels[:, 1]
     if np.ptp(balance) < _SWING_DB:
         return False
-    floors, peaks = np.percentile(levels, [10, 97], axis=0)
+    floors, peaks = np.percentile(levels, _FLOOR_AND_PEAK, axis=0)
     if (peaks - floors).min() < _SYLLABLES_DB or np.ptp(peaks) > _FAINTEST_DB:
         return False
     is_active = (levels > np.maximum(peaks - _ACTIVE_DB, floors + _SYLLABLES_DB / 2)).any(axis=1)
-    return bool(np.ptp(np.percentile(balance[is_active], [5, 95])) >= _SWING_DB)
+    return bool(np.ptp(np.percentile(balance[is_active], _SWING_ENDS)) >= _SWING_DB)
 
 
 def _without_crosstalk(channels: Floats) -> Floats:

@@ -65,7 +65,7 @@ def sound_tracks(container: InputContainer) -> list[av.AudioStream]:
 
 
 class Track:
-    """Its counts are complete once its pieces have been read."""
+    """One sound track, whose counts are complete once its pieces have been read."""
 
     def __init__(self, number: int, containers: Iterator[InputContainer | None]) -> None:
         """`number` is its place in `sound_tracks`. `containers` has one for each link, or None if it is unreadable."""
@@ -88,7 +88,8 @@ class Track:
                 self.end += len(channels)
                 yield Block(channels, downmix(channels))
 
-        for mix, lanes in split_sides(blocks()) if apart else ((mix, [mix]) for _, mix in blocks()):
+        with_lanes = split_sides(blocks()) if apart else ((mix, [mix]) for _, mix in blocks())
+        for mix, lanes in with_lanes:
             yield Piece(starts.popleft(), self.number, mix, lanes)
 
     def _channel_blocks(self) -> Iterator[Floats]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from airgist.audio import Floats
+from airgist.audio import Flags, Floats
 from airgist.audio.frames import FRAME_SAMPLES, Analyser, Frames
 from airgist.audio.partition.partitioner import Labels, Partitioner
 from airgist.audio.pauses import Activity, activity, best_cut
@@ -13,10 +13,12 @@ from airgist.core.units import to_samples
 
 _LONGEST = 1474  # frames: 29.5 s
 _SHORTEST = 1000  # the ten seconds after this nearly always hold the end of a sentence
-_MARGIN = 24  # heard on each side of speech, since the partition's edges are not exact
+_MARGIN = 24  # kept on each side of speech, since the partition's edges are not exact
 _LONGEST_BRIDGED = 150  # a shorter break is recognised with the speech around it
 _SEAM = 50  # how far from a change of band the pause between the speakers is sought
 _LOOK_AHEAD = _LONGEST_BRIDGED + 2 * _MARGIN
+_SHORTEST_REST = to_samples(4)  # after a cut, so that no scrap is left at the end
+_CUT_MARGIN = to_samples(0.4)  # half of the sound by which a cut is judged
 LONGEST_WINDOW = _LONGEST * FRAME_SAMPLES
 GRID_SAMPLES = 2 * FRAME_SAMPLES  # cuts fall on the repeat index's cells
 
@@ -31,7 +33,7 @@ class Window(NamedTuple):
         return self.start + len(self.samples)
 
     def part(self, start: int, end: int) -> "Window":
-        """Positions count from the start of this window."""
+        """Return the part between two positions, which count from the start of this window."""
         return Window(self.start + start, self.samples[start:end], self.activity.part(start, end))
 
 
@@ -88,8 +90,8 @@ class WindowCutter:
         if wanted[0] and (change := _band_change(ahead.cut(0, min(stop, _LONGEST)))):
             end = best_cut(window.activity, (change - _SEAM) * FRAME_SAMPLES, (change + _SEAM) * FRAME_SAMPLES)
         elif wanted[0] and stop > _LONGEST:
-            latest = min(LONGEST_WINDOW, stop * FRAME_SAMPLES - to_samples(4))  # leaves no scrap at the end
-            end = best_cut(window.activity, _SHORTEST * FRAME_SAMPLES, latest - to_samples(0.4))
+            latest = min(LONGEST_WINDOW, stop * FRAME_SAMPLES - _SHORTEST_REST)
+            end = best_cut(window.activity, _SHORTEST * FRAME_SAMPLES, latest - _CUT_MARGIN)
         end += -end % GRID_SAMPLES
         n_frames = end // FRAME_SAMPLES
         self._samples, self._frames, self._labels = [samples[end:]], [frames.cut(n_frames)], [labels.cut(n_frames)]
@@ -100,8 +102,8 @@ class WindowCutter:
         return Stretch(window.part(0, end), frames.cut(0, n_frames), labels, spoken, bool(telephone))
 
 
-def _to_recognise(labels: Labels) -> np.typing.NDArray[np.bool_]:
-    """Speech with its margins and its short breaks, a break at either end of what is held included."""
+def _to_recognise(labels: Labels) -> Flags:
+    """Flag the speech, with its margins and its short breaks, even one at either end of what is held."""
     spoken = np.flatnonzero(labels.speech_mask)
     wanted = np.full(len(labels.kinds), len(spoken) > 0)
     edges = np.concatenate([[-_MARGIN], spoken, [len(wanted) + _MARGIN]])
@@ -111,7 +113,7 @@ def _to_recognise(labels: Labels) -> np.typing.NDArray[np.bool_]:
 
 
 def _band_change(labels: Labels) -> int | None:
-    """The first frame, not near either end, at which talk passes to or from the telephone."""
+    """Return the first frame, not near either end, at which talk passes to or from the telephone."""
     spoken = np.flatnonzero(labels.spoken)
     on_telephone = labels.kinds[spoken] == KINDS.index(TELEPHONE)
     changes = spoken[1:][on_telephone[1:] != on_telephone[:-1]]
@@ -119,5 +121,5 @@ def _band_change(labels: Labels) -> int | None:
     return int(changes[0]) if len(changes) else None
 
 
-def _first(flags: np.typing.NDArray[np.bool_], otherwise: int) -> int:
+def _first(flags: Flags, otherwise: int) -> int:
     return int(flags.argmax()) if flags.any() else otherwise

@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Option
@@ -16,8 +16,8 @@ from typer import Option
 from airgist.box.live import Live, Options
 from airgist.box.settings import Settings, change_settings, load_settings
 from airgist.box.worker.pace import spare_threads
-from airgist.card.account import describe
 from airgist.card.layout import Card
+from airgist.card.status import describe
 from airgist.drivers.source import FILE, kind_of
 from airgist.errors import AirgistError
 from airgist.recognition.catalogue import model_folder
@@ -30,6 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _SERVICE_CARD = Path("/var/lib/airgist")
+_SHORT_PRESS_S = 0.1
 CardFolder = Annotated[Path, Option("--card", metavar="DIR", help="The card's folder.")]
 Source = Annotated[
     str | None, Option("--input", metavar="SOURCE", help="A sound card's name, command:COMMAND, an address or a file.")
@@ -39,9 +40,14 @@ Display = Annotated[str | None, Option(metavar="NAME", help="ssd1306, sh1106, te
 Threads = Annotated[int | None, Option(min=1, max=256, metavar="N", help="[default: all cores but one]")]
 
 
-def _settings(card: Card, **given: str | None) -> Settings:
-    overrides: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-    return load_settings(card)[0]._replace(**overrides)
+def _settings(card: Card, source: str | None = None, model: str | None = None, display: str | None = None) -> Settings:
+    """Return the card's settings, with any that the command line gives in their place."""
+    stored = load_settings(card)[0]
+    return stored._replace(
+        input=stored.input if source is None else source,
+        model=stored.model if model is None else model,
+        display=stored.display if display is None else display,
+    )
 
 
 @app.command()
@@ -61,19 +67,24 @@ def run(
     from airgist.drivers.button import Button
 
     card, clock, button = Card(folder), Live(folder).clock(), Button()
-    settings = _settings(card, input=source, model=model, display=display)
+    settings = _settings(card, source, model, display)
     is_file = kind_of(settings.input) == FILE
     if is_file and not Path(settings.input).is_file():
         raise AirgistError(f"{settings.input}: no such file.")
     if model:
-        model_folder(model)
+        model_folder(model)  # refuses what is not a model, before anything is started
     stopping, signalled = threading.Event(), list[float]()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
-    signal.signal(signal.SIGUSR1, lambda *_: signalled.append(0.1))  # a press, for a box with no button
-    panel = Panel(
-        card, clock, settings, settings.display, lambda: button.presses() + [signalled.pop() for _ in signalled[:]]
-    )
+    signal.signal(signal.SIGUSR1, lambda *_: signalled.append(_SHORT_PRESS_S))  # a press, for a box with no button
+
+    def presses() -> list[float]:
+        held_s = button.presses()
+        while signalled:
+            held_s.append(signalled.pop())
+        return held_s
+
+    panel = Panel(card, clock, settings, settings.display, presses)
     threading.Thread(target=serve, args=(port, LinkServer(card, Live(folder), clock), stopping), daemon=True).start()
     options = Options(
         card=str(folder), source=source, model=model, threads=threads, is_file=is_file, needs_mount=needs_mount
@@ -108,7 +119,7 @@ def doctor(
     card, fine = Card(folder), True
     if choose and is_running(Live(folder), Live(folder).clock()):
         raise AirgistError("the models cannot be timed beside the firmware. First: sudo systemctl stop airgist")
-    settings = _settings(card, input=source, model=model, display=display)
+    settings = _settings(card, source, model, display)
     for finding in examine(card, Live(folder).clock(), settings, threads or spare_threads()):
         line = f"{'ok ' if finding.fine else 'FIX'}  {finding.subject:<9} {finding.text}"
         print(json.dumps(finding._asdict()) if as_json else line, flush=True)

@@ -26,9 +26,10 @@ from airgist.pipeline.pipeline import Pipeline
 from airgist.recognition.catalogue import MODELS, model_folder, open_engine, smaller_models
 
 _SPEECH = Path(__file__).with_name("speech.opus")  # the demonstration bulletin's opening
-_LISTEN_BLOCKS = 8
+_TRIAL_BLOCKS = 8
+_BYTES_A_DAY = BIT_RATE / 8 * 86400
 _QUIET_DBFS = -45
-_INPUT_FAULTS = (health.CARD_FAILING, health.NO_INPUT, health.DROPOUTS, "silent", "clipping")
+_INPUT_FAULTS = (health.CARD_FAILING, health.NO_INPUT, health.DROPOUTS, health.SILENT, health.CLIPPING)
 _LOG_FIX = "`journalctl -u airgist` says why."
 _DISPLAY_FIX = 'Check its wires and that I2C is on, or set display = "none".'
 _MOST_LOAD = 0.8  # of real time, which leaves some over to catch up in
@@ -81,7 +82,7 @@ def _backlog(live: Live, clock: Clock) -> Finding:
     if not worker:
         return Finding("speed", False, "the worker has not reported yet. Ask again in a minute.")
     text = f"{worker['model']}, with {worker['backlog_s'] / 60:.0f} min waiting"
-    if "behind" in faults:
+    if health.BEHIND in faults:
         return Finding("speed", False, f"{text}. Choose a smaller model in the settings.")
     return Finding("speed", True, text)
 
@@ -90,7 +91,8 @@ def _input(settings: Settings) -> Finding:
     source = sound.Input(settings.input, settings.command_rate)
     try:
         with closing(source.blocks()) as blocks:
-            samples = np.concatenate(list(islice((b for b in blocks if isinstance(b, np.ndarray)), _LISTEN_BLOCKS)))
+            sounds = (block for block in blocks if isinstance(block, np.ndarray))
+            samples = np.concatenate(list(islice(sounds, _TRIAL_BLOCKS)))
     except (AirgistError, OSError) as error:
         names: list[str] = []
         with suppress(AirgistError):
@@ -101,7 +103,7 @@ def _input(settings: Settings) -> Finding:
     if source.measured_rate:
         return Finding("input", False, f"wrong rate. {wrong_rate_advice(source.measured_rate)}")
     level = 10 * np.log10(samples.var() + 1e-12)
-    if health.is_clipping([float((np.abs(samples) > 0.97).mean())] * 50):
+    if (np.abs(samples) > health.FULL_SCALE).mean() > health.CLIPPED_SHARE:
         return Finding("input", False, f"clipping at {level:.0f} dBFS. Turn the radio down.")
     advice = "" if level > _QUIET_DBFS else ", which is too quiet. Turn the radio up, or raise the gain in alsamixer."
     return Finding("input", not advice, f"{level:.0f} dBFS{advice}")
@@ -118,10 +120,9 @@ def _card(card: Card) -> Finding:
             False,
             f"{card.root} cannot be written ({error.strerror}). Check its mount and owner, or replace it.",
         )
-    days = card.disk.space(card.root)[0] / (BIT_RATE / 8 * 86400)
-    return Finding(
-        "card", days >= 1, f"room for {days:.1f} more days of audio" + ("" if days >= 1 else ". Use a larger card.")
-    )
+    days = card.disk.space(card.root)[0] / _BYTES_A_DAY
+    advice = "" if days >= 1 else ". Use a larger card."
+    return Finding("card", not advice, f"room for {days:.1f} more days of audio{advice}")
 
 
 def _display(name: str) -> Finding:
@@ -138,13 +139,13 @@ def _display(name: str) -> Finding:
 
 def _board() -> Finding:
     celsius = sensors.temperature_c()
-    faults = health.faults({"hot": (celsius or 0) >= health.HOT_C, "low voltage": sensors.low_voltage()})
+    faults = health.faults({health.HOT: (celsius or 0) >= health.HOT_C, health.LOW_VOLTAGE: sensors.low_voltage()})
     fine = "no sensors" if celsius is None else f"{celsius:.0f} °C"
     return Finding("board", not faults, f"{faults[0]}. {health.advice(faults[0])}" if faults else fine)
 
 
 def _speed(settings: Settings, n_threads: int) -> Finding:
-    """Times each size that is installed, from the smallest up, until one is too slow or too large."""
+    """Time each size that is installed, from the smallest up, until one is too slow or too large."""
     model, language = settings.recogniser()
     loads: dict[str, float] = {}
     try:

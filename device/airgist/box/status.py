@@ -1,12 +1,12 @@
 """The box's health, and with it the account of time."""
 
 from pathlib import Path
-from typing import Any
 
 from airgist.box.live import ChildState, Live, RecorderState, WorkerState
 from airgist.box.settings import load_settings, wrong_rate_advice
 from airgist.card.account import Lost, account
 from airgist.card.layout import Card
+from airgist.card.status import HealthReport, Status
 from airgist.core.device import health
 from airgist.core.units import SAMPLE_RATE
 from airgist.drivers import sensors
@@ -33,13 +33,13 @@ def present_faults(live: Live, clock: Clock, system: Path = Path("/")) -> list[s
             present[state] = True
     if supervisor and recorder.get("position") == 0:  # its input has given nothing yet
         present[health.STARTING] = True
-    present["behind"] = max(worker.get("backlog_s", 0), _waiting_s(recorder, worker)) > health.BEHIND_S
-    present["silent"] = not present.get(health.NO_INPUT) and (
-        present.get("silent", False) or worker.get("noise_s", 0) >= _NOISE_S
+    present[health.BEHIND] = max(worker.get("backlog_s", 0), _waiting_s(recorder, worker)) > health.BEHIND_S
+    present[health.SILENT] = not present.get(health.NO_INPUT) and (
+        present.get(health.SILENT, False) or worker.get("noise_s", 0) >= _NOISE_S
     )
-    present["clock unset"] = not now.trusted
-    present["low voltage"] = sensors.low_voltage(system)
-    present["hot"] = (sensors.temperature_c(system) or 0) >= health.HOT_C
+    present[health.CLOCK_UNSET] = not now.trusted
+    present[health.LOW_VOLTAGE] = sensors.low_voltage(system)
+    present[health.HOT] = (sensors.temperature_c(system) or 0) >= health.HOT_C
     return health.faults(present)
 
 
@@ -63,26 +63,37 @@ def is_running(live: Live, clock: Clock) -> bool:
     return supervisor.get("boot") == clock.read().boot and Path(f"/proc/{supervisor['pid']}").exists()
 
 
-def health_report(live: Live, clock: Clock) -> dict[str, Any]:
+def health_report(live: Live, clock: Clock) -> HealthReport:
     """Report the health without touching the card, so that it can say that the card has failed."""
     running = is_running(live, clock)
-    recorder, worker = (live.read("recorder"), live.read("worker")) if running else (RecorderState(), WorkerState())
-    faults = present_faults(live, clock) if running else []
-    state = next(iter(faults), health.RECORDING) if running else health.STOPPED
-    report: dict[str, Any] = {"health": state, "faults": faults}
-    report |= {"running": running, "level_dbfs": recorder.get("level_dbfs"), "model": worker.get("model")}
-    return report | {"keywords": worker.get("keywords", []), "hits": worker.get("hits", [])}
+    if running:
+        recorder, worker, faults = live.read("recorder"), live.read("worker"), present_faults(live, clock)
+        state = faults[0] if faults else health.RECORDING
+    else:
+        recorder, worker, faults, state = RecorderState(), WorkerState(), [], health.STOPPED
+    return HealthReport(
+        health=state,
+        faults=faults,
+        running=running,
+        level_dbfs=recorder.get("level_dbfs"),
+        model=worker.get("model"),
+        keywords=worker.get("keywords", []),
+        hits=worker.get("hits", []),
+    )
 
 
-def status(card: Card, live: Live, clock: Clock) -> dict[str, Any]:
+def status(card: Card, live: Live, clock: Clock) -> Status:
     if not card.root.is_dir():
         raise AirgistError(f"{card.root}: is not a card's folder.")
     report = health_report(live, clock)
     recorder = live.read("recorder") if report["running"] else RecorderState()
-    mistake = load_settings(card)[1] or rate_mistake(recorder)
-    report |= {"settings_mistake": mistake or None, "free_bytes": card.disk.space(card.root)[0]}
     gap = recorder.get("gap")
-    return {**report, **account(card, Lost(*gap) if gap else None)}
+    return {
+        **report,
+        "settings_mistake": load_settings(card)[1] or rate_mistake(recorder) or None,
+        "free_bytes": card.disk.space(card.root)[0],
+        **account(card, Lost(*gap) if gap else None),
+    }
 
 
 def rate_mistake(recorder: RecorderState) -> str:

@@ -1,8 +1,6 @@
 """The account of time: every second on the card is speech, music, noise, pending, or a gap with a cause."""
 
-from collections.abc import Callable, Mapping
-from datetime import datetime
-from typing import Any, NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict
 
 from airgist.card import queue, words_log
 from airgist.card.capture_log import read_anchors
@@ -11,7 +9,6 @@ from airgist.card.logs import damage_in, read_if_there, read_typed
 from airgist.card.ogg import playable_samples
 from airgist.card.records import PassedGapRecord
 from airgist.card.totals import UNCLEAR
-from airgist.core.device.health import advice
 from airgist.core.device.timeline import utc_at
 from airgist.core.units import to_seconds
 
@@ -28,6 +25,11 @@ class Lost(NamedTuple):
         if self.run != place.run or self.start is None:
             return False
         return self.start <= place.position < self.start + (self.n_samples or 0)
+
+    def continues(self, before: "Lost") -> bool:
+        if (self.run, self.cause) != (before.run, before.cause) or before.start is None:
+            return False
+        return self.start == before.start + (before.n_samples or 0)
 
 
 class ShownGap(TypedDict):
@@ -74,7 +76,8 @@ def account(card: Card, ongoing: Lost | None = None) -> Account:
         gaps.insert(0, Lost(card.reels()[0].run, None, n_unlisted, _UNLISTED))
     for event in queue.events(card, done):
         if isinstance(event, queue.Audio):
-            totals["pending"] += event.end - max(event.start, done.position if done and done.run == event.run else 0)
+            position = done.position if done and done.run == event.run else 0
+            totals["pending"] += event.end - max(event.start, position)
         elif not isinstance(event, queue.Stop):
             gaps.append(lost(event.after(done) if isinstance(event, queue.Gap) else event))
             totals["gap"] += gaps[-1].n_samples or 0
@@ -90,41 +93,11 @@ def account(card: Card, ongoing: Lost | None = None) -> Account:
     }
 
 
-def describe(report: Mapping[str, Any], local: Callable[[int], datetime]) -> list[str]:
-    """Put a box's status, as its JSON gives it, into lines for a person."""
-
-    def length(seconds: float | None) -> str:
-        return (
-            "unknown"
-            if seconds is None
-            else f"{int(seconds // 3600)}:{int(seconds // 60 % 60):02}:{int(seconds % 60):02}"
-        )
-
-    lines = [f"{state}  {advice(state)}".strip() for state in report["faults"] or [report["health"]]]
-    lines += [report["settings_mistake"]] if report["settings_mistake"] else []
-    lines.append("")
-    for name, seconds in report["seconds"].items():
-        lines.append(f"{name:<8}{length(seconds):>12}")
-        if name == "speech" and report.get("unclear_s"):
-            lines[-1] += f"  of which {length(report['unclear_s'])} unclear, with no words that can be believed"
-    lines += ["", "The latest gaps ended at:"] if report["gaps"] else []
-    for gap in report["gaps"][-10:]:
-        ended = f"{local(gap['ended_utc_ms']):%Y-%m-%d %H:%M}" if gap["ended_utc_ms"] else "an unknown time"
-        lines.append(f"{'' if gap['time_known'] else 'about '}{ended}  {length(gap['seconds']):>10}  {gap['cause']}")
-    return lines
-
-
 def _joined(gaps: list[Lost]) -> list[Lost]:
     joined: list[Lost] = []
     for gap in gaps:
-        last = joined[-1] if joined else None
-        if (
-            last
-            and (last.run, last.cause) == (gap.run, gap.cause)
-            and last.start is not None
-            and last.start + (last.n_samples or 0) == gap.start
-        ):
-            joined[-1] = last._replace(n_samples=(last.n_samples or 0) + (gap.n_samples or 0))
+        if joined and gap.continues(joined[-1]):
+            joined[-1] = joined[-1]._replace(n_samples=(joined[-1].n_samples or 0) + (gap.n_samples or 0))
         else:
             joined.append(gap)
     return joined

@@ -7,7 +7,6 @@ import av
 from airgist.audio import SAMPLE_RATE, Floats
 from airgist.audio.encoding import as_frame
 from airgist.card.capture_log import audio_record, describe_audio
-from airgist.card.layout import SEGMENT_SAMPLES as SEGMENT_SAMPLES
 from airgist.card.layout import Card, Place, Reel
 from airgist.card.logs import read_typed
 from airgist.card.records import AudioRecord

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from airgist.card.disk import Disk
 from airgist.card.logs import append_record, read_typed
 from airgist.card.records import ClockRecord, PinRecord
+from airgist.core.device.retention import Pin
 from airgist.core.device.timeline import Anchor
 from airgist.core.units import to_samples
 
@@ -38,7 +39,7 @@ class Reel(NamedTuple):
 
     @property
     def path(self) -> Path:
-        """Made only when wanted: a year has thousands of reels, and paths are slow to make."""
+        """Make the path only when it is wanted: a year has thousands of reels, and paths are slow to make."""
         return self.parent / self.name
 
     @property
@@ -102,9 +103,10 @@ class Card:
         return Reel(place.run, place.position // REEL_SAMPLES, self._reels)
 
     def next_run(self) -> str:
-        """The counter orders the runs. The random part tells them from those of a cloned or reflashed card."""
+        """Name a run. Its counter orders it, and its random part tells it from those of a cloned or reflashed card."""
         reels = self.reels()
-        return f"{int(reels[-1].run.partition('-')[0]) + 1 if reels else 1:06}-{os.urandom(4).hex()}"
+        n_runs = int(reels[-1].run.partition("-")[0]) if reels else 0
+        return f"{n_runs + 1:06}-{os.urandom(4).hex()}"
 
     def append(self, path: Path, record: Mapping[str, object]) -> None:
         append_record(self.disk, path, record)
@@ -115,7 +117,7 @@ class Card:
         if by_owner:  # twice, since nothing else could bring it back after damage
             self.append(self.pins_log, record)
 
-    def pins(self) -> list[tuple[str, int, int, bool]]:
-        return list(
-            dict.fromkeys((r["run"], r["start"], r["end"], r["owner"]) for r in read_typed(self.pins_log, PinRecord))
-        )
+    def pins(self) -> list[Pin]:
+        """Return each pin once, the oldest first."""
+        records = read_typed(self.pins_log, PinRecord)
+        return list(dict.fromkeys(Pin(r["run"], r["start"], r["end"], r["owner"]) for r in records))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from airgist.core.units import SAMPLE_RATE
 
 _PAGE = struct.Struct("<4sBBqIIIB")
+_CHECKSUM_AT = 22
 _MAGIC = b"OggS"
 _FIRST_PAGE, _LAST_PAGE = 2, 4
 _N_HEADER_PAGES = 2
@@ -82,6 +83,7 @@ def _packed(page: _Page) -> bytes:
 
 
 def _checksum(page: bytes) -> int:
-    """Ogg's CRC is zlib's with the bits in the other order and no inversions, taken with its own field at zero."""
-    mirrored = zlib.crc32((page[:22] + bytes(4) + page[26:]).translate(_MIRRORED), 0xFFFFFFFF) ^ 0xFFFFFFFF
+    """Return Ogg's CRC: zlib's with the bits in the other order and no inversions, with its own field at zero."""
+    blanked = page[:_CHECKSUM_AT] + bytes(4) + page[_CHECKSUM_AT + 4 :]
+    mirrored = zlib.crc32(blanked.translate(_MIRRORED), 0xFFFFFFFF) ^ 0xFFFFFFFF
     return int(f"{mirrored:032b}"[::-1], 2)

@@ -6,7 +6,12 @@ from airgist.card import words_log
 from airgist.card.capture_log import end_of, read_capture
 from airgist.card.layout import PULLED, REEL_SAMPLES, SEGMENT_SAMPLES, Card, Place, Reel
 from airgist.core.device import retention
+from airgist.core.text.spans import SampleSpan
 from airgist.core.units import to_samples
+
+# Free space, as multiples of the reserve. Each round frees a little more than it must, so that rounds are few.
+_LOW, _FREED, _FREED_OF_UNRECOGNISED = 2, 2.2, 1.05
+_DAY = to_samples(86400)
 
 
 class Purger:
@@ -24,15 +29,16 @@ class Purger:
         """Delete what must go. Return whether there is room for audio, and whether unrecognised audio is next to go."""
         free, total = self._card.disk.space(self._card.root)
         reserve = retention.reserve_bytes(total)
-        if free >= 2 * reserve:
+        if free >= _LOW * reserve:
             return True, False
         # Recognised audio goes early, so that the warning comes well before unrecognised audio has to.
         for standing, path in sorted(self._candidates(keep_days)):
-            if free >= (reserve * 1.05 if standing == retention.UNRECOGNISED else reserve * 2.2):
+            wanted = _FREED_OF_UNRECOGNISED if standing == retention.UNRECOGNISED else _FREED
+            if free >= wanted * reserve:
                 break
             self._card.disk.remove(path)
             free = self._card.disk.space(self._card.root)[0]
-        return free >= reserve, free < 2 * reserve
+        return free >= reserve, free < _LOW * reserve
 
     def _candidates(self, keep_days: float) -> list[tuple[int, Path]]:
         """Return each unpinned segment with its standing.
@@ -41,9 +47,9 @@ class Purger:
         """
         done = words_log.place_after(words_log.latest(self._card))
         pins = self._card.pins()
-        held: dict[str, list[tuple[int, int]]] = {}
+        held: dict[str, list[SampleSpan]] = {}
         for run, start, end, _ in retention.held_pins(pins):
-            held.setdefault(run, []).append((start, end))
+            held.setdefault(run, []).append(SampleSpan(start, end))
         # An automatic pin that no longer holds still keeps its clip from expiring.
         ageless = {
             (run, slot)
@@ -58,7 +64,7 @@ class Purger:
                 for start, path in paths.items():
                     if not any(a < start + SEGMENT_SAMPLES and start < b for a, b in held.get(reel.run, ())):
                         recognised = done is not None and Place(reel.run, start + SEGMENT_SAMPLES) <= done
-                        age_days = 0 if (reel.run, start // SEGMENT_SAMPLES) in ageless else age / to_samples(86400)
+                        age_days = 0 if (reel.run, start // SEGMENT_SAMPLES) in ageless else age / _DAY
                         candidates.append((retention.standing(age_days, keep_days, pulled, recognised), path))
                 if not paths and following:
                     self._bare.add(reel.name)

@@ -55,14 +55,14 @@ def events(card: Card, done: Place | None) -> Iterator[Event]:
     A run with no stop ends where a break follows.
     """
     last: tuple[Reel, list[CaptureRecord]] | None = None
-    position = done.position if done else 0
+    run, position = done or (None, 0)
     for reel in card.reels(done and Place(done.run, max(0, done.position - 1))):
         if not (records := read_capture(reel)):
             continue  # the power went as it was being made
         if last and last[0].run != reel.run:
             yield _break(*last, reel, records)
-        if reel.run != (last[0].run if last else done.run if done else None):
-            position = 0
+        if reel.run != run:
+            run, position = reel.run, 0
         for record in records:
             if record["type"] == "stop":
                 yield Stop(reel.run)
@@ -85,8 +85,5 @@ def _break(before: Reel, its_records: list[CaptureRecord], reel: Reel, records: 
     end = max(map(end_of, its_records))
     stops = [record["cause"] for record in its_records if record["type"] == "stop"]
     cause = stops[0] if stops else next(record.get("after") for record in records if record["type"] == "clock")
-    return Break(
-        reel.run,
-        samples_between(read_anchors(before) + read_anchors(reel), before.run, end, reel.run),
-        cause or "power cut",
-    )
+    n_samples = samples_between(read_anchors(before) + read_anchors(reel), before.run, end, reel.run)
+    return Break(reel.run, n_samples, cause or "power cut")

@@ -12,6 +12,7 @@ from airgist.card.logs import read_if_there
 from airgist.card.ogg import intact_streams
 from airgist.card.queue import Audio
 
+_BLOCK_S = 5
 _MOST_PADDING = 400  # a decoder may give a frame's worth fewer samples than were coded
 
 
@@ -42,6 +43,6 @@ def samples_of(audio: Audio) -> Floats:
 def _decoded(stream: bytes) -> Floats:
     try:
         with av.open(io.BytesIO(stream), "r", "ogg") as container:
-            return np.concatenate([np.zeros(0, np.float32), *mono_blocks(container.decode(audio=0), 5)])
+            return np.concatenate([np.zeros(0, np.float32), *mono_blocks(container.decode(audio=0), _BLOCK_S)])
     except av.FFmpegError:
         return np.zeros(0, np.float32)

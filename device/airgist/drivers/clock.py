@@ -9,11 +9,14 @@ from typing import NamedTuple
 from airgist.errors import AirgistError
 
 _UNSYNCHRONISED = 5  # TIME_ERROR, from adjtimex(2)
+_TIMEX_BYTES = 256  # room for its struct, which at zero asks for no change
+_CHIP_SLACK_S = 300  # the system took its time from a chip that is this close to it
+_DAY_MS = 86_400_000
 _EARLIEST_S = 1_790_000_000  # autumn 2026. A clock chip with a flat battery starts long before
 _LATEST_S = 4_100_000_000
 _MOST_DRIFT_MS = 1800_000  # of a cheap crystal in a year, and less than a mistaken hour
 _CONFIRMING_MS = 12 * 3600_000  # a time given twice, this far apart, yields only to another such
-_LEAST_LEAP_MS = 300 * 86_400_000  # a step this far ahead is likelier a mistyped year than a correction
+_LEAST_LEAP_MS = 300 * _DAY_MS  # a step this far ahead is likelier a mistyped year than a correction
 
 
 class Reading(NamedTuple):
@@ -88,11 +91,11 @@ class Clock:
 
 
 def _refusal(ahead_ms: int, advice: str) -> AirgistError:
-    return AirgistError(f"its own time is {ahead_ms / 86_400_000:+.2f} days from this computer's, and stands. {advice}")
+    return AirgistError(f"its own time is {ahead_ms / _DAY_MS:+.2f} days from this computer's, and stands. {advice}")
 
 
 def _synchronised() -> bool:
-    return ctypes.CDLL(None).adjtimex(ctypes.create_string_buffer(256)) not in (-1, _UNSYNCHRONISED)
+    return ctypes.CDLL(None).adjtimex(ctypes.create_string_buffer(_TIMEX_BYTES)) not in (-1, _UNSYNCHRONISED)
 
 
 def _has_battery() -> bool:
@@ -101,4 +104,4 @@ def _has_battery() -> bool:
         chip_s = int(Path("/sys/class/rtc/rtc0/since_epoch").read_text())
     except (OSError, ValueError):
         return False
-    return chip_s > _EARLIEST_S and abs(chip_s - time.time()) < 300
+    return chip_s > _EARLIEST_S and abs(chip_s - time.time()) < _CHIP_SLACK_S

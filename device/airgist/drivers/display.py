@@ -16,6 +16,10 @@ Marks = list[tuple[int, int, int, Any]]
 Show = Callable[[Image.Image, bool], None]  # takes a frame, and whether to dim it
 PANELS = ("ssd1306", "sh1106")
 _NO_OPERATION = 0xE3
+_I2C_PORT, _I2C_ADDRESS = 1, 0x3C
+_DIM, _BRIGHT = 1, 160  # contrasts, of 255
+_CHARACTER_WIDTH = 6
+_BLANK_BRAILLE = 0x2800
 
 
 def draw(marks: Marks) -> Image.Image:
@@ -23,16 +27,16 @@ def draw(marks: Marks) -> Image.Image:
     pen = ImageDraw.Draw(image)
     for kind, x, y, what in marks:
         if kind in (BOX, FILL):
-            pen.rectangle((x, y, x + what[0] - 1, y + what[1] - 1), 1 if kind == FILL else None, 1)
+            pen.rectangle((x, y, x + what[0] - 1, y + what[1] - 1), fill=1 if kind == FILL else None, outline=1)
         else:
             plain = anyascii(what)  # the font has no other letters
             # The leading space is for glyphs that reach left, which the font cuts off at the start of a line.
-            pen.text((x - 6, y), f" {plain}", 0 if kind == DARK_TEXT else 1, _font())
+            pen.text((x - _CHARACTER_WIDTH, y), f" {plain}", 0 if kind == DARK_TEXT else 1, _font())
     return image
 
 
 def open_display(name: str, bus: Any = None) -> Show:
-    """`name` is a panel, "terminal", or the path of a PNG file."""
+    """Return what shows a frame. `name` is a panel, "terminal", or the path of a PNG file."""
     if name in PANELS:
         return _panel(name, bus)
     if name == "terminal":
@@ -55,7 +59,7 @@ def _panel(name: str, bus: Any) -> Show:
     panel = getattr(device, name)(bus)
 
     def show(image: Image.Image, dim: bool) -> None:
-        panel.contrast(1 if dim else 160)
+        panel.contrast(_DIM if dim else _BRIGHT)
         panel.display(image)
 
     return show
@@ -65,15 +69,15 @@ def _panel(name: str, bus: Any) -> Show:
 def _bus() -> Any:
     from luma.core.interface.serial import i2c
 
-    return i2c(port=1, address=0x3C)
+    return i2c(port=_I2C_PORT, address=_I2C_ADDRESS)
 
 
 def _in_terminal(image: Image.Image, _: bool) -> None:
-    """A Braille character holds two by four pixels."""
+    """Draw in Braille characters, each of which holds two by four pixels."""
     dots = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
     rows = (
         "".join(
-            chr(0x2800 + sum(1 << i for i, (dx, dy) in enumerate(dots) if image.getpixel((x + dx, y + dy))))
+            chr(_BLANK_BRAILLE + sum(1 << i for i, (dx, dy) in enumerate(dots) if image.getpixel((x + dx, y + dy))))
             for x in range(0, WIDTH, 2)
         )
         for y in range(0, HEIGHT, 4)
@@ -83,5 +87,5 @@ def _in_terminal(image: Image.Image, _: bool) -> None:
 
 
 @cache
-def _font() -> Any:
+def _font() -> ImageFont.ImageFont:
     return ImageFont.load_default_imagefont()  # 6 × 11, and part of Pillow

@@ -5,6 +5,7 @@ import numpy as np
 _STANDARD_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000, 64000, 88200, 96000, 192000)
 _FASTEST_RATE = 256_000  # that is believed of a measurement; rtl_fm gives up to 250,000
 _NEAR = 0.035  # 11025 and 12000, and 44100 and 48000, are 8.8% apart
+_TOO_FAST = 1.1  # times the setting
 _SETTLING_S = 0.4  # a command may start with all that it had buffered
 _EARLY_S, _FIRST_S, _LATER_S = 2, 5, 30  # a measurement that bears the setting out; any first one; each after that
 _LONGEST_PAUSE_S = 1.3  # that the first measurement waits through
@@ -15,7 +16,7 @@ _MOST_HELD_SAMPLES = _FIRST_S * _FASTEST_RATE
 
 
 class RateMeter:
-    """Only a steady flow changes `rate`. Bursts and dropouts say nothing of it."""
+    """Measures the rate. Only a steady flow changes `rate`. Bursts and dropouts say nothing of it."""
 
     def __init__(self, rate: int) -> None:
         self.rate = self._given = rate
@@ -63,4 +64,4 @@ class RateMeter:
             if abs(rate / known - 1) < _NEAR:
                 return known
         # Too few samples at no usual rate are a loss, which the recorder accounts for. Too many can only be a rate.
-        return int(round(rate, -3)) if rate > 1.1 * self._given else None
+        return int(round(rate, -3)) if rate > _TOO_FAST * self._given else None

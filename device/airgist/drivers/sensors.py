@@ -11,7 +11,7 @@ def temperature_c(root: Path = Path("/")) -> float | None:
 
 
 def low_voltage(root: Path = Path("/")) -> bool:
-    """From the Pi's `rpi_volt` sensor."""
+    """Say whether the Pi's `rpi_volt` sensor finds the supply too weak."""
     return any(path.read_text().strip() == "1" for path in root.glob("sys/class/hwmon/*/in0_lcrit_alarm"))
 
 

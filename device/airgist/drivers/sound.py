@@ -14,7 +14,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 import av
 
@@ -36,7 +36,16 @@ _log = logging.getLogger(__name__)
 
 
 class InputLost(AirgistError):
-    """Its text is the cause of the gap."""
+    """The input has gone. The text is the cause of the gap."""
+
+
+class Device(TypedDict):
+    """What is used of PortAudio's description of a sound card."""
+
+    index: int
+    name: str
+    maxInputChannels: int
+    defaultSampleRate: float
 
 
 class _Packet(NamedTuple):
@@ -47,7 +56,7 @@ class _Packet(NamedTuple):
 
 
 class Input:
-    """What is learnt of a source is kept from one opening of it to the next."""
+    """A source of sound. What is learnt of it is kept from one opening to the next."""
 
     def __init__(self, source: str, command_rate: int) -> None:
         self.kind = kind_of(source)
@@ -58,12 +67,12 @@ class Input:
 
     @property
     def measured_rate(self) -> int | None:
-        """The rate of a command, if it has proved not to be the one given."""
+        """Return the rate of a command, if it has proved not to be the one given."""
         return self._meter.rate if self._meter.rate != self._command_rate else None
 
     @property
     def patience_s(self) -> int:
-        """The longest that it can go without giving a block or being lost, unless its driver hangs."""
+        """Return the longest that it can go without giving a block or being lost, unless its driver hangs."""
         return STALL_S + _LONGEST_BURST_S if self.kind in (COMMAND, STREAM) else STALL_S
 
     def blocks(self) -> Generator[Floats | Gap, None, None]:
@@ -213,7 +222,7 @@ def _from_card(name: str) -> Generator[av.AudioFrame, None, None]:
         audio.terminate()
 
 
-def choose_card(name: str, devices: list[dict[str, Any]]) -> dict[str, Any]:
+def choose_card(name: str, devices: list[Device]) -> Device:
     """Choose by part of its name. With none given, take the only real card, or else the system's default."""
     real = [device for device in devices if "(hw:" in device["name"]]
     if not name and len(real) > 1:
@@ -247,12 +256,12 @@ def _pyaudio() -> Any:
     return pyaudio
 
 
-def _inputs(audio: Any) -> Iterator[dict[str, Any]]:
+def _inputs(audio: Any) -> Iterator[Device]:
     devices = map(audio.get_device_info_by_index, range(audio.get_device_count()))
     return (device for device in devices if device["maxInputChannels"])
 
 
-def _first_rate(audio: Any, device: dict[str, Any], n_channels: int, sample_format: int) -> int:
+def _first_rate(audio: Any, device: Device, n_channels: int, sample_format: int) -> int:
     for rate in _RATES:
         try:
             audio.is_format_supported(rate, device["index"], n_channels, sample_format)

@@ -6,6 +6,7 @@ Its folder holds `model.onnx` or `model.tflite`, and `vocab.json`, which maps ea
 import json
 from collections.abc import Callable, Hashable, Sequence
 from itertools import groupby
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +17,12 @@ from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist.recognition.engine import DecodedWord, Hypothesis, reading
 
-_PIECE = to_samples(10)  # longer pieces hear no better, and wav2vec 2.0 needs 20 MB for each second
-_CONTEXT_SHARE = 0.1  # of a piece, at each end, that is heard only as context
+_PIECE = to_samples(10)  # longer pieces do no better, and wav2vec 2.0 needs 20 MB for each second
+_CONTEXT_SHARE = 0.1  # of a piece, at each end, that serves only as context
 _SHORTEST = to_samples(0.5)
 _BLANKS = ("<pad>", "[PAD]", "<blk>", "<blank>")
+_MOST_UNLISTED_COLUMNS = 2  # special tokens that a vocabulary may leave out
+_LEAD_FRAMES = 2  # before a word, in which a doubt may be of its first letter
 _TAIL_FRAMES = 3  # a letter is emitted in one frame, and sounds on after it
 
 
@@ -33,9 +36,13 @@ class CtcEngine:
             self._spellings = {int(column): _spelling(token, lower) for token, column in columns.items()}
         is_lite = not (folder / "model.onnx").exists() and (folder / "model.tflite").exists()
         with reading(folder / ("model.tflite" if is_lite else "model.onnx")) as path:
-            self._run, self._fixed = (_open_tflite if is_lite else _open_onnx)(path, n_threads)
+            open_model = _open_tflite if is_lite else _open_onnx
+            self._run, self._fixed = open_model(path, n_threads)
             n_columns = self._logits(np.zeros(_SHORTEST, np.float32)).shape[1]
-        if sorted(self._spellings) != list(range(len(columns))) or not 0 <= n_columns - len(columns) <= 2:
+        if (
+            sorted(self._spellings) != list(range(len(columns)))
+            or not 0 <= n_columns - len(columns) <= _MOST_UNLISTED_COLUMNS
+        ):
             raise AirgistError(f"{folder / 'vocab.json'} has {len(columns)} tokens, but {path} gives {n_columns}.")
 
     def submit(self, key: Hashable, samples: Floats, names: Sequence[str] = ()) -> dict[Hashable, Hypothesis]:
@@ -48,16 +55,18 @@ class CtcEngine:
         return {}
 
     def _frames(self, samples: Floats) -> tuple[Floats, list[int]]:
-        """Logits, and where each frame starts, from overlapping pieces."""
+        """Return the logits, and where each frame starts, from overlapping pieces."""
         length = self._fixed or _PIECE
         context = int(length * _CONTEXT_SHARE)
-        edges = np.linspace(0, len(samples), -(-len(samples) // (length - 2 * context)) + 1).astype(int)
+        edges = np.linspace(0, len(samples), ceil(len(samples) / (length - 2 * context)) + 1).astype(int)
         rows, starts = [], list[int]()
         for start, end in zip(edges.tolist(), edges[1:].tolist(), strict=False):
-            piece = samples[(first := max(0, start - context)) : end + context]
+            first = max(0, start - context)
+            piece = samples[first : end + context]
             logits = self._logits(piece)
             at = first + np.arange(len(logits)) * (self._fixed or max(len(piece), _SHORTEST)) // len(logits)
-            rows.append(logits[own := (start <= at) & (at < end)])
+            own = (start <= at) & (at < end)
+            rows.append(logits[own])
             starts += at[own].tolist()
         return np.vstack(rows), starts
 
@@ -80,7 +89,7 @@ class CtcEngine:
         entropy = -(np.exp(log_posteriors) * log_posteriors).sum(axis=1)
         words = []
         for (text, first, stop), following in zip(found, [*(word[1] for word in found[1:]), len(best)], strict=False):
-            around = slice(max(0, first - 2), min(following, stop + _TAIL_FRAMES))
+            around = slice(max(0, first - _LEAD_FRAMES), min(following, stop + _TAIL_FRAMES))
             evidence = (
                 squashed(float(np.exp(best[around].sum()))),
                 squashed(float(np.exp(rivals[around].max()))),
@@ -94,20 +103,20 @@ class CtcEngine:
 
 
 def _spelling(token: str, lower: bool) -> str:
-    """A space opens a word. Special tokens spell nothing."""
+    """Return what the token spells. A space opens a word, and special tokens spell nothing."""
     spelling = "" if len(token) > 2 and token[0] in "<[" else token.replace("|", " ").replace("▁", " ")
     return spelling.lower() if lower else spelling
 
 
 def _open_onnx(path: Path, n_threads: int) -> tuple[Callable[[Floats], Floats], int | None]:
-    """A function from samples to logits, and the number of samples if that is fixed."""
+    """Return a function from samples to logits, and the number of samples if that is fixed."""
     from airgist.recognition.runtime import is_saturating, open_session
 
     session = open_session(path, n_threads, is_saturating())
     port, *masks = session.get_inputs()
 
     def run(samples: Floats) -> Floats:
-        feeds = {mask.name: np.ones((1, len(samples)), mask.type[7:-1]) for mask in masks}
+        feeds = {mask.name: np.ones((1, len(samples)), mask.type.removeprefix("tensor").strip("()")) for mask in masks}
         return session.run(None, feeds | {port.name: samples[None]})[0]
 
     return run, port.shape[-1] if isinstance(port.shape[-1], int) else None

@@ -23,7 +23,7 @@ class Hypothesis(NamedTuple):
     words: list[DecodedWord]
     complete: bool = True  # False when decoding had to be stopped: it looped, or ran out of room
     no_speech: float = 0.0  # the engine's own probability that nobody speaks
-    music: float = 0.0  # and that what it hears is sung or played
+    music: float = 0.0  # and that the sound is sung or played
     language: str = "en"
     by_frame: bool = False  # whether the posteriors are of frames rather than tokens
     timed: bool = True  # False if the engine gives no times, so that the words' are good only for their order
@@ -40,7 +40,7 @@ class Engine(Protocol):
     name: str
 
     def submit(self, key: Hashable, samples: Floats, names: Sequence[str] = ()) -> dict[Hashable, Hypothesis]:
-        """Take a window of at most 30 s, and names that it may hold. Returns whichever are now finished, by key."""
+        """Take a window of at most 30 s, and names that it may hold. Return whichever are now finished, by key."""
 
     def drain(self) -> dict[Hashable, Hypothesis]:
         """Finish every window that is held."""
@@ -48,7 +48,7 @@ class Engine(Protocol):
 
 @contextmanager
 def reading(path: Path) -> Iterator[Path]:
-    """Names a model's file in whatever goes wrong with it."""
+    """Name a model's file in whatever goes wrong with it."""
     try:
         yield path
     except Exception as error:  # the runtimes' errors share no narrower base

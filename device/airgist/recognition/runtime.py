@@ -12,6 +12,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
 import onnxruntime as ort
 
 Session: TypeAlias = ort.InferenceSession
+Port: TypeAlias = ort.NodeArg  # an input or output of a graph
+Binding: TypeAlias = ort.IOBinding
 PROBE = Path(__file__).with_name("probe.onnx")  # a bare MatMulInteger of uint8 `a` and int8 `b`
 
 
@@ -39,7 +41,7 @@ def _share_one_arena() -> None:
 
 @cache
 def is_saturating() -> bool:
-    """Whether this processor clips uint8 × int8 sums.
+    """Say whether this processor clips uint8 × int8 sums.
 
     x86 without VNNI adds pairs of products in 16 bits, which hold 2 × 255 × 63 but not 2 × 255 × 127.
     """

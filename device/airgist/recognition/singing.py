@@ -1,4 +1,4 @@
-"""Decides, once the recogniser has listened, whether what came through with music was spoken or sung."""
+"""Decides, once it has been recognised, whether what came through with music was spoken or sung."""
 
 from itertools import groupby
 
@@ -11,6 +11,7 @@ from airgist.core.text.spans import SampleSpan
 from airgist.core.units import to_samples
 from airgist.recognition.engine import Hypothesis
 
+_LEAST_MUSIC = 0.5  # a posterior, under the words
 _MUSIC_WEIGHT = 1.5  # the partitioner gives talk over a bed under 0.1 for music alone
 _NOTES_WEIGHT = 3.0  # Whisper's wish to write ♪ stays under 0.05 for talk over a bed, and seldom reaches 0.3 for song
 _MOST_OF_ONE_DOUBT, _SUNG = 0.8, 0.95  # so that it takes two witnesses
@@ -24,7 +25,7 @@ def is_sung(hypothesis: Hypothesis, labels: Labels, prior_doubt: float = 0) -> b
     if not sum(map(len, under_words)):
         return False
     posteriors = np.concatenate(under_words).mean(axis=0)
-    if posteriors[WITH_MUSIC].sum() < 0.5:
+    if posteriors[WITH_MUSIC].sum() < _LEAST_MUSIC:
         return False
     doubts = (
         _MUSIC_WEIGHT * float(posteriors[KINDS.index(MUSIC)]),

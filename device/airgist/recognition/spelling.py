@@ -25,7 +25,7 @@ def spell_words(tokens: list[Token]) -> list[DecodedWord]:
     words: list[DecodedWord] = []
     for first, stop in pairwise([*firsts, len(tokens)]):
         text = b"".join(token.spelling for token in tokens[first:stop]).decode(errors="ignore").strip()
-        # A mark says nothing of whether its word was heard right, and its time is the pause after the word.
+        # A mark says nothing of whether its word is right, and its time is the pause after the word.
         if spoken := [token for token in tokens[first:stop] if text and _is_spoken(token.spelling)]:
             posteriors = tuple(token.log_posterior for token in spoken if token.log_posterior is not None)
             evidence = _evidence(spoken, tokens[stop - 1 : stop + 1]) if spoken[0].alike is not None else ()
@@ -36,7 +36,10 @@ def spell_words(tokens: list[Token]) -> list[DecodedWord]:
 
 
 def _evidence(spoken: list[Token], after: list[Token]) -> tuple[float, ...]:
-    """`after` is the word's last token and the next. A doubt there may be whether the word goes on."""
+    """Measure a word for its calibration.
+
+    `after` is the word's last token and the next. A doubt there may be whether the word goes on.
+    """
     return (
         squashed(exp(sum(log((token.alike or 0) + 1e-12) for token in spoken))),
         squashed(max(token.rival for token in spoken)),
@@ -49,5 +52,5 @@ def _evidence(spoken: list[Token], after: list[Token]) -> tuple[float, ...]:
 
 
 def _is_spoken(spelling: bytes) -> bool:
-    """A piece of a character counts as a letter."""
+    """Say whether the token is more than marks. A piece of a character counts as a letter."""
     return any(c.isalnum() or c in "%$£€&\ufffd" for c in spelling.decode(errors="replace"))

@@ -109,7 +109,7 @@ def pull_one(folder: Path | None, name: str | None, keep_days: int | None = None
 
 def status(port: Port = None, as_json: AsJson = False) -> None:
     """Show a box's health, its account of time, and its doctor's checks."""
-    from airgist.card.account import describe
+    from airgist.card.status import Status, describe
     from airgist_host.library.calendar import local
     from airgist_host.link.sources import open_box
 
@@ -122,7 +122,7 @@ def status(port: Port = None, as_json: AsJson = False) -> None:
         return
     try:
         checks = [f"{'ok ' if f['fine'] else 'FIX'}  {f['subject']:<9} {f['text']}" for f in report["findings"]]
-        print("\n".join(map(printable, [*describe(report, local), "", *checks])))
+        print("\n".join(map(printable, [*describe(cast(Status, report), local), "", *checks])))
     except (KeyError, TypeError, ValueError, OverflowError) as error:
         raise AirgistError(f"{box.name}: the box's answer makes no sense.") from error
 

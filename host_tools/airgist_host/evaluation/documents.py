@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, NotRequired, TypedDict
 
 from airgist.core.text.words import Transcript
 from airgist.errors import AirgistError
@@ -15,6 +15,15 @@ from airgist_host.inputs.recording import Recording
 from airgist_host.inputs.transcripts import formats, plain
 
 _REFERENCES = ("summary", "title", "keywords")
+
+
+class _Line(TypedDict):
+    """A line of a JSON Lines file."""
+
+    sentences: str | list[str]
+    summary: NotRequired[str | list[str]]
+    title: NotRequired[str | list[str]]
+    keywords: NotRequired[list[str]]
 
 
 class Document(NamedTuple):
@@ -31,8 +40,9 @@ class Document(NamedTuple):
 
 
 def read_documents(path: Path, *needed: str) -> list[Document]:
-    """Those that have any of the `needed` references."""
-    found = [d for d in (_in_folder if path.is_dir() else _in_lines)(path) if any(getattr(d, n) for n in needed)]
+    """Return the documents that have any of the `needed` references."""
+    documents = _in_folder(path) if path.is_dir() else _in_lines(path)
+    found = [document for document in documents if any(getattr(document, name) for name in needed)]
     if not found:
         where = f"a file NAME.{needed[0]}.txt" if path.is_dir() else f'a field "{needed[0]}"'
         raise AirgistError(f"{path}: no document has {where}.")
@@ -57,8 +67,9 @@ def _in_folder(folder: Path) -> Iterator[Document]:
 
 
 def _in_lines(path: Path) -> Iterator[Document]:
+    open_text = gzip.open if path.suffix == ".gz" else open
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
+        with open_text(path, "rt", encoding="utf-8-sig") as lines:
             for number, line in enumerate(lines, 1):
                 if line.strip():
                     yield _document(json.loads(line), f"{path}:{number}")
@@ -67,7 +78,7 @@ def _in_lines(path: Path) -> Iterator[Document]:
         raise AirgistError(f"{path}: each line should read {form}, in UTF-8 ({error!r}).") from error
 
 
-def _document(fields: Any, name: str) -> Document:
+def _document(fields: _Line, name: str) -> Document:
     text, summary, title = (
         value if isinstance(value, str) else " ".join(value or ())
         for value in (fields["sentences"], fields.get("summary"), fields.get("title"))

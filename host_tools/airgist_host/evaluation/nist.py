@@ -21,7 +21,7 @@ class Turn(NamedTuple):
 
 
 def utterances(text: str) -> dict[str, str]:
-    """By id, which is folded to lower case."""
+    """Return the utterances by id, which is folded to lower case."""
     found: dict[str, str] = {}
     for number, line in _lines(text):
         if not (parts := _UTTERANCE.fullmatch(line)):
@@ -39,9 +39,9 @@ def turns(text: str) -> Iterator[Turn]:
             start_s, end_s = (float(value.replace(",", ".")) for value in (start, end))
         except ValueError:
             raise BadLine(number, line, "should read: recording channel speaker start end [<labels>] words") from None
-        labelled = bool(words) and words[0].startswith("<") and words[0].endswith(">")
-        conditions = tuple(filter(None, words[0][1:-1].upper().split(","))) if labelled else ()
-        said = " ".join(words[labelled:])
+        labels = words.pop(0) if words and words[0].startswith("<") and words[0].endswith(">") else "<>"
+        conditions = tuple(filter(None, labels[1:-1].upper().split(",")))
+        said = " ".join(words)
         yield Turn(
             recording.lower(),
             channel.lower(),
@@ -53,7 +53,7 @@ def turns(text: str) -> Iterator[Turn]:
 
 
 def slots(text: str) -> list[Slot]:
-    """`{ a / b c / @ }` lists alternatives, where `@` is nothing. What follows a semicolon is a tag."""
+    """Read a reference. `{ a / b c / @ }` lists alternatives, where `@` is nothing. A semicolon starts a tag."""
     found: list[Slot] = []
     for alternatives, word in re.findall(r"\{([^{}]*)\}|(\S+)", text):
         ways = alternatives.split("/") if alternatives else [word]

@@ -8,7 +8,7 @@ from airgist.core.units import to_seconds
 from airgist.errors import AirgistError
 from airgist_host.analysis import Result
 from airgist_host.evaluation import nist
-from airgist_host.evaluation.words import Heard, Pair
+from airgist_host.evaluation.words import Pair, ScoredWord
 from airgist_host.inputs.transcripts import ctm, formats
 from airgist_host.inputs.transcripts.formats import naming, read_text
 
@@ -17,7 +17,7 @@ Summarise = Callable[[Path], Result]
 
 
 def pairs(reference: Path, files: list[Path], summarise: Summarise) -> Iterator[Pair]:
-    """A folder holds each file's reference as NAME.stm or NAME.txt, or as subtitles."""
+    """Pair the files with their references. A folder holds each as NAME.stm or NAME.txt, or as subtitles."""
     if reference.is_dir():
         for file in files:
             beside = [reference / (file.stem + suffix) for suffix in (".stm", *sorted(formats.SUFFIXES, reverse=True))]
@@ -31,46 +31,46 @@ def pairs(reference: Path, files: list[Path], summarise: Summarise) -> Iterator[
     elif reference.suffix.lower() in UTTERANCE_SUFFIXES:
         yield from _by_utterance(reference, files[0])
     elif reference.suffix.lower() == files[0].suffix.lower() == ".ctm":
-        said, heard = _channels(reference), _channels(files[0])
+        said, hypothesis = _channels(reference), _channels(files[0])
         yield from (
-            Pair(" ".join(w.text for w in said.get(key, []) if not w.alternative[1]), heard.get(key, []))
-            for key in said | heard
+            Pair(" ".join(w.text for w in said.get(key, []) if not w.alternative.way), hypothesis.get(key, []))
+            for key in said | hypothesis
         )
     elif reference.suffix.lower() in formats.SUFFIXES:
-        yield Pair(" ".join(formats.read_transcript(reference).transcript.texts), _heard(summarise(files[0])))
+        yield Pair(" ".join(formats.read_transcript(reference).transcript.texts), _scored_words(summarise(files[0])))
     else:
         raise AirgistError(
             f"{reference}: is not a reference. Give a folder, or a .txt, .stm, .trn, .ctm or subtitle file."
         )
 
 
-def _heard(result: Result) -> list[Heard]:
+def _scored_words(result: Result) -> list[ScoredWord]:
     transcript = result.recording.transcript
     passages = {i: passage.rank for passage in result.passages for i in range(*passage.span)}
     return [
-        Heard(text, to_seconds(transcript.starts[i] + transcript.ends[i]) / 2, passages.get(i))
+        ScoredWord(text, to_seconds(transcript.starts[i] + transcript.ends[i]) / 2, passages.get(i))
         for i, text in enumerate(transcript.texts)
     ]
 
 
-def _channels(path: Path) -> dict[tuple[str, str], list[Heard]]:
+def _channels(path: Path) -> dict[tuple[str, str], list[ScoredWord]]:
     channels = defaultdict(list)
     with naming(path):
         for mark in ctm.marks(read_text(path)):
             channels[mark.recording.lower(), mark.channel.lower()].append(
-                Heard(mark.text, mark.start_s + mark.duration_s / 2, None, mark.alternative)
+                ScoredWord(mark.text, mark.start_s + mark.duration_s / 2, None, mark.alternative)
             )
     return dict(channels)
 
 
-def _by_utterance(reference: Path, hypothesis: Path) -> Iterator[Pair]:
+def _by_utterance(reference: Path, file: Path) -> Iterator[Pair]:
     with naming(reference):
         said = nist.utterances(read_text(reference))
-    with naming(hypothesis):
-        heard = nist.utterances(read_text(hypothesis))
-    if unknown := heard.keys() - said.keys():
-        raise AirgistError(f"{hypothesis}: utterance {min(unknown)} is not in {reference}.")
-    return (Pair(text, list(map(Heard, heard.get(name, "").split()))) for name, text in said.items())
+    with naming(file):
+        hypothesis = nist.utterances(read_text(file))
+    if unknown := hypothesis.keys() - said.keys():
+        raise AirgistError(f"{file}: utterance {min(unknown)} is not in {reference}.")
+    return (Pair(text, list(map(ScoredWord, hypothesis.get(name, "").split()))) for name, text in said.items())
 
 
 def _by_time(reference: Path, files: list[Path], summarise: Summarise) -> Iterator[Pair]:
@@ -80,28 +80,31 @@ def _by_time(reference: Path, files: list[Path], summarise: Summarise) -> Iterat
             turns[turn.recording, turn.channel].append(turn)
     names = {name for name, _ in turns}
     marked = [file for file in files if file.suffix.lower() == ".ctm"]
-    heard = {key: words for file in marked for key, words in _channels(file).items()}
-    if unknown := heard.keys() - turns.keys():
+    hypothesis = {key: words for file in marked for key, words in _channels(file).items()}
+    if unknown := hypothesis.keys() - turns.keys():
         raise AirgistError(f"{reference}: has no recording and channel {' '.join(min(unknown))}.")
-    for key, some in turns.items() if marked else ():
-        yield from _in_turns(some, heard.get(key, []))
+    if marked:
+        for key, some in turns.items():
+            yield from _in_turns(some, hypothesis.get(key, []))
     for file in (file for file in files if file not in marked):
         name = min(names) if len(names) == len(files) == 1 else file.stem.lower()
         if name not in names:
             raise AirgistError(f"{reference}: has no recording named {file.stem}.")
         own, result = [turn for key, some in turns.items() if key[0] == name for turn in some], summarise(file)
         if result.recording.n_samples is None:
-            yield Pair(" ".join(turn.text or "" for turn in sorted(own, key=lambda turn: turn.start_s)), _heard(result))
+            yield Pair(
+                " ".join(turn.text or "" for turn in sorted(own, key=lambda turn: turn.start_s)), _scored_words(result)
+            )
         else:
-            yield from _in_turns(own, _heard(result))
+            yield from _in_turns(own, _scored_words(result))
 
 
-def _in_turns(turns: list[nist.Turn], heard: list[Heard]) -> Iterator[Pair]:
-    """A word goes to the first turn that ends after its middle, or else to the last."""
+def _in_turns(turns: list[nist.Turn], hypothesis: list[ScoredWord]) -> Iterator[Pair]:
+    """Give each word to the first turn that ends after its middle, or else to the last."""
     turns = sorted(turns, key=lambda turn: turn.start_s)
-    shares: list[list[Heard]] = [[] for _ in turns]
+    shares: list[list[ScoredWord]] = [[] for _ in turns]
     i = 0
-    for word in heard:
+    for word in hypothesis:
         while i < len(turns) - 1 and turns[i].end_s <= word.middle_s:
             i += 1
         shares[i].append(word)

@@ -45,7 +45,7 @@ def parse_labels(text: str) -> list[Segment]:
 
 
 def confusion(reference: Sequence[Labelled], found: Sequence[Labelled]) -> Counter[tuple[str, str]]:
-    """Samples, by their true kind and the kind found. What the reference leaves out is not scored."""
+    """Count the samples by their true kind and the kind found. What the reference leaves out is not scored."""
     counts: Counter[tuple[str, str]] = Counter()
     first = 0
     for true in reference:
@@ -59,7 +59,7 @@ def confusion(reference: Sequence[Labelled], found: Sequence[Labelled]) -> Count
 
 
 def accuracies(counts: Counter[tuple[str, str]]) -> tuple[float, float]:
-    """Of the five classes, and of speech against the rest."""
+    """Return the accuracy of the five classes, and of speech against the rest."""
     exact = sum(n for (true, found), n in counts.items() if true == found)
     broad = sum(n for (true, found), n in counts.items() if (true in SPOKEN_KINDS) == (found in SPOKEN_KINDS))
     return exact / counts.total(), broad / counts.total()

@@ -11,7 +11,7 @@ _K1, _B = 1.2, 0.75  # BM25's usual constants
 
 
 def reciprocal_and_mean_rank(queries: list[str], texts: list[str]) -> tuple[float, float]:
-    """Query i seeks text i, by BM25. Texts that tie with it share their places."""
+    """Rank text i for query i by BM25, where texts that tie with it share their places. Return the two means."""
     bags = [Counter(_terms(text)) for text in texts]
     mean_length = fmean(bag.total() for bag in bags) or 1
     postings: dict[str, list[tuple[int, float]]] = {}

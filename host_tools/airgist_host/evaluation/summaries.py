@@ -9,7 +9,7 @@ ROUGES = ("rouge1", "rouge2", "rougeL")
 
 
 def within_budget(result: Result, n_words: int) -> str:
-    """Passages by rank up to the budget, the last cut at it, in the order in which they were said."""
+    """Take passages by rank up to the budget, cut the last at it, and return them in the order of the talk."""
     taken = []
     for passage in sorted(result.passages, key=lambda passage: passage.rank):
         words = passage.text.split()[: max(0, n_words)]
@@ -19,13 +19,13 @@ def within_budget(result: Result, n_words: int) -> str:
 
 
 def rouge(reference: str, summary: str) -> list[float]:
-    """F of ROUGE-1, -2 and -L, from 0 to 100, with stemming."""
+    """Return the F of ROUGE-1, -2 and -L, from 0 to 100, with stemming."""
     scores = _scorer().score(reference, summary)
     return [100 * scores[name].fmeasure for name in ROUGES]
 
 
 def keyword_scores(reference: list[str], found: list[str]) -> list[float]:
-    """Precision, recall and F1, from 0 to 100, by exact match after Porter stemming."""
+    """Return precision, recall and F1, from 0 to 100, by exact match after Porter stemming."""
     wanted, given = ({tuple(map(_stem, phrase.lower().split())) for phrase in side} for side in (reference, found))
     n_right = 100 * len(wanted & given)
     return [n_right / max(1, len(given)), n_right / len(wanted), 2 * n_right / (len(wanted) + len(given))]

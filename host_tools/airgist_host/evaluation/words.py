@@ -1,29 +1,30 @@
 """Word error rates of a transcript and of its summary, by the conditions that the reference labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from airgist_host.evaluation import nist
 from airgist_host.evaluation.alignment import CORRECT, DELETED, INSERTED, SUBSTITUTED, Slot, align, plain
+from airgist_host.inputs.transcripts.ctm import ONLY_WAY, Alternative
 
 OVERALL = "all"
 
 
-class Heard(NamedTuple):
-    """A recognised word."""
+class ScoredWord(NamedTuple):
+    """A recognised word, with what scoring needs to know of it."""
 
     text: str
     middle_s: float = 0.0
     passage: int | None = None  # the rank of the summary's passage that holds it
-    alternative: tuple[int, int] = (0, 0)  # as in a CTM file
+    alternative: Alternative = ONLY_WAY
 
 
 class Pair(NamedTuple):
     reference: str
-    heard: list[Heard]
+    hypothesis: list[ScoredWord]
     conditions: tuple[str, ...] = ()
 
 
@@ -39,47 +40,49 @@ class Errors(Counter[str]):
 
 
 def count_errors(pairs: Iterable[Pair], exact: bool) -> dict[str, tuple[Errors, Errors]]:
-    """For each condition, the errors of the transcript and those inside the summary's passages.
+    """Return for each condition the errors of the transcript and those inside the summary's passages.
 
     Unless `exact`, both sides first have their spelling, numbers and punctuation made alike.
     """
     counts: dict[str, tuple[Errors, Errors]] = defaultdict(lambda: (Errors(), Errors()))
-    for reference, heard, conditions in pairs:
+    for reference, hypothesis, conditions in pairs:
         slots = _slots(reference, exact)
-        words, passages = _tokens(_best_ways(slots, heard, exact), exact)
+        words, passages = _tokens(_best_ways(slots, hypothesis, exact), exact)
         for verdict, i in align(slots, words):
             dropped_inside = 0 < i < len(words) and passages[i - 1] == passages[i]
             in_summary = (verdict != DELETED or dropped_inside) and passages[i] is not None
             for condition in (OVERALL, *conditions):
-                counts[condition][0][verdict] += 1
-                counts[condition][1][verdict] += in_summary
+                of_transcript, of_summary = counts[condition]
+                of_transcript[verdict] += 1
+                if in_summary:
+                    of_summary[verdict] += 1
     return dict(counts)
 
 
 @cache
-def normaliser() -> Any:
+def normaliser() -> Callable[[str], str]:
     from whisper_normalizer.english import EnglishTextNormalizer
 
     return EnglishTextNormalizer()
 
 
-def _best_ways(slots: list[Slot], heard: list[Heard], exact: bool) -> list[Heard]:
-    """Where the recogniser offers alternatives, each group in turn keeps the one with the fewest errors."""
+def _best_ways(slots: list[Slot], hypothesis: list[ScoredWord], exact: bool) -> list[ScoredWord]:
+    """Keep, of each group of alternatives that the recogniser offers, the one with the fewest errors."""
 
-    def errors(some: list[Heard]) -> int:
+    def errors(some: list[ScoredWord]) -> int:
         return sum(step.verdict != CORRECT for step in align(slots, _tokens(some, exact)[0]))
 
-    ways = {word.alternative for word in heard}
+    ways = {word.alternative for word in hypothesis}
     for group in sorted({group for group, _ in ways} - {0}):
-        others = [w for w in heard if w.alternative[0] <= group or not w.alternative[1]]
+        others = [w for w in hypothesis if w.alternative.group <= group or not w.alternative.way]
         tries = {
-            way: errors([w for w in others if w.alternative[0] != group or w.alternative == way])
+            way: errors([w for w in others if w.alternative.group != group or w.alternative == way])
             for way in sorted(ways)
-            if way[0] == group
+            if way.group == group
         }
         best = min(tries, key=tries.__getitem__)
-        heard = [w for w in heard if w.alternative[0] != group or w.alternative == best]
-    return heard
+        hypothesis = [w for w in hypothesis if w.alternative.group != group or w.alternative == best]
+    return hypothesis
 
 
 def _slots(reference: str, exact: bool) -> list[Slot]:
@@ -87,19 +90,22 @@ def _slots(reference: str, exact: bool) -> list[Slot]:
         return nist.slots(reference)
     found: list[Slot] = []
     for i, piece in enumerate(reference.replace("}", "{").split("{")):
-        ways = [tuple(normaliser()(way).split()) for way in piece.split("/")] if i % 2 else []
-        found += [tuple(ways)] if ways else plain(normaliser()(piece).split())
+        if i % 2:  # it stood between braces
+            found.append(tuple(tuple(normaliser()(way).split()) for way in piece.split("/")))
+        else:
+            found += plain(normaliser()(piece).split())
     return found
 
 
-def _tokens(heard: list[Heard], exact: bool) -> tuple[list[str], list[int | None]]:
+def _tokens(hypothesis: list[ScoredWord], exact: bool) -> tuple[list[str], list[int | None]]:
     words: list[str] = []
     passages: list[int | None] = []
-    for passage, run in groupby(heard, lambda word: word.passage):
+    for passage, run in groupby(hypothesis, lambda word: word.passage):
         texts = [word.text for word in run]
-        tokens = (
-            [nist.untagged(text) for text in texts if text != "@"] if exact else normaliser()(" ".join(texts)).split()
-        )
+        if exact:
+            tokens = [nist.untagged(text) for text in texts if text != "@"]
+        else:
+            tokens = normaliser()(" ".join(texts)).split()
         words += tokens
         passages += [passage] * len(tokens)
     return words, passages

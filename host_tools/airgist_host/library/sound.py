@@ -10,8 +10,7 @@ import numpy as np
 
 from airgist.audio import Floats
 from airgist.audio.files import AudioFile
-from airgist.card.capture import SEGMENT_SAMPLES
-from airgist.card.layout import Place
+from airgist.card.layout import SEGMENT_SAMPLES, Place
 from airgist.card.logs import read_typed
 from airgist.card.records import AudioRecord
 from airgist.core.text.spans import SampleSpan

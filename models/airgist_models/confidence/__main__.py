@@ -5,10 +5,11 @@ AUDIO holds `news/*.opus` and `read/*.flac`, each with its `.txt`.
 
 import argparse
 import json
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.neural_network import MLPClassifier
 
 from airgist.audio.condition import measure, normalised
@@ -25,11 +26,12 @@ from airgist_models.confidence.material import clips
 from airgist_models.radio.programme import Clip
 
 _N_UNITS, _N_NETWORKS = 5, 3  # three small networks, averaged, are steadier than one of their size
+_MOST_ITERATIONS = 3000
 _WEIGHT_DECAY = 15.0  # chosen by cross-validation within the fitted material
 
 
 def examples(engine: Engine, clip: Clip) -> list[tuple[list[float], bool]]:
-    """Each recognised word's features, and whether it is right."""
+    """Return each recognised word's features, and whether it is right."""
     cutter, recogniser, begun = WindowCutter(0, Partitioner()), Recogniser(engine), []
     for stretch in cutter.feed(clip.samples) + cutter.flush():
         if stretch.spoken:
@@ -45,12 +47,12 @@ def examples(engine: Engine, clip: Clip) -> list[tuple[list[float], bool]]:
     return [(row, verdict) for row, verdict in judged if verdict is not None]
 
 
-def fit(rows: Any, right: Any, seed: int) -> dict[str, Any]:
+def fit(rows: NDArray[np.float64], right: Sequence[bool], seed: int) -> networks.Network:
     mean, spread = rows.mean(axis=0), rows.std(axis=0) + 1e-3
     hidden, output, bias = [], [], 0.0
     for i in range(_N_NETWORKS):
         network = MLPClassifier([_N_UNITS], "tanh", solver="lbfgs", alpha=_WEIGHT_DECAY, random_state=seed + i)
-        network.set_params(max_iter=3000).fit((rows - mean) / spread, right)
+        network.set_params(max_iter=_MOST_ITERATIONS).fit((rows - mean) / spread, right)
         weights = network.coefs_[0].T / spread
         hidden += np.column_stack([weights, network.intercepts_[0] - weights @ mean]).round(4).tolist()
         output += (network.coefs_[1][:, 0] / _N_NETWORKS).round(4).tolist()

@@ -1,8 +1,8 @@
 """Which recognised words are right, and how well a confidence tells."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby, islice
-from typing import Any
 
 import jiwer
 import numpy as np
@@ -14,18 +14,18 @@ _N_BINS = 10
 
 
 def verdicts(reference: str, texts: list[str]) -> list[bool | None]:
-    """None for a filler, which is neither. The words of one figure stand or fall together."""
+    """Say whether each word is right, or None for a filler. The words of one figure stand or fall together."""
     groups = [part for is_figure, run in groupby(texts, _is_figure) for part in _grouped(list(run), is_figure)]
     tokens = [_normalised(" ".join(group)) for group in groups]
-    heard = " ".join(token for some in tokens for token in some)
-    runs = jiwer.process_words(_normalise(reference), heard).alignments[0] if heard else []
+    hypothesis = " ".join(token for some in tokens for token in some)
+    runs = jiwer.process_words(_normalise(reference), hypothesis).alignments[0] if hypothesis else []
     right = iter(run.type == "equal" for run in runs for _ in range(run.hyp_start_idx, run.hyp_end_idx))
     judged = [sum(islice(right, len(some))) == len(some) if some else None for some in tokens]
     return [verdict for group, verdict in zip(groups, judged, strict=True) for _ in group]
 
 
-def separation_and_error(confidences: Any, right: Any) -> tuple[float, float]:
-    """The area under the ROC curve, and the expected calibration error over ten equal bins."""
+def separation_and_error(confidences: Sequence[float], right: Sequence[bool]) -> tuple[float, float]:
+    """Return the area under the ROC curve, and the expected calibration error over ten equal bins."""
     from sklearn.metrics import roc_auc_score
 
     bins = np.minimum(np.multiply(confidences, _N_BINS).astype(int), _N_BINS - 1)

@@ -19,9 +19,10 @@ _VOICED_STORIES = 8
 
 
 def recordings(audio: Path, fitted: bool) -> tuple[list[Path], list[Path]]:
-    """Every second news story, and the utterances of some readers."""
+    """Return every second news story, and the utterances of some readers."""
     read = [path for path in audio.glob("read/*.flac") if (path.name.split("-")[0] in _FITTED_READERS) == fitted]
-    return sorted(audio.glob("news/*.opus"))[not fitted :: 2], sorted(read)
+    news = sorted(audio.glob("news/*.opus"))
+    return news[::2] if fitted else news[1::2], sorted(read)
 
 
 def clips(audio: Path, rng: Generator) -> Iterator[Clip]:

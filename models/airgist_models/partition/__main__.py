@@ -4,23 +4,22 @@ import argparse
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from platformdirs import user_cache_path
 
 from airgist.audio.partition.network import WEIGHTS
 from airgist_models.partition import pools
-from airgist_models.partition.examples import make_examples
+from airgist_models.partition.examples import Examples, make_examples
 
 _SHARD = 200
 
 
-def examples(folder: Path, held_out: bool, n_examples: int, seed: int) -> tuple[Any, Any]:
+def examples(folder: Path, held_out: bool, n_examples: int, seed: int) -> Examples:
     seeds = [(seed, held_out, shard) for shard in range(n_examples // _SHARD)]
     with ProcessPoolExecutor() as workers:
         inputs, classes = zip(*workers.map(partial(make_examples, folder, held_out, _SHARD), seeds), strict=True)
-    return np.concatenate(inputs), np.concatenate(classes)
+    return Examples(np.concatenate(inputs), np.concatenate(classes))
 
 
 def main() -> None:

@@ -14,6 +14,9 @@ from airgist_models import voices
 
 _MOST_SPEECH_S = 900  # of one speaker
 _PIPER_SENTENCES = 45
+_COMMA_SHARE = 0.07
+_SMALLEST_PROMPT_BYTES = 12_000
+_STEP_SAMPLES = 800
 
 
 class Source(NamedTuple):
@@ -56,10 +59,14 @@ HELD_OUT_VOICE = "cori"
 
 
 def speech(source: Source, folder: Path) -> Floats:
-    """The speaker's longer prompts, end to end. The shortest files are beeps and single words."""
+    """Return the speaker's longer prompts, end to end. The shortest files are beeps and single words."""
     prompts, n_samples = [], 0
     for path in files(source, folder):
-        if path.stat().st_size > 12_000 and "monkeys" not in path.name and n_samples < _MOST_SPEECH_S * SAMPLE_RATE:
+        if (
+            path.stat().st_size > _SMALLEST_PROMPT_BYTES
+            and "monkeys" not in path.name
+            and n_samples < _MOST_SPEECH_S * SAMPLE_RATE
+        ):
             prompts.append(_without_silence(_read(path), 0.3))
             n_samples += len(prompts[-1])
     return np.concatenate(prompts)
@@ -70,12 +77,12 @@ def music(source: Source, folder: Path) -> Floats:
 
 
 def piper_speech(voice: str, rng: Generator) -> Floats:
-    """Words drawn by their frequency: nonsense, with the rhythm of English."""
+    """Voice words drawn by their frequency: nonsense, with the rhythm of English."""
     words = [word for word in wordfreq.top_n_list("en", 5000) if word.isalpha()]
     weights = np.array([wordfreq.word_frequency(word, "en") for word in words]) ** 0.8
     sentences = (
         " ".join(
-            word + "," * (rng.random() < 0.07)
+            f"{word}," if rng.random() < _COMMA_SHARE else word
             for word in rng.choice(words, rng.integers(5, 22), p=weights / weights.sum())
         )
         + rng.choice(list("...?!"))
@@ -102,8 +109,8 @@ def _read(path: Path) -> Floats:
 
 
 def _without_silence(samples: Floats, longest_s: float) -> Floats:
-    """Shortens what is 30 dB below the mean, which would carry the wrong label."""
-    steps = samples[: len(samples) // 800 * 800].reshape(-1, 800)
+    """Shorten what is 30 dB below the mean, which would carry the wrong label."""
+    steps = samples[: len(samples) // _STEP_SAMPLES * _STEP_SAMPLES].reshape(-1, _STEP_SAMPLES)
     power = (steps**2).mean(axis=1)
-    reach = np.ones(round(longest_s * SAMPLE_RATE / 800))
+    reach = np.ones(round(longest_s * SAMPLE_RATE / _STEP_SAMPLES))
     return steps[np.convolve(power > power.mean() / 1000, reach)[: len(steps)] > 0].ravel()

@@ -1,10 +1,11 @@
 """Training examples: short simulated programmes, with every voice and piece varied at random."""
 
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from airgist.audio import Floats
 from airgist.audio.frames import FRAME_SAMPLES, analyse
@@ -16,14 +17,19 @@ from airgist_models.radio import channels, effects
 from airgist_models.radio.programme import Clip, Sources, broadcast, excerpts, schedule
 
 _SHARES = {SPEECH: 0.22, TELEPHONE: 0.2, SPEECH_OVER_MUSIC: 0.2, MUSIC: 0.31, NOISE: 0.07}
+_STEP_SAMPLES, _SOUGHT_STEPS = 800, 40  # a pause goes in the quietest step of two seconds
 _N_SAMPLES = INPUT_FRAMES * FRAME_SAMPLES
 
 
-def make_examples(folder: Path, held_out: bool, n_examples: int, seed: tuple[int, ...]) -> tuple[Any, Any]:
-    """Features for each frame, and the class of each step."""
+class Examples(NamedTuple):
+    inputs: NDArray[np.float16]  # the features of each frame
+    classes: NDArray[np.int8]  # of each step
+
+
+def make_examples(folder: Path, held_out: bool, n_examples: int, seed: tuple[int, ...]) -> Examples:
     rng, sources = np.random.default_rng(seed), varied(pools.load(folder, held_out))
     inputs, classes = zip(*(_example(sources, rng) for _ in range(n_examples)), strict=True)
-    return np.stack(inputs), np.stack(classes)
+    return Examples(np.stack(inputs), np.stack(classes))
 
 
 def varied(material: pools.Pools) -> Sources:
@@ -58,11 +64,13 @@ def varied(material: pools.Pools) -> Sources:
 
 
 def _with_pauses(voice: Floats, rng: Generator) -> Floats:
-    """Prompts are trimmed, but presenters stop for up to two seconds."""
+    """Insert pauses. Prompts are trimmed, but presenters stop for up to two seconds."""
     for _ in range(rng.poisson(to_seconds(len(voice)) / 8)):
-        steps = voice[: len(voice) // 800 * 800].reshape(-1, 800)
+        steps = voice[: len(voice) // _STEP_SAMPLES * _STEP_SAMPLES].reshape(-1, _STEP_SAMPLES)
         first = rng.integers(len(steps))
-        at = (first + np.abs(steps[first : first + 40]).max(axis=1).argmin()) * 800 + 400
+        at = (
+            first + np.abs(steps[first : first + _SOUGHT_STEPS]).max(axis=1).argmin()
+        ) * _STEP_SAMPLES + _STEP_SAMPLES // 2
         voice = np.concatenate([voice[:at], np.zeros(to_samples(rng.uniform(0.3, 1.6)), np.float32), voice[at:]])
     return voice
 
@@ -83,9 +91,9 @@ def _reception(rng: Generator) -> channels.Reception:
     return channels.Reception(rng.uniform(20, 120), rng.uniform(5500, 12000), snr_db)
 
 
-def _example(sources: Sources, rng: Generator) -> tuple[Any, Any]:
+def _example(sources: Sources, rng: Generator) -> Examples:
     items = list(broadcast(schedule(sources, rng, (3, 9), _SHARES), to_seconds(_N_SAMPLES), _reception(rng), rng))
     frames = analyse(np.concatenate([item.samples for item in items])[:_N_SAMPLES])
     middles = (np.arange(INPUT_FRAMES // STEP_FRAMES) + 0.5) * STEP_FRAMES * FRAME_SAMPLES
     classes = np.array([KINDS.index(item.kind) for item in items])[np.searchsorted([i.end for i in items], middles)]
-    return features(frames.mel_db, frames.steadiness).astype(np.float16), classes.astype(np.int8)
+    return Examples(features(frames.mel_db, frames.steadiness).astype(np.float16), classes.astype(np.int8))

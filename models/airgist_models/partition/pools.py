@@ -49,9 +49,10 @@ def _split(held_out: bool) -> str:
 
 
 def _prepare_one(folder: Path, seed: int, source: corpus.Source | str) -> None:
-    name, held_out = (
-        (source, source == corpus.HELD_OUT_VOICE) if isinstance(source, str) else (source.name, source.held_out)
-    )
+    if isinstance(source, str):
+        name, held_out = source, source == corpus.HELD_OUT_VOICE
+    else:
+        name, held_out = source.name, source.held_out
     rng = np.random.default_rng([seed, crc32(name.encode())])
 
     def path(role: str) -> Path:

@@ -1,24 +1,26 @@
 """The network, its training, and its conversion to int8 TFLite."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import keras
 import numpy as np
 import tensorflow as tf
 
+from airgist.audio import Array
 from airgist.audio.frames import N_MELS
 from airgist.audio.partition.network import INPUT_FRAMES, N_FEATURES
 from airgist.core.text.segments import KINDS
+from airgist_models.partition.examples import Examples
 
 _CHANNELS = 64
 _BATCH = 32
+_CALIBRATING_EXAMPLES = 200  # from which the int8 ranges are taken
 
 
-def network() -> Any:
-    """Three strided convolutions over time, then four dilated residual ones."""
+def network() -> keras.Model:
+    """Build three strided convolutions over time, then four dilated residual ones."""
 
-    def block(x: Any, width: int, stride: int = 1, dilation: int = 1) -> Any:
+    def block(x: keras.KerasTensor, width: int, stride: int = 1, dilation: int = 1) -> keras.KerasTensor:
         convolution = keras.layers.Conv2D(
             _CHANNELS, (1, width), (1, stride), "same", dilation_rate=(1, dilation), use_bias=False
         )
@@ -32,10 +34,10 @@ def network() -> Any:
     return keras.Model(inputs, keras.layers.Conv2D(len(KINDS), 1)(x))
 
 
-def train(training: tuple[Any, Any], validation: tuple[Any, Any], n_epochs: int, seed: int) -> bytes:
+def train(training: Examples, validation: Examples, n_epochs: int, seed: int) -> bytes:
     keras.utils.set_random_seed(seed)
     tf.config.experimental.enable_op_determinism()
-    model, n_steps = network(), len(training[0]) // _BATCH
+    model, n_steps = network(), len(training.inputs) // _BATCH
     rate = keras.optimizers.schedules.CosineDecay(1e-4, n_epochs * n_steps, warmup_target=4e-3, warmup_steps=100)
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
     model.compile(keras.optimizers.AdamW(rate, weight_decay=0.05), loss, metrics=["accuracy"], jit_compile=False)
@@ -43,13 +45,13 @@ def train(training: tuple[Any, Any], validation: tuple[Any, Any], n_epochs: int,
         _batches(*training, np.random.default_rng(seed)),
         steps_per_epoch=n_steps,
         epochs=n_epochs,
-        validation_data=(validation[0][:, None].astype(np.float32), validation[1][:, None].astype(np.int32)),
+        validation_data=(validation.inputs[:, None].astype(np.float32), validation.classes[:, None].astype(np.int32)),
         verbose=2,
     )
-    return _quantised(model, training[0][:200])
+    return _quantised(model, training.inputs[:_CALIBRATING_EXAMPLES])
 
 
-def _batches(inputs: Any, classes: Any, rng: np.random.Generator) -> Iterator[tuple[Any, Any]]:
+def _batches(inputs: Array, classes: Array, rng: np.random.Generator) -> Iterator[tuple[Array, Array]]:
     while True:
         for chosen in rng.permutation(len(inputs))[: len(inputs) // _BATCH * _BATCH].reshape(-1, _BATCH):
             batch = inputs[chosen][:, None].astype(np.float32)
@@ -58,7 +60,7 @@ def _batches(inputs: Any, classes: Any, rng: np.random.Generator) -> Iterator[tu
             yield batch, classes[chosen][:, None].astype(np.int32)
 
 
-def _quantised(model: Any, inputs: Any) -> bytes:
+def _quantised(model: keras.Model, inputs: Array) -> bytes:
     fixed = keras.Input((1, INPUT_FRAMES, N_FEATURES), batch_size=1)
     converter = tf.lite.TFLiteConverter.from_keras_model(keras.Model(fixed, model(fixed)))
     converter.optimizations = [tf.lite.Optimize.DEFAULT]

@@ -14,6 +14,7 @@ from airgist_models.radio.effects import at_level, fade, mix
 
 LEVEL_DBFS = -23.0
 _SHARES = {SPEECH: 0.35, TELEPHONE: 0.15, SPEECH_OVER_MUSIC: 0.17, MUSIC: 0.25, NOISE: 0.08}  # of the items
+_OVERLAP, _SHORTEST_OVERLAPPED = to_samples(0.5), to_samples(2)
 
 
 class Clip(NamedTuple):
@@ -22,7 +23,7 @@ class Clip(NamedTuple):
 
 
 class Sources(NamedTuple):
-    """Each function is asked for so many seconds. Speech may be about that long; music is at least."""
+    """Where sound comes from. Each function is asked for so many seconds: speech about, and music at least."""
 
     speech: Callable[[float, Generator], Clip]
     music: Callable[[float, Generator], Floats]
@@ -43,7 +44,7 @@ class Item(NamedTuple):
 
 
 def excerpts(tracks: Sequence[Floats]) -> Callable[[float, Generator], Floats]:
-    """A source of music that draws from these tracks, looping any that is too short."""
+    """Return a source of music that draws from these tracks, looping any that is too short."""
 
     def draw(seconds: float, rng: Generator) -> Floats:
         track, n_samples = tracks[int(rng.integers(len(tracks)))], to_samples(seconds)
@@ -83,7 +84,7 @@ def schedule(
     recurring: Sequence[Item] = (),
     recurring_share: float = 0.25,
 ) -> Iterator[Item]:
-    """Items without end. `recurring` holds adverts, jingles and reports to be played again and again."""
+    """Yield items without end. `recurring` holds adverts, jingles and reports to be played again and again."""
     played = set()
     while True:
         if recurring and rng.random() < recurring_share:
@@ -97,12 +98,12 @@ def schedule(
 
 
 def broadcast(items: Iterable[Item], seconds: float, reception: channels.Reception, rng: Generator) -> Iterator[Item]:
-    """The items as received, end to end, until `seconds` have passed. Music fades out under what follows."""
+    """Yield the items as received, end to end, until `seconds` have passed. Music fades out under what follows."""
     position, tail = 0, np.zeros(0, np.float32)
     for item in items:
         samples = np.pad(item.samples, (0, int(rng.integers(to_samples(0.3)))))  # so that repeats are never aligned
         samples[: len(tail)] += tail[: len(samples)]
-        n_faded = to_samples(0.5) * (item.kind == MUSIC and len(samples) > to_samples(2))
+        n_faded = _OVERLAP if item.kind == MUSIC and len(samples) > _SHORTEST_OVERLAPPED else 0
         samples, tail = np.split(samples, [len(samples) - n_faded])
         yield item._replace(samples=reception(samples, LEVEL_DBFS, rng), start=position)
         position += len(samples)

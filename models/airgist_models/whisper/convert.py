@@ -18,7 +18,7 @@ CHECKPOINT_FILES = ("config.json", "generation_config.json", "tokenizer.json", "
 
 
 def convert(checkpoint: Path, folder: Path, name: str, on_progress: Callable[[int, int], None]) -> None:
-    """`on_progress` gets the number of graphs written, and their total."""
+    """Write the folder. `on_progress` gets the number of graphs written, and their total."""
     config, generation, tokenizer = read_settings(checkpoint, CHECKPOINT_FILES)
     with open_weights(checkpoint) as weights:
         manifest = _describe(name, config, generation, tokenizer)
@@ -63,7 +63,7 @@ def _write_graphs(weights: Weights, manifest: Manifest, folder: Path, on_progres
 
 
 def _token_table(vocabulary: dict[str, int], n_tokens: int) -> str:
-    """Each text token's bytes in hex, a token a line. A token can be part of a character."""
+    """Return each text token's bytes in hex, a token a line. A token can be part of a character."""
     # The tokenizer spells printable bytes as themselves, and numbers the others from U+0100.
     printable = [b for b in range(256) if chr(b).isprintable() and b != ord(" ")]
     others = [b for b in range(256) if b not in printable]

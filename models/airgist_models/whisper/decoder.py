@@ -4,10 +4,13 @@ Every row is quantised by itself, so a window's words do not depend on its neigh
 """
 
 import numpy as np
+from onnx import TensorProto
 
 from airgist.recognition.whisper.manifest import Manifest
 from airgist_models.graph import Graph, Tensor
 from airgist_models.layers import HEAD_WIDTH, Linear, Weights
+
+_ZERO_CODE = np.uint8(128)
 
 
 def step(weights: Weights, manifest: Manifest) -> Graph:
@@ -55,7 +58,7 @@ def _self_attention(
 def _cross_attention(
     weights: Weights, manifest: Manifest, layer: int, x: Tensor, log_sizes: Tensor
 ) -> tuple[Tensor, Tensor]:
-    """Returns the update, and each head's attention over the frames.
+    """Return the update, and each head's attention over the frames.
 
     MatMulInteger is given no zero points: only then does onnxruntime use its matrix-vector kernel,
     which reads keys and values where they lie instead of repacking them at every step.
@@ -82,16 +85,16 @@ def _cross_attention(
 def _project(x: Tensor, layer: Linear) -> Tensor:
     codes, x_step = _quantise_rows(x)
     weight, scale = layer.quantised()
-    product = x.graph.MatMulIntegerToFloat(codes, weight, 1.0, scale, np.uint8(128)) * x_step
+    product = x.graph.MatMulIntegerToFloat(codes, weight, 1.0, scale, _ZERO_CODE) * x_step
     return product + layer.bias if layer.bias.any() else product
 
 
 def _quantise_rows(x: Tensor) -> tuple[Tensor, Tensor]:
-    """uint8 codes around 128, and each row's step."""
+    """Return uint8 codes around 128, and each row's step."""
     g = x.graph
     row_step = g.ReduceMax(g.Abs(x), [-1]) * (1 / 127)
-    return g.QuantizeLinear(x / row_step, 1.0, np.uint8(128)), row_step
+    return g.QuantizeLinear(x / row_step, 1.0, _ZERO_CODE), row_step
 
 
 def _to_float(x: Tensor) -> Tensor:
-    return x.graph.Cast(x, to=1)
+    return x.graph.Cast(x, to=TensorProto.FLOAT)

@@ -27,7 +27,7 @@ _QUERY_BLOCKS = 3  # taken one after another, so that a third of the scores is h
 
 
 def front(weights: Weights) -> Graph:
-    """Overlapping stretches of samples, one every 10 ms and folded in two, to those wanted of the 20 ms frames."""
+    """Return the graph from folded stretches of samples, one every 10 ms, to those wanted of the 20 ms frames."""
     g = Graph()
     sums, differences = (g.input(name, ["n", FFT_SAMPLES // 2]) for name in ("sums", "differences"))
     mel = _log_mel(sums, differences, weights["encoder.conv1.weight"].shape[1])
@@ -68,7 +68,7 @@ def feed_forward(weights: Weights, manifest: Manifest, layer: int) -> Graph:
 
 
 def memory(weights: Weights, manifest: Manifest) -> Graph:
-    """The int8 keys and values that each decoder layer attends to, with what undoes their centring."""
+    """Return the graph of the int8 keys and values that the decoder attends to, with what undoes their centring."""
     g = Graph()
     x = weights.normalise(g.input("frames", ["n", manifest.width]), "encoder.layer_norm")
     peak = g.input("peak", [])
@@ -97,17 +97,18 @@ def _log_mel(sums: Tensor, differences: Tensor, n_mels: int) -> Tensor:
     real, imaginary = g.MatMul(sums, fourier.real), g.MatMul(differences, fourier.imag)
     power = g.MatMul(real * real + imaginary * imaginary, mel_filters(n_mels, FFT_SAMPLES, 0, SAMPLE_RATE / 2))
     bels = g.Log(g.Max(power, 1e-10)) * (1 / np.log(10))
+    # Whisper's own range and scale.
     return (g.Max(bels, g.ReduceMax(bels) - 8.0) + 4.0) * 0.25
 
 
 def _convolve(x: Tensor, kernel: Linear, stack: Callable[[Tensor], Tensor]) -> Tensor:
-    """Then GELU. `stack` sets three rows side by side, once they are bytes and so a quarter of the copying."""
+    """Convolve, then apply GELU. `stack` sets three rows side by side, once they are bytes and cheap to copy."""
     codes, scale, zero = quantise(x)
     return x.graph.Gelu(apply((stack(x.graph.Pad(codes, [1, 0, 1, 0], zero)), scale, zero), kernel))
 
 
 def _attend(queries: Tensor, keys: Tensor, values: Tensor, log_sizes: Tensor) -> Tensor:
-    """With log size added to its score, a merged frame draws the attention of all that it replaced."""
+    """Attend with each frame's log size added to its score, so a merged one draws the share of all it replaced."""
     g = queries.graph
     shares = g.Softmax(g.DynamicQuantizeMatMul(queries, keys, 1.0, None, log_sizes))
     step = g.ReduceMax(shares, [1], keepdims=0) / 255.0

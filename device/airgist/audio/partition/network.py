@@ -1,6 +1,7 @@
 """Runs the partition network over a stream of frames. Its model card lies beside it."""
 
 from functools import cache
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +17,16 @@ STEP_FRAMES = 8  # the network answers every 160 ms
 _CONTEXT_FRAMES = 128  # how far it sees on each side
 _BLOCK_FRAMES = 512
 INPUT_FRAMES = _BLOCK_FRAMES + 2 * _CONTEXT_FRAMES
-_LEVEL_FRAMES = 101
-_RANGE_DB = 60
+_LEVEL_FRAMES = 101  # two seconds
+_RANGE_DB, _HEADROOM_DB = 60, 15  # below and above that level
 
 
 def features(mel_db: Floats, steadiness: Floats) -> Floats:
-    """Mels are taken against the level of the two seconds around them, so the volume does not matter."""
+    """Return the network's inputs. Mels are taken against the level around them, so the volume does not matter."""
     power = np.pad(np.exp(mel_db.max(axis=1).astype(float) * np.log(10) / 10), _LEVEL_FRAMES // 2, "symmetric")
     level_db = 10 * np.log10(np.convolve(power, np.hanning(_LEVEL_FRAMES) / (_LEVEL_FRAMES // 2), "valid"))
-    relative = np.clip(mel_db - level_db.astype(np.float32)[:, None], -_RANGE_DB, 15)
+    relative = np.clip(mel_db - level_db.astype(np.float32)[:, None], -_RANGE_DB, _HEADROOM_DB)
+    # Both are scaled to lie around zero, as they were in training.
     return np.hstack([relative / 20 + 1, 3 * np.minimum(steadiness, 1) - 1])
 
 
@@ -34,7 +36,7 @@ class Network:
         self._started = False
 
     def feed(self, frames: Frames) -> Floats:
-        """Log posteriors for the steps that now have their context."""
+        """Return log posteriors for the steps that now have their context."""
         self._held = np.vstack([self._held, np.hstack([frames.mel_db, frames.steadiness])])
         if len(self._held) >= _CONTEXT_FRAMES:
             self._start()
@@ -46,10 +48,10 @@ class Network:
         self._start()
         n_frames = len(self._held) - _CONTEXT_FRAMES
         self._held = np.pad(self._held, ((0, -n_frames % _BLOCK_FRAMES + _CONTEXT_FRAMES), (0, 0)), "symmetric")
-        return self._run()[: -(-n_frames // STEP_FRAMES)]
+        return self._run()[: ceil(n_frames / STEP_FRAMES)]
 
     def _start(self) -> None:
-        """Beyond either end of the input, the network is shown its mirror image."""
+        """Put the input's mirror image before it, as `flush` does after it."""
         if not self._started:
             self._held, self._started = np.pad(self._held, ((_CONTEXT_FRAMES, 0), (0, 0)), "symmetric"), True
 

@@ -40,7 +40,7 @@ class Labels(NamedTuple):
 
     @property
     def speech_mask(self) -> Flags:
-        """The frames to recognise: speech, and utterances amid noise that are too short to pay for two switches."""
+        """Return the frames to recognise: speech, and utterances amid noise too short to pay for two switches."""
         sure = self.surely_spoken & (self.kinds == KINDS.index(NOISE))
         mask = self.spoken
         for first, stop in np.flatnonzero(np.diff(sure, prepend=False, append=False)).reshape(-1, 2):
@@ -68,18 +68,18 @@ class Partitioner:
         return self._decode(self._network.feed(frames), final=False)
 
     def flush(self) -> Labels:
-        """The last step may reach past the last frame."""
+        """Return the labels that are left. The last step may reach past the last frame."""
         return self._decode(self._network.flush(), final=True)
 
     def _decode(self, log_posteriors: Floats, final: bool) -> Labels:
-        scores = np.maximum(log_posteriors, _WORST_STEP) + _SPEECH_BIAS * SPOKEN
+        scores = np.maximum(log_posteriors, _WORST_STEP) + np.where(SPOKEN, _SPEECH_BIAS, 0.0)
         kinds = np.array(self._viterbi.feed(scores.tolist(), final), np.intp)
         posteriors, self._undecided = np.split(np.vstack([self._undecided, np.exp(log_posteriors)]), [len(kinds)])
         return Labels(np.repeat(kinds, STEP_FRAMES), np.repeat(posteriors, STEP_FRAMES, axis=0))
 
 
 class AllSpeech(Partitioner):
-    """For when the owner says that it is."""
+    """Labels everything as speech, for when the owner says that it is."""
 
     def _decode(self, log_posteriors: Floats, final: bool) -> Labels:
         kinds = np.full(len(log_posteriors) * STEP_FRAMES, KINDS.index(SPEECH))

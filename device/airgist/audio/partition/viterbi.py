@@ -9,7 +9,7 @@ class Viterbi:
         self._came_from: list[list[int]] = []
 
     def feed(self, scores: list[list[float]], final: bool = False) -> list[int]:
-        """Returns the classes of the steps on which all paths now agree, or that can wait no longer."""
+        """Return the classes of the steps on which all paths now agree, or that can wait no longer."""
         classes = range(len(self._totals))
         for step in scores:
             best = max(self._totals)
@@ -23,11 +23,12 @@ class Viterbi:
         return path[:n_decided]
 
     def _trace(self) -> tuple[list[int], int]:
-        """The best path, and how many of its steps every other path shares."""
+        """Return the best path, and how many of its steps every other path shares."""
         state, rivals = self._totals.index(max(self._totals)), set(range(len(self._totals)))
         path, n_agreed = [], 0
         for came_from in reversed(self._came_from):
             path.append(state)
-            n_agreed += len(rivals) == 1
+            if len(rivals) == 1:
+                n_agreed += 1
             state, rivals = came_from[state], {came_from[rival] for rival in rivals}
         return path[::-1], n_agreed

@@ -3,11 +3,11 @@
 The index has a clock of its own, which runs on from one input to the next and skips gaps.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from airgist.audio import SAMPLE_RATE, Floats
+from airgist.audio import SAMPLE_RATE, Array, Flags, Floats
 from airgist.audio.buffers import untouched
 from airgist.audio.frames import FRAME_SAMPLES, Frames
 from airgist.audio.repeats.comparison import BANDS, cells, compare
@@ -16,6 +16,11 @@ from airgist.audio.repeats.landmarks import Ints, LandmarkTable, peaks
 CELL_SAMPLES = 2 * FRAME_SAMPLES
 _LEAST_VOTES = 6
 _MOST_CANDIDATES = 8
+_NEAR_FRAMES = 2  # votes for lags this close are for one repeat
+_VOTED_PERCENTILES = (5, 95)  # of the voters' times, which leaves out strays
+_LANDMARK_FRAMES = 25  # from a landmark's first peak to its second, roughly
+_END_FRAMES = 4  # a repeat that ends this near the window's end may go on,
+_GOING_ON_FRAMES = 75  # and is then sought in this much of the next
 _LEAST_SOUND_CELLS = 40  # 1.6 s; a voice can say a shorter phrase twice in much the same way
 _LEAST_SOUND_CELLS_GOING_ON = 8  # of a repeat that goes on after a break, or from the window before
 _SHORTEST_CELLS = 75  # 3 s, which is more than a pause in new talk over an old bed
@@ -26,7 +31,7 @@ _STEP_DB, _ZERO_DB = 0.6, -115  # cells are stored as bytes
 class Match(NamedTuple):
     start: int  # samples from the start of the window
     end: int
-    lag: int  # samples since it was last heard, on the index's clock
+    lag: int  # samples since it was last aired, on the index's clock
     n_airings: int  # this one included
     recognised: bool  # whether the earlier airing went to the recogniser
 
@@ -49,13 +54,13 @@ class RepeatIndex:
     def oldest(self) -> int:
         return max(0, self.now - len(self._cells) * CELL_SAMPLES)
 
-    def arrays(self) -> dict[str, Any]:
-        """All its state, to be saved or overwritten."""
+    def arrays(self) -> dict[str, Array]:
+        """Return all its state, to be saved or overwritten."""
         own = {"cells": self._cells, "airings": self._n_airings, "recognised": self._recognised, "added": self._n_added}
         return own | vars(self._table)
 
     def forget_landmarks(self) -> None:
-        """Gives back their memory, once no more repeats will be sought."""
+        """Give back their memory, once no more repeats will be sought."""
         self._table = LandmarkTable()
 
     def match_and_add(self, frames: Frames, recognised: bool, n_ignored: int = 0) -> list[Match]:
@@ -71,7 +76,7 @@ class RepeatIndex:
         matches = self._find(frames.mel_db, voters[usable] - 2 * int(self._n_added), lags[usable])
         self._table.add(at, bins)
         self._remember(cells(frames.mel_db), matches, recognised)
-        ends_in_repeat = matches and matches[-1].end >= (frames.n - 4) * FRAME_SAMPLES
+        ends_in_repeat = matches and matches[-1].end >= (frames.n - _END_FRAMES) * FRAME_SAMPLES
         self._going_on = matches[-1].lag // FRAME_SAMPLES if ends_in_repeat else None
         return matches
 
@@ -82,21 +87,21 @@ class RepeatIndex:
             counts = np.searchsorted(ordered, ordered + 1, "right") - np.searchsorted(ordered, ordered - 1)
             if not len(lags) or counts.max() < _LEAST_VOTES:
                 break
-            near = np.abs(lags - ordered[counts.argmax()]) <= 2
-            first, last = np.percentile(voters[near], [5, 95]).astype(int)
+            near = np.abs(lags - ordered[counts.argmax()]) <= _NEAR_FRAMES
+            first, last = np.percentile(voters[near], _VOTED_PERCENTILES).astype(int)
             lag = float(lags[near].mean())
-            found = self._verify(mel_db, {int(lag), int(lag) + 1}, first, last + 25, _LEAST_SOUND_CELLS)
+            found = self._verify(mel_db, {int(lag), int(lag) + 1}, first, last + _LANDMARK_FRAMES, _LEAST_SOUND_CELLS)
             matches += _new_parts(found, matches)
             for match in matches:
                 near |= _holds(match, voters)
             voters, lags = voters[~near], lags[~near]
         if self._going_on and not any(match.start == 0 for match in matches):
-            found = self._verify(mel_db, {self._going_on}, 0, 75, _LEAST_SOUND_CELLS_GOING_ON)
+            found = self._verify(mel_db, {self._going_on}, 0, _GOING_ON_FRAMES, _LEAST_SOUND_CELLS_GOING_ON)
             matches += _new_parts([match for match in found if match.start == 0], matches)
         return sorted(matches)
 
     def _verify(self, mel_db: Floats, lags: set[int], first: int, stop: int, least_sound: int) -> list[Match]:
-        """The runs that are the same as `lag` frames earlier. Frames `first` to `stop` probably are."""
+        """Return the runs that are the same as `lag` frames earlier. Frames `first` to `stop` probably are."""
         tries = []
         for lag in lags:
             new = cells(mel_db[lag % 2 :])
@@ -136,12 +141,12 @@ class RepeatIndex:
         self._n_added += len(new)
 
 
-def _holds(match: Match, frames: Ints) -> Any:
+def _holds(match: Match, frames: Ints) -> Flags:
     return (frames * FRAME_SAMPLES >= match.start) & (frames * FRAME_SAMPLES < match.end)
 
 
 def _new_parts(found: list[Match], taken: list[Match]) -> list[Match]:
-    """Each match, less what earlier ones cover. Of a match cut in two, the longer part."""
+    """Return each match, less what earlier ones cover. Of a match cut in two, the longer part is kept."""
     parts = []
     for match in found:
         for other in taken:

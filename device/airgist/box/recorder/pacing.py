@@ -86,7 +86,7 @@ class Pacer:
 
     @property
     def _tolerance_ms(self) -> float:
-        """An input that has lately come in bursts may be a whole burst late and have lost nothing."""
+        """Return how late a block may be. An input that has lately come in bursts may be a whole burst late."""
         return _SLACK_MS + (min(self._bursts[0][1], _LONGEST_BURST_MS) if self._bursts else 0)
 
     def _note_burst(self, lag_ms: float, uptime_ms: int) -> None:

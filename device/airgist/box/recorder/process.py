@@ -9,7 +9,7 @@ from airgist.audio import Floats
 from airgist.audio.mixing import Gap
 from airgist.box.live import Live, RecorderState
 from airgist.box.recorder.recorder import Recorder
-from airgist.box.settings import load_settings, wrong_rate_advice
+from airgist.box.settings import Settings, load_settings, wrong_rate_advice
 from airgist.card.layout import Card
 from airgist.core.device.health import CARD_FAILING, WRONG_RATE
 from airgist.drivers.clock import Clock
@@ -18,6 +18,7 @@ from airgist.drivers.source import FILE
 from airgist.errors import AirgistError
 
 _HELD_BLOCKS = 240  # two minutes
+_HELD_FILE_BLOCKS = 4  # a file can wait
 _LONGEST_RETRY_S = 15
 _REPORT_MS = 450
 _HUNG = "the input hung"
@@ -62,12 +63,14 @@ def record(
 def _record(
     card: Card, live: Live, clock: Clock, source: str | None, after: str | None, stopping: threading.Event
 ) -> int:
-    settings = load_settings(card)[0]
-    wanted = settings.input if source is None else source, settings.command_rate
+    def input_of(settings: Settings) -> tuple[str, int]:
+        return settings.input if source is None else source, settings.command_rate
+
+    wanted = input_of(load_settings(card)[0])
     opened = Input(*wanted)
     is_file = opened.kind == FILE
     recorder = Recorder(card, clock, after, paced=not is_file)
-    events: queue.Queue[Event] = queue.Queue(4 if is_file else _HELD_BLOCKS)
+    events: queue.Queue[Event] = queue.Queue(_HELD_FILE_BLOCKS if is_file else _HELD_BLOCKS)
     threading.Thread(target=_read, args=(opened, events, clock, stopping), daemon=True).start()
     reported_ms, event_ms = 0, clock.uptime_ms()
     while not (stopping.is_set() and (is_file or events.empty())):
@@ -98,10 +101,7 @@ def _record(
         if clock.uptime_ms() - reported_ms >= _REPORT_MS:
             _report(live, clock, recorder.state(), opened.measured_rate)
             reported_ms = clock.uptime_ms()
-        if (
-            recorder.settings.input if source is None else source,
-            recorder.settings.command_rate,
-        ) != wanted and not is_file:
+        if not is_file and input_of(recorder.settings) != wanted:
             recorder.stop("the input was changed")
             return 0
     recorder.stop("the box was stopped")
@@ -143,6 +143,7 @@ def _read(source: Input, events: queue.Queue[Event], clock: Clock, stopping: thr
             return
         if cause != last_cause:
             _log.warning("no input: %s", cause)
-        events.put(InputFailed(last_cause := cause))
+        events.put(InputFailed(cause))
+        last_cause = cause
         stopping.wait(retry_s)
         retry_s = min(2 * retry_s, _LONGEST_RETRY_S)

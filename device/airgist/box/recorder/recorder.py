@@ -8,8 +8,8 @@ from airgist.audio import SAMPLE_RATE, Floats
 from airgist.box.live import RecorderState
 from airgist.box.recorder.pacing import Block, Pacer
 from airgist.box.settings import Settings, keep_settings, load_settings
-from airgist.card.capture import SEGMENT_SAMPLES, SegmentWriter, recover
-from airgist.card.layout import REEL_SAMPLES, Card, Place
+from airgist.card.capture import SegmentWriter, recover
+from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Card, Place
 from airgist.card.purge import Purger
 from airgist.card.records import CaptureRecord, ClockRecord, GapRecord, StopRecord
 from airgist.core.device import health
@@ -25,11 +25,13 @@ _DROPOUT_SHOWN_MS = 300_000
 _GAP_PIECE = to_samples(600)  # a gap that goes on is logged this often
 _CLOCK_STEP_MS = 2000  # a jump of the time of day, or of the sound card's count against it, that is noted
 _SETTINGS_MS = 10_000
-_METER_SAMPLES = SAMPLE_RATE // 10
+_METER_SAMPLES = SAMPLE_RATE // health.STEPS_PER_S
+_SHOWN_LEVEL_STEPS = 5  # the display has the loudest of these
+_LONGEST_START = to_samples(2)  # an input that opens sooner leaves no gap
 
 
 class Recorder:
-    """An OSError from any method means that the card is failing, and ends the run."""
+    """Writes one run. An OSError from any method means that the card is failing, and ends the run."""
 
     def __init__(self, card: Card, clock: Clock, after: str | None = None, paced: bool = True) -> None:
         """`after` is why the run before ended, if it could not say so. An input that is not `paced` is a file."""
@@ -47,8 +49,8 @@ class Recorder:
         self._pacer = Pacer(self._position_ms)
         self._dropped_ms: int | None = None
         self._anchor: tuple[int, Reading, str] | None = None
-        self._levels: deque[float] = deque(maxlen=10 * health.WATCHED_S)
-        self._clipped: deque[float] = deque(maxlen=10 * health.WATCHED_S)
+        self._levels: deque[float] = deque(maxlen=health.STEPS_PER_S * health.WATCHED_S)
+        self._clipped: deque[float] = deque(maxlen=health.STEPS_PER_S * health.WATCHED_S)
         self._note_clock(after=after)
         self._read_settings()
 
@@ -68,7 +70,7 @@ class Recorder:
         if follows_loss and not self._lost:
             self._lost, self._dropped_ms = DROPPED, uptime_ms
         if self._lost:
-            self._pass_time(uptime_ms - 1000 * len(samples) // SAMPLE_RATE)
+            self._pass_time(uptime_ms - _to_ms(len(samples)))
         self._lost, self._position_ms = None, uptime_ms
         now = self._clock.read()
         while len(samples):
@@ -81,7 +83,7 @@ class Recorder:
             if not self._segment:
                 self._log_gap()
                 self._cause = None
-                self._note_clock(uptime_ms - 1000 * len(samples) // SAMPLE_RATE)
+                self._note_clock(uptime_ms - _to_ms(len(samples)))
                 self._segment = SegmentWriter(self._card, Place(self.run, self._position))
             room = SEGMENT_SAMPLES - self._position % SEGMENT_SAMPLES
             self._segment.add(samples[:room])
@@ -123,13 +125,13 @@ class Recorder:
         present = {
             health.NO_INPUT: self.has_no_input,
             health.DROPOUTS: self._dropped_ms is not None and now_ms - self._dropped_ms < _DROPOUT_SHOWN_MS,
-            "silent": health.is_silent(list(self._levels)),
-            "clipping": health.is_clipping(list(self._clipped)),
-            "card low": self._card_low,
+            health.SILENT: health.is_silent(list(self._levels)),
+            health.CLIPPING: health.is_clipping(list(self._clipped)),
+            health.CARD_LOW: self._card_low,
         }
         return RecorderState(
             faults=health.faults(present),
-            level_dbfs=max(list(self._levels)[-5:], default=None),
+            level_dbfs=max(list(self._levels)[-_SHOWN_LEVEL_STEPS:], default=None),
             gap=(self.run, self._logged, self._position - self._logged, self._cause) if self._cause else None,
             run=self.run,
             position=self._position,
@@ -155,7 +157,7 @@ class Recorder:
     def _pass_time(self, uptime_ms: int) -> None:
         """Make the gap end at this moment. A stream may come back with sound from before it was given up."""
         n_samples = (uptime_ms - self._position_ms) * SAMPLE_RATE // 1000
-        if n_samples > 0 and (self._lost != _STARTING or n_samples > to_samples(2)):
+        if n_samples > 0 and (self._lost != _STARTING or n_samples > _LONGEST_START):
             self._position_ms = uptime_ms
             self._skip(n_samples, self._lost or "")
         elif n_samples < 0 and self._cause:
@@ -174,7 +176,7 @@ class Recorder:
     def _log_gap(self) -> None:
         while self._logged < self._position:
             end = min(self._position, (self._logged // REEL_SAMPLES + 1) * REEL_SAMPLES)
-            self._note_clock(self._position_ms - 1000 * (self._position - self._logged) // SAMPLE_RATE)
+            self._note_clock(self._position_ms - _to_ms(self._position - self._logged))
             self._append(GapRecord(type="gap", start=self._logged, end=end, cause=self._cause or ""), self._logged)
             self._logged = end
 
@@ -187,7 +189,7 @@ class Recorder:
         """Log the time of the first position not yet logged, if it opens a reel or the last reading no longer holds."""
         now, at, station = self._clock.read(), self._logged, self.settings.station
         before_at, before, before_station = self._anchor or (0, now, station)
-        elapsed_ms = 1000 * (at - before_at) // SAMPLE_RATE
+        elapsed_ms = _to_ms(at - before_at)
         if not self._paced:
             uptime_ms = before.uptime_ms + elapsed_ms
         back_ms = 0 if uptime_ms is None else now.uptime_ms - uptime_ms
@@ -219,4 +221,8 @@ class Recorder:
     def _meter(self, samples: Floats) -> None:
         steps = samples[: len(samples) // _METER_SAMPLES * _METER_SAMPLES].reshape(-1, _METER_SAMPLES)
         self._levels.extend((10 * np.log10(steps.var(axis=1) + 1e-12)).round(2).tolist())
-        self._clipped.extend((np.abs(steps) > 0.97).mean(axis=1).tolist())
+        self._clipped.extend((np.abs(steps) > health.FULL_SCALE).mean(axis=1).tolist())
+
+
+def _to_ms(n_samples: int) -> int:
+    return 1000 * n_samples // SAMPLE_RATE

@@ -42,12 +42,12 @@ class LinkServer:
         card = self._card
         match request["do"]:
             case "hello":
-                report = health_report(self._live, self._clock)
+                faults = health_report(self._live, self._clock)["faults"]
                 about = {"version": VERSION, "card": sharing.identity(card), "lists_audio": True}
-                return {**about, "faults": report["faults"]}, b""
+                return {**about, "faults": faults}, b""
             case "status":
                 report = status(card, self._live, self._clock)
-                return report | {"gaps": report["gaps"][-_MOST_GAPS:]}, b""
+                return {**report, "gaps": report["gaps"][-_MOST_GAPS:]}, b""
             case "list":
                 return dict(sharing.listing(card, request["since"], request["since_day"])), b""
             case "audio":

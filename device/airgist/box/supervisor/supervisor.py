@@ -20,6 +20,8 @@ _STALL_MS = {"recorder": 60_000, "worker": 1_800_000}  # a first start builds th
 _FIRST_WAIT_MS, _LONGEST_WAIT_MS, _HEALTHY_MS = 1000, 60_000, 300_000
 _MOST_FAILURES = 5  # of the worker on a file, without progress, before the firmware gives up
 _PROVEN_MS = 60_000  # a child that failed twice running is failing until it has lived this long
+_MOST_DOUBLINGS = 10  # by which the wait is long past its longest
+_STOP_S = 10
 _TICK_S = 0.2
 _log = logging.getLogger(__name__)
 
@@ -64,7 +66,9 @@ class Child:
             if self.exit_code:
                 self.n_failures += 1
                 _log.warning("the %s ended with code %d", self.role, self.exit_code)
-                self._due_ms = now_ms + min(_FIRST_WAIT_MS << min(self.n_failures - 1, 10), _LONGEST_WAIT_MS)
+                self._due_ms = now_ms + min(
+                    _FIRST_WAIT_MS << min(self.n_failures - 1, _MOST_DOUBLINGS), _LONGEST_WAIT_MS
+                )
         elif now_ms - max(self._started_ms, min(now_ms, state.get("beat_ms", 0))) > _STALL_MS[self.role]:
             _log.warning("the %s has stalled", self.role)
             self._process.kill()
@@ -73,7 +77,7 @@ class Child:
         if self._process:
             self._process.terminate()
             try:
-                self._process.wait(10)
+                self._process.wait(_STOP_S)
             except subprocess.TimeoutExpired:
                 self._process.kill()
                 self._process.wait()
@@ -104,11 +108,12 @@ def supervise(options: Options, clock: Clock, panel: Panel, stopping: threading.
                 worker=worker.state(now_ms),
             )
             if state != told:
-                live.write("supervisor", told := state)
+                live.write("supervisor", state)
+                told = state
             panel.update(now_ms)
             if finishing and not worker.is_running and (worker.exit_code == 0 or worker.n_failures >= _MOST_FAILURES):
                 panel.update(now_ms, at_once=True)
-                return int(bool(recorder.exit_code or worker.exit_code))
+                return 1 if recorder.exit_code or worker.exit_code else 0
             # Only the recorder's progress feeds the watchdog: a loop that merely turns proves nothing.
             if (beat_ms := live.read("recorder").get("beat_ms", 0)) != fed_ms:
                 systemd.notify("WATCHDOG=1")

@@ -11,7 +11,7 @@ _MEMORY = 0.95  # from one segment to the next
 
 
 def spare_threads() -> int:
-    """One core is left to the recorder and the display."""
+    """Return the worker's threads, which leave one core to the recorder and the display."""
     return max(1, len(os.sched_getaffinity(0)) - 1)
 
 
@@ -24,7 +24,7 @@ class Pace:
 
     @property
     def load(self) -> float:
-        """The share of real time that recognition has lately taken. Until that is known, all of it."""
+        """Return the share of real time that recognition has lately taken, or all of it until that is known."""
         return self._busy_s / self._audio_s if self._audio_s else 1.0
 
     def note(self, busy_s: float, audio_s: float) -> None:

@@ -52,7 +52,7 @@ class Repairer:
             self._card.disk.remove(self._card.repairs_log)
 
     def _repair(self, span: LostSpan, engine: Engine, settings: Settings, must_yield: Callable[[], bool]) -> bool:
-        """Return whether it was finished."""
+        """Recognise the span again, and return whether it was finished."""
         _log.warning("recognising again run %s from sample %d to %d, whose words were lost to damage", *span)
         attempt = self._live.read("repairing")
         n_crashes = attempt["n_crashes"] if tuple(attempt.get("place") or ()) == (span.run, span.start) else 0
@@ -81,10 +81,8 @@ class Repairer:
         words = [word for chunk in step["chunks"] for word in unpack_words(chunk)]
         hits = self._watcher.hits_in(words, settings)
         # A hit whose clip is pinned raised its alert before its step was lost.
-        pinned = [
-            (first, stop) for its_run, first, stop, by_owner in self._card.pins() if its_run == run and not by_owner
-        ]
-        new = [hit for hit in hits if not any(first <= hit["start"] < stop for first, stop in pinned)]
+        pinned = [pin for pin in self._card.pins() if pin.run == run and not pin.by_owner]
+        new = [hit for hit in hits if not any(pin.start <= hit["start"] < pin.end for pin in pinned)]
         self._watcher.pin(run, new)
         self._card.append(reel.words_log, {**step, "hits": hits} if hits else step)
         self._watcher.announce(run, new, settings)

@@ -18,6 +18,7 @@ from airgist.lexicon.watch import find_hits
 
 _CLIP_MARGIN = to_samples(15)
 _CONTEXT_WORDS = 12
+_LATEST_HITS = 20
 _COMMAND_S = 30
 _MOST_WAITING_COMMANDS = 1000
 _SAME_HIT = to_samples(2)  # two passes may time one word differently
@@ -26,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 class Watcher:
     def __init__(self, card: Card) -> None:
-        self.latest: deque[Alert] = deque(maxlen=20)
+        self.latest: deque[Alert] = deque(maxlen=_LATEST_HITS)
         self._card = card
         self._run, self._before = "", list[Word]()  # the last words, in which a phrase may have begun
         self._commands = ThreadPoolExecutor(1)
@@ -76,7 +77,7 @@ def is_among(hit: Hit, others: list[Hit]) -> bool:
 
 
 def _run(command: list[str], hit: Alert) -> None:
-    """Broadcast text reaches the command only as data: no shell, no argument and no variable holds it."""
+    """Run the command. Broadcast text reaches it only as data: no shell, argument or variable holds it."""
     try:
         subprocess.run(command, input=json.dumps(hit) + "\n", text=True, timeout=_COMMAND_S, check=True)
     except (OSError, ValueError, subprocess.SubprocessError) as error:

@@ -4,6 +4,8 @@ RECORDING = "recording"
 STOPPED = "stopped"
 CARD_FAILING, NO_INPUT, NOT_RECORDING = "card failing", "no input", "not recording"
 WRONG_RATE, DROPOUTS, NOT_RECOGNISING, STARTING = "wrong rate", "dropouts", "not recognising", "starting"
+SILENT, CLIPPING, CARD_LOW, LOW_VOLTAGE = "silent", "clipping", "card low", "low voltage"
+HOT, BEHIND, CLOCK_UNSET = "hot", "behind", "clock unset"
 # The worst first, each with what its owner should do.
 FAULTS = (
     (CARD_FAILING, "Replace the card. Nothing is being saved."),
@@ -11,22 +13,25 @@ FAULTS = (
     (NOT_RECORDING, "The recorder keeps failing. Run airgist-box doctor."),
     (DROPOUTS, "The input is losing sound. Check its source."),
     (WRONG_RATE, "Set command_rate to the rate of the command."),
-    ("silent", "Is the radio on, and on a station?"),
-    ("card low", "Unrecognised audio will soon be deleted."),
-    ("low voltage", "Use a stronger power supply."),
-    ("hot", "Give the box air, or a heatsink."),
-    ("clipping", "Turn the radio down."),
+    (SILENT, "Is the radio on, and on a station?"),
+    (CARD_LOW, "Unrecognised audio will soon be deleted."),
+    (LOW_VOLTAGE, "Use a stronger power supply."),
+    (HOT, "Give the box air, or a heatsink."),
+    (CLIPPING, "Turn the radio down."),
     (NOT_RECOGNISING, "Still recording. Run airgist-box doctor."),
     (STARTING, "Not all its parts have reported yet."),
-    ("behind", "Still recording. Words will come late."),
-    ("clock unset", "Still recording. Times are estimates."),
+    (BEHIND, "Still recording. Words will come late."),
+    (CLOCK_UNSET, "Still recording. Times are estimates."),
 )
 BEHIND_S = 600
 HOT_C = 80  # where a Pi starts to throttle
 WATCHED_S = 60  # how much of the input the level is judged over
+STEPS_PER_S = 10  # in which it is measured
+FULL_SCALE = 0.97  # a louder sample counts as clipped
+CLIPPED_SHARE = 0.003
+_FEWEST_CLIPPED_STEPS = 5 * STEPS_PER_S
 _SILENT_DBFS = -65
 _STEADY_DB = 0.7  # between the quartiles of its level: hiss, hum and tones vary less, any programme more
-_CLIPPED = 0.003
 
 
 def faults(present: dict[str, bool]) -> list[str]:
@@ -40,10 +45,12 @@ def advice(state: str) -> str:
 def is_silent(levels_dbfs: list[float]) -> bool:
     """Judge by the levels of a minute's tenths of a second. Off-station static is as silent as no signal."""
     ordered, n = sorted(levels_dbfs), len(levels_dbfs)
-    return n >= 10 * WATCHED_S and (
-        ordered[n * 9 // 10] < _SILENT_DBFS or ordered[n * 3 // 4] - ordered[n // 4] < _STEADY_DB
-    )
+    if n < STEPS_PER_S * WATCHED_S:
+        return False
+    loud_dbfs, spread_db = ordered[n * 9 // 10], ordered[n * 3 // 4] - ordered[n // 4]
+    return loud_dbfs < _SILENT_DBFS or spread_db < _STEADY_DB
 
 
 def is_clipping(clipped_shares: list[float]) -> bool:
-    return len(clipped_shares) >= 50 and sum(clipped_shares) / len(clipped_shares) > _CLIPPED
+    n = len(clipped_shares)
+    return n >= _FEWEST_CLIPPED_STEPS and sum(clipped_shares) / n > CLIPPED_SHARE

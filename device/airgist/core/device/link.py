@@ -14,10 +14,11 @@ VERSION = 1
 MOST_READ_BYTES = 1 << 18
 _MOST_MESSAGE_BYTES = MOST_READ_BYTES + 4096  # a longer length is noise, and is not waited for
 _PREFIX = "<II"  # the request's number, and the length of its JSON
+_PREFIX_BYTES = 8
 
 
 class Message:
-    """A reply has the number of its request, so a late one is never taken for another's."""
+    """A request or a reply. A reply has its request's number, so a late one is never taken for another's."""
 
     def __init__(self, number: int, fields: "dict[str, Any]", body: bytes = b"") -> None:
         self.number = number
@@ -41,7 +42,7 @@ class Receiver:
         return self._scan(give_up=False) if len(self._held) >= self._needed else []
 
     def quiet(self) -> list[Message]:
-        """The line has gone quiet, so an unfinished frame will never end. Whole ones may lie within it."""
+        """Give up on an unfinished frame, since the line has gone quiet. Return the whole ones that lie within it."""
         return self._scan(give_up=True)
 
     def _scan(self, give_up: bool) -> list[Message]:
@@ -67,11 +68,11 @@ class Receiver:
 
 
 def _decoded(payload: bytes) -> Message | None:
-    if len(payload) < 8:
+    if len(payload) < _PREFIX_BYTES:
         return None
     number, length = struct.unpack_from(_PREFIX, payload)
     try:
-        fields = json.loads(payload[8 : 8 + length])
+        fields = json.loads(payload[_PREFIX_BYTES : _PREFIX_BYTES + length])
     except (ValueError, RuntimeError):
         return None
-    return Message(number, fields, payload[8 + length :]) if isinstance(fields, dict) else None
+    return Message(number, fields, payload[_PREFIX_BYTES + length :]) if isinstance(fields, dict) else None

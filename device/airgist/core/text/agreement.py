@@ -5,17 +5,17 @@ from math import exp
 from airgist.core.text.calibration import squashed
 from airgist.core.text.words import UNKNOWN
 
-# In log odds, set by judgement. `tests.bench.confidence` checks that the words heard twice stay calibrated.
+# In log odds, set by judgement. `tests.bench.confidence` checks that the words of both passes stay calibrated.
 _AGREED_GAIN, _DISPUTED_LOSS = 0.8, 1.0
 
 
 def agreed(first: float, second: float) -> float:
-    """Both passes heard the word."""
+    """Return the confidence of a word that both passes gave."""
     return _shifted(max(first, second), _AGREED_GAIN)
 
 
 def disputed(confidence: float) -> float:
-    """The other pass heard something else here."""
+    """Return the confidence of a word for which the other pass gave something else."""
     return _shifted(confidence, -_DISPUTED_LOSS)
 
 

@@ -6,15 +6,17 @@ from airgist.core.text.words import CAPITAL, FACT, FUNCTION, Word, bare
 from airgist.core.units import SAMPLE_RATE
 
 _NEIGHBOURS = (-2, -1, 1, 2)
+_LEAST_PROBABILITY = 1e-4
+_SHORTEST_S, _LONGEST_S = 0.05, 2  # beyond these, the length of a word or a pause says no more
 
 
 def squashed(probability: float) -> float:
-    """Log odds, within about ±9."""
-    return log((probability + 1e-4) / (1 - probability + 1e-4))
+    """Return the log odds, kept within about ±9."""
+    return log((probability + _LEAST_PROBABILITY) / (1 - probability + _LEAST_PROBABILITY))
 
 
 def features(words: list[Word], evidence: list[tuple[float, ...]], condition: tuple[float, ...]) -> list[list[float]]:
-    """A row for each word of one window. The words hold the posteriors' own confidence.
+    """Return a row for each word of one window. The words hold the posteriors' own confidence.
 
     The first of an engine's `evidence` is its best single guess, in log odds. `condition` is the window's.
     """
@@ -33,10 +35,10 @@ def features(words: list[Word], evidence: list[tuple[float, ...]], condition: tu
 
 
 def probability(hidden: list[list[float]], output: list[float], row: list[float]) -> float:
-    """`hidden` has each unit's weights. The last of those, and of `output`, is a bias."""
+    """Run the network on one row. `hidden` has each unit's weights. The last of those, and of `output`, is a bias."""
     units = [tanh(sum([weight * value for weight, value in zip(unit, row)]) + unit[-1]) for unit in hidden]
     return 1 / (1 + exp(-sum([weight * value for weight, value in zip(output, units)]) - output[-1]))
 
 
 def _log_seconds(n_samples: int) -> float:
-    return log(min(2, max(0, n_samples) / SAMPLE_RATE) + 0.05)
+    return log(min(_LONGEST_S, max(0, n_samples) / SAMPLE_RATE) + _SHORTEST_S)

@@ -33,7 +33,8 @@ class SherpaEngine:
         shouts = result.text.isupper()  # as models trained on LibriSpeech do
         timed = bool(result.timestamps) and len(result.timestamps) == len(result.tokens)
         words = spell_words(_tokens(result, len(samples))) if timed else _in_order(result.text, len(samples))
-        words = [word._replace(text=word.text.lower()) for word in words] if shouts else words
+        if shouts:
+            words = [word._replace(text=word.text.lower()) for word in words]
         language = self._language or result.lang.strip("<|>") or ENGLISH
         return {key: Hypothesis(words, no_speech=float(not words), language=language, timed=timed)}
 
@@ -44,8 +45,8 @@ class SherpaEngine:
 def open_recogniser(layout: Layout, n_threads: int, language: str | None) -> Any:
     from sherpa_onnx import OfflineRecognizer
 
-    options = {"num_threads": n_threads} | ({"language": language or ""} if layout.kind == "whisper" else {})
-    return getattr(OfflineRecognizer, f"from_{layout.kind}")(**layout.arguments, **options)
+    options = {"language": language or ""} if layout.kind == "whisper" else {}
+    return getattr(OfflineRecognizer, f"from_{layout.kind}")(**layout.arguments, **options, num_threads=n_threads)
 
 
 def decode(recogniser: Any, samples: Floats) -> Any:
@@ -82,7 +83,7 @@ def _tokens(result: Any, n_samples: int) -> list[Token]:
 
 
 def _in_order(text: str, n_samples: int) -> list[DecodedWord]:
-    """Equal shares of the window, which keep the words in order and are never given out as their times."""
+    """Give the words equal shares of the window, which keep them in order and are never shown as their times."""
     texts = text.split()
     return [
         DecodedWord(word, n_samples * i // len(texts), n_samples * (i + 1) // len(texts), None)

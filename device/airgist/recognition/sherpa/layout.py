@@ -1,7 +1,7 @@
 """Recognises a folder's kind of model, from its files and their metadata."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from airgist.errors import AirgistError
 from airgist.recognition.engine import reading
@@ -32,14 +32,14 @@ _STREAMING = ("decode_chunk_len", "cache_last_channel_dim1")
 
 class Layout(NamedTuple):
     kind: str  # sherpa-onnx opens it with OfflineRecognizer.from_KIND
-    arguments: dict[str, Any]
+    arguments: dict[str, str]
 
 
 def recognise(folder: Path) -> Layout:
-    """Loads every graph, so that a damaged one is named."""
+    """Return the folder's layout. Every graph is loaded, so that a damaged one is named."""
     kind = next((kind for kind, parts in _LAYOUTS.items() if any(folder.glob(next(iter(parts.values()))))), "ctc")
     files = {part: _find(folder, pattern) for part, pattern in (_LAYOUTS[kind] | {"tokens": "*tokens.txt"}).items()}
-    arguments: dict[str, Any] = {part: str(path) for part, path in files.items()}
+    arguments = {part: str(path) for part, path in files.items()}
     n_tokens = _count_tokens(files.pop("tokens"))
     metadata = {part: _metadata(path) for part, path in files.items()}
     main = "model" if kind == "ctc" else "encoder"
@@ -53,7 +53,7 @@ def recognise(folder: Path) -> Layout:
     if kind == "ctc":
         kind = next((name for start, name in _CTC_KINDS.items() if model_type.startswith(start)), "")
     if not kind or (kind == "whisper" and not model_type.startswith("whisper")):
-        missing = ", or its joiner is missing" * (kind == "whisper")
+        missing = ", or its joiner is missing" if kind == "whisper" else ""
         raise AirgistError(
             f"{files[main]} is of a kind that is not supported ({model_type or 'unnamed'}){missing}. "
             "Use a transducer, CTC, Whisper or Moonshine model."
@@ -62,7 +62,7 @@ def recognise(folder: Path) -> Layout:
 
 
 def _find(folder: Path, pattern: str) -> Path:
-    """The int8 one, where there is a choice."""
+    """Return the file that fits the pattern: the int8 one, where there is a choice."""
     if not (found := sorted(folder.glob(pattern), key=lambda path: (".int8." not in path.name, path.name))):
         raise AirgistError(f"{folder / pattern} is missing. Fetch the folder again.")
     return found[0]

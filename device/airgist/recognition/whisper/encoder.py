@@ -1,11 +1,11 @@
 """Runs the encoder's graphs on one window, merging frames before each layer."""
 
 from math import ceil
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from airgist.audio import Floats
+from airgist.audio import Array, Floats
 from airgist.recognition.whisper.folder import ModelFolder
 from airgist.recognition.whisper.front import Front
 from airgist.recognition.whisper.manifest import FRAME_SAMPLES, WINDOW_FRAMES
@@ -24,15 +24,16 @@ _PAUSED_SHARES = (0.0, 0.2)
 _EXPONENTS = (0.75, 1.4)  # of the kept shares
 _FEWEST_FRAMES = (550, 250)  # a short window costs little anyway
 _BLOCK_FRAMES = 400  # go through a feed-forward graph together; more would only take more memory
+_PEAK, _SATURATING_PEAK = 127, 63  # of int8 keys and values; see `runtime.is_saturating`
 
 
 class Encoding(NamedTuple):
-    memory: dict[str, Any]  # what the decoder attends to, by the name of its input
+    memory: dict[str, Array]  # what the decoder attends to, by the name of its input
     sizes: Floats  # of each merged frame, in original frames
 
 
 def kept_shares(n_layers: int) -> list[float]:
-    """Another depth has the nearest one's, stretched."""
+    """Return the shares for this depth. One that has none of its own gets the nearest one's, stretched."""
     nearest = min(_KEPT_SHARES, key=lambda depth: abs(depth - n_layers))
     return list(np.interp(np.linspace(0, nearest, n_layers + 1), range(nearest + 1), _KEPT_SHARES[nearest]))
 
@@ -47,7 +48,7 @@ class Encoder:
         ]
         self._memory = folder.session("memory", n_threads)
         self._shares = kept_shares(n_layers) if merging else [1] * (n_layers + 1)
-        self._peak = np.array(63 if folder.saturating else 127, np.float32)  # of int8 keys and values
+        self._peak = np.array(_SATURATING_PEAK if folder.saturating else _PEAK, np.float32)
         self.most_frames = ceil(WINDOW_FRAMES * self._shares[-1])
 
     def encode(self, samples: Floats) -> Encoding:
@@ -63,11 +64,11 @@ class Encoder:
         memory = self._memory.run(names, {"frames": frames, "peak": self._peak})
         return Encoding(dict(zip(names, memory, strict=True)), sizes)
 
-    def _counts(self, sizes: Floats, n_heard: float) -> list[int]:
-        """Frames to keep at each step. Those of silence are counted apart, so that they cost speech none."""
+    def _counts(self, sizes: Floats, n_sound_frames: float) -> list[int]:
+        """Return the frames to keep at each step. Those of silence are counted apart, so they cost speech none."""
         n_plain = int(np.count_nonzero(sizes == 1))
         exponent, fewest = (
-            np.interp(1 - n_plain / n_heard, _PAUSED_SHARES, ends) for ends in (_EXPONENTS, _FEWEST_FRAMES)
+            np.interp(1 - n_plain / n_sound_frames, _PAUSED_SHARES, ends) for ends in (_EXPONENTS, _FEWEST_FRAMES)
         )
         counts = [ceil(max(fewest, n_plain * share**exponent)) + len(sizes) - n_plain for share in self._shares]
         return [*counts[:-1], min(counts[-1], self.most_frames)]

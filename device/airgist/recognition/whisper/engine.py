@@ -14,8 +14,12 @@ from airgist.recognition.whisper.encoder import Encoder, Encoding
 from airgist.recognition.whisper.folder import ModelFolder
 from airgist.recognition.whisper.language import LanguageDetector
 from airgist.recognition.whisper.row import Row
+from airgist.recognition.whisper.threads import plan_threads
 
-_ROWS_PER_WORKER = 3
+_WIDEST_SMALL_MODEL = 512
+# More rows share one pass over the weights. Only beside large weights is their own memory no matter.
+_SMALL_MODEL_ROWS, _LARGE_MODEL_ROWS = 8, 12
+_SPARE_WINDOWS = 2  # on their way, beyond one for each encoder, so that no thread waits
 _MOST_CONTEXT_TOKENS = 24  # each costs a step
 
 _T = TypeVar("_T")
@@ -30,19 +34,17 @@ class WhisperEngine:
 
     def __init__(self, path: Path, n_threads: int, n_rows: int | None, language: str | None = None) -> None:
         folder = ModelFolder(path)
-        # More rows share the reading of the weights. Only beside large weights is their own memory no matter.
-        is_large = folder.manifest.width > 512
-        self._n_rows = n_rows = n_rows or (12 if is_large else 8)
-        overlaps = n_threads > 1 and n_rows >= 2 * _ROWS_PER_WORKER
-        # A small model's encoder is under half of the work, so it leaves a thread to the rest.
-        n_workers = min(n_threads - (not is_large), n_rows // _ROWS_PER_WORKER) if overlaps else 1
-        self._encoding, self._decoding = (ThreadPoolExecutor(n) if overlaps else None for n in (n_workers, 1))
-        self._most_coming = n_workers + 2 if overlaps else 0
+        is_large = folder.manifest.width > _WIDEST_SMALL_MODEL
+        self._n_rows = n_rows or (_LARGE_MODEL_ROWS if is_large else _SMALL_MODEL_ROWS)
+        plan = plan_threads(n_threads, self._n_rows, is_large)
+        self._encoding = ThreadPoolExecutor(plan.n_encoders) if plan.overlaps else None
+        self._decoding = ThreadPoolExecutor(1) if plan.overlaps else None
+        self._most_coming = plan.n_encoders + _SPARE_WINDOWS if plan.overlaps else 0
         self.name = folder.manifest.name
         self._vocabulary = folder.vocabulary
         self._detector = LanguageDetector(folder.manifest, language)
-        self._encoder = Encoder(folder, max(1, (n_threads - overlaps) // n_workers))
-        self._decoder = Decoder(folder, max(1, n_threads - n_workers * overlaps), n_rows, self._encoder.most_frames)
+        self._encoder = Encoder(folder, plan.n_encoder_threads)
+        self._decoder = Decoder(folder, plan.n_decoder_threads, self._n_rows, self._encoder.most_frames)
         self._coming: deque[Callable[[], _Finished]] = deque()
         self._rows: list[Row] = []
 
@@ -57,36 +59,38 @@ class WhisperEngine:
         return self._collect_down_to(0) | self._decode_down_to(0)
 
     def _context(self, names: Sequence[str]) -> list[int]:
-        """The first names, as many as fit."""
+        """Return the tokens of the first names, as many as fit."""
         tokens: list[int] = []
         for name in names:
             more = self._vocabulary.encode(f"{name},")
-            tokens += more * (len(tokens) + len(more) <= _MOST_CONTEXT_TOKENS)
+            if len(tokens) + len(more) <= _MOST_CONTEXT_TOKENS:
+                tokens += more
         if not tokens:
             return []
         return [self._vocabulary.manifest.context_token, *tokens]
 
     def _collect_down_to(self, n_coming: int) -> _Finished:
-        """By count, not by what happens to be ready, so that every run gives the same results in the same order."""
+        """Collect by count, not by what happens to be ready, so that every run gives the same results in order."""
         finished: _Finished = {}
         while len(self._coming) > n_coming:
             finished |= self._coming.popleft()()
         return finished
 
     def _load(self, key: Hashable, n_samples: int, context: list[int], encoded: Callable[[], Encoding]) -> _Finished:
-        self._decoder.load(len(self._rows), encoding := encoded())
+        encoding = encoded()
+        self._decoder.load(len(self._rows), encoding)
         self._rows.append(Row(key, n_samples, encoding.sizes, self._vocabulary, context))
         return self._decode_down_to(self._n_rows - 1)
 
     def _decode_down_to(self, n_rows: int) -> _Finished:
         finished, rows = {}, self._rows
         while len(rows) > n_rows:
-            posteriors, attention = self._decoder.step([row.next_token for row in rows], [row.position for row in rows])
-            for row, its_posteriors in zip(rows, posteriors, strict=True):
+            step = self._decoder.step([row.next_token for row in rows], [row.position for row in rows])
+            for row, posteriors in zip(rows, step.posteriors, strict=True):
                 if row.is_opening and self._detector.is_multilingual:
-                    row.speak(self._detector.detect(its_posteriors, row.n_samples))
+                    row.speak(self._detector.detect(posteriors, row.n_samples))
             for i in reversed(range(len(rows))):
-                if rows[i].advance(posteriors[i], attention[i]):
+                if rows[i].advance(step.posteriors[i], step.alignment[i]):
                     finished[rows[i].key] = rows[i].hypothesis()
                     self._free(i)
         return finished
@@ -99,5 +103,5 @@ class WhisperEngine:
 
 
 def _begin(pool: ThreadPoolExecutor | None, work: Callable[[], _T]) -> Callable[[], _T]:
-    """What waits for the work's result. With no pool, that also does it."""
+    """Return a function that waits for the work's result. With no pool, that function also does the work."""
     return pool.submit(work).result if pool else work

@@ -14,7 +14,7 @@ _UNSUPPORTED_ODDS = 0.2  # noise and accents pass for rare languages more often 
 
 class LanguageDetector:
     def __init__(self, manifest: Manifest, language: str | None) -> None:
-        """With no `language`, each window has the one that is heard in it."""
+        """With no `language`, each window has the one that is detected in it."""
         if language not in (None, *(manifest.languages or ["en"])):
             raise AirgistError(f"{manifest.name} knows only English. Use a multilingual model, such as base.")
         self.is_multilingual = bool(manifest.languages)

@@ -35,6 +35,6 @@ class Manifest:
 
     @classmethod
     def load(cls, folder: Path) -> Self | None:
-        """None if it is another release's."""
+        """Read the folder's manifest. Return None if it is another release's."""
         stored = json.loads((folder / "model.json").read_bytes())
         return cls(**stored) if stored["version"] == GRAPHS_VERSION else None

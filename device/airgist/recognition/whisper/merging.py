@@ -23,7 +23,7 @@ def merge(frames: Floats, sizes: Floats, n_kept: int) -> tuple[Floats, Floats]:
 
 
 def _pair_costs(frames: Floats, sizes: Floats) -> Floats:
-    """Ward's criterion on the unit sphere: how much merging each frame with the next would lose."""
+    """Return how much merging each frame with the next would lose, by Ward's criterion on the unit sphere."""
     lengths = np.sqrt(np.einsum("ij,ij->i", frames, frames))
     cosines = np.einsum("ij,ij->i", frames[:-1], frames[1:]) / (lengths[:-1] * lengths[1:])
     costs: Floats = (1 - cosines) * sizes[:-1] * sizes[1:] / (sizes[:-1] + sizes[1:])

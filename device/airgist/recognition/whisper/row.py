@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from math import ceil, log
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,10 +17,21 @@ from airgist.recognition.whisper.vocabulary import Vocabulary
 
 _LONGEST_LOOP = 16  # tokens
 _MOST_TOKENS_PER_SECOND = 15  # twice a fast talker's; more is a loop
+_SPARE_TOKENS = 16  # beyond that rate, for a short window
+_LOOP_REPEATS, _FEWEST_LOOP_TOKENS = 5, 24
 _N_RIVALS = 4
 # Whisper sometimes settles into writing no punctuation. After so many tokens without any, or at an end with none,
 # the row starts again behind a punctuated context, which sets the style. The window need not be encoded again.
 _MOST_UNMARKED = 36
+
+
+class _Shares(NamedTuple):
+    """How the decoder's belief was shared out when it took a token. See `Token`."""
+
+    log_posterior: float
+    alike: float
+    rival: float
+    entropy: float
 
 
 class Row:
@@ -39,7 +51,7 @@ class Row:
         self._n_context = len(context)
         self._given = [*context, *self._manifest.prompt]
         self._tokens: list[int] = []
-        self._shares: list[tuple[float, float, float, float]] = []
+        self._shares: list[_Shares] = []
         self._attention: list[Floats] = []
         self._n_unmarked = 0  # tokens since the last punctuation
 
@@ -49,14 +61,14 @@ class Row:
 
     @property
     def is_opening(self) -> bool:
-        """Whether the next posteriors are those of the languages, and of there being no speech."""
+        """Say whether the next posteriors are those of the languages, and of there being no speech."""
         return self.position == self._n_context
 
     def speak(self, language: str) -> None:
         self.language, self._given[self._n_context + 1] = language, self._manifest.languages[language]
 
     def advance(self, posteriors: Floats, attention: Floats) -> bool:
-        """Take the best token. Returns whether the row is finished."""
+        """Take the best token, and return whether the row is finished."""
         if self.is_opening and not self._is_restarted:
             self._no_speech = float(posteriors[self._manifest.no_speech_token])
         self.position += 1
@@ -73,7 +85,7 @@ class Row:
             self._is_restarted = True
             self._begin(self._vocabulary.punctuated_context)
             return False
-        room = min(MOST_TOKENS - len(self._given), 16 + to_seconds(self.n_samples) * _MOST_TOKENS_PER_SECOND)
+        room = min(MOST_TOKENS - len(self._given), _SPARE_TOKENS + to_seconds(self.n_samples) * _MOST_TOKENS_PER_SECOND)
         return self._tokens[-1] == self._manifest.end_token or len(self._tokens) >= room or _is_looping(self._tokens)
 
     def hypothesis(self) -> Hypothesis:
@@ -91,7 +103,7 @@ class Row:
         return self._n_unmarked > _MOST_UNMARKED or (is_finished and self._n_unmarked == len(self._tokens) > 2)
 
     def _take(self, posteriors: Floats) -> None:
-        """A rival that differs only in case or marks casts no doubt on the word, so its share goes to the best."""
+        """Take the best token. A rival that differs only in case or marks casts no doubt, so its share goes to it."""
         total = float(posteriors.sum()) + 1e-12
         entropy = -log(float(posteriors @ posteriors) / total**2 + 1e-12)  # Rényi's, which needs no logarithms
         token = int(posteriors.argmax())
@@ -107,13 +119,13 @@ class Row:
                 rival = share
                 break
         self._tokens.append(token)
-        self._shares.append((min(0.0, log(best + 1e-12)), min(1.0, alike), rival, entropy))
+        self._shares.append(_Shares(min(0.0, log(best + 1e-12)), min(1.0, alike), rival, entropy))
 
 
 def _is_looping(tokens: list[int]) -> bool:
-    """Whether the last two dozen tokens or more are one phrase, five times over. The window will be split anyway."""
-    for period in range(1, min(_LONGEST_LOOP, len(tokens) // 5) + 1):
-        n = max(24, 5 * period)
+    """Say whether the last tokens are one phrase over and over. The window will then be split anyway."""
+    for period in range(1, min(_LONGEST_LOOP, len(tokens) // _LOOP_REPEATS) + 1):
+        n = max(_FEWEST_LOOP_TOKENS, _LOOP_REPEATS * period)
         if len(tokens) >= n and tokens[period - n :] == tokens[-n:-period]:
             return True
     return False

@@ -8,16 +8,16 @@ _NEAR_FRAMES = 3
 
 
 def align(attention: Floats, sizes: Floats, n_frames: int) -> tuple[list[int], list[float]]:
-    """The first frame of each token, and the share of its attention near its own frames.
+    """Return the first frame of each token, and the share of its attention near its own frames.
 
     `attention` is tokens × heads × merged frames.
     """
     merged_frame_of = np.repeat(np.arange(len(sizes)), sizes.astype(int))[:n_frames]
-    heard = attention[:, :, : merged_frame_of[-1] + 1]  # without the padding
-    heard = heard / (heard.sum(axis=2, keepdims=True) + 1e-12)
-    standard = (heard - heard.mean(axis=0)) / (heard.std(axis=0) + 1e-12)
+    shares = attention[:, :, : merged_frame_of[-1] + 1]  # without the padding
+    shares = shares / (shares.sum(axis=2, keepdims=True) + 1e-12)
+    standard = (shares - shares.mean(axis=0)) / (shares.std(axis=0) + 1e-12)
     starts = _best_path(standard.mean(axis=1)[:, merged_frame_of])
-    running = np.pad(np.cumsum(heard.mean(axis=1), axis=1), ((0, 0), (1, 0)))
+    running = np.pad(np.cumsum(shares.mean(axis=1), axis=1), ((0, 0), (1, 0)))
     firsts, lasts = (
         merged_frame_of[np.clip(np.array(edges) + margin, 0, n_frames - 1)]
         for edges, margin in ((starts, -_NEAR_FRAMES), ([*starts[1:], n_frames], _NEAR_FRAMES))
@@ -27,7 +27,7 @@ def align(attention: Floats, sizes: Floats, n_frames: int) -> tuple[list[int], l
 
 
 def _best_path(affinity: Floats) -> list[int]:
-    """Dynamic time warping: give every frame to one token, in order, for the greatest total affinity.
+    """Give every frame to one token, in order, for the greatest total affinity (dynamic time warping).
 
     A token may get no frame at all, which is how an invented one shows.
     """

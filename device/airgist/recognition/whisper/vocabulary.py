@@ -19,7 +19,7 @@ class Vocabulary:
         self.notes = [token for token in manifest.suppressed_tokens if "♪".encode()[:2] in self.spelling(token)]
 
     def spelling(self, token: int) -> bytes:
-        """Empty for the end token."""
+        """Return the token's bytes. The end token has none."""
         return bytes.fromhex(self._table[self._edges[token] : self._edges[token + 1] - 1].decode())
 
     def letters(self, token: int) -> bytes:
@@ -30,11 +30,11 @@ class Vocabulary:
 
     @cached_property
     def punctuated_context(self) -> list[int]:
-        """Tokens that stand for earlier text with capitals and marks, and that say nothing worth echoing."""
+        """Return tokens that stand for earlier text with capitals and marks, and that say nothing worth echoing."""
         return [self.manifest.context_token, *self.encode("Well, yes.")]
 
     def encode(self, text: str) -> list[int]:
-        """Byte-pair encoding, word by word. Tokens are numbered in the order of their merges."""
+        """Encode by byte pairs, word by word. Tokens are numbered in the order of their merges."""
         numbers, tokens = self._numbers, []
         for word in text.split():
             pieces = [f"{byte:02x}".encode() for byte in f" {word}".encode()]

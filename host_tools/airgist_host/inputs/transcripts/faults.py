@@ -22,7 +22,7 @@ class CutShort(BadLine):
 
 
 def words_up_to_cut(items: Iterator[_Item], words_of: Callable[[list[_Item]], Iterator[Word]]) -> Iterator[Word]:
-    """For a format whose items must all be read before any word can be given."""
+    """Read all the items before giving any word. If they are cut short, give the words before the cut first."""
     found: list[_Item] = []
     try:
         found.extend(items)

@@ -33,7 +33,7 @@ def read_text(path: Path) -> str:
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
-    """Says which file a bad line is in."""
+    """Say which file a bad line is in."""
     try:
         yield
     except BadLine as error:

@@ -18,6 +18,7 @@ _START_OF_TIMING = re.compile(r"\d\d:[\d:.,]*[ -]*")
 _NOT_A_CUE = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)\b")
 # Tags, positioning codes, descriptions such as [applause], and lyrics between notes.
 _NOT_SPEECH = re.compile(r"</?[a-zA-Z0-9][^<>]{0,200}>|\{\\[^{}]{0,200}\}|\[[^\[\]]{0,80}\]|♪[^♪]*♪?")
+_INSTANT = to_samples(0.1)
 _SPEAKER_MARKS = ("-", ">>", ">>>")
 
 
@@ -49,14 +50,16 @@ def _cues(text: str) -> Iterator[_Cue]:
             in_comment = True
         elif cue and line and not in_comment and not _names_next_cue(lines, i, cue):
             cue.lines.append(line)
+        if fault and is_last:
+            raise CutShort(i + 1, line)
         if fault:
-            raise CutShort(i + 1, line) if is_last else BadLine(i + 1, line, fault)
+            raise BadLine(i + 1, line, fault)
     if lines and not cue:
         raise BadLine(1, lines[0], "starts a file with no cue times. If it is plain text, name it .txt")
 
 
 def _names_next_cue(lines: list[str], i: int, cue: _Cue) -> bool:
-    """SubRip numbers its cues, with or without blank lines around; WebVTT may name them anything."""
+    """Say whether line `i` names a cue. SubRip's are numbers, with or without blank lines; WebVTT's are anything."""
     if lines[i].isdigit():
         following = next((line for line in lines[i + 1 : i + 3] if line), "")
         adjoins = i + 1 < len(lines) and bool(lines[i + 1])
@@ -76,20 +79,25 @@ def _words(cues: list[_Cue]) -> Iterator[Word]:
         cleaned = html.unescape(_NOT_SPEECH.sub("", "\n".join(cue.lines)))
         lines = [" ".join(line.split()) for line in cleaned.splitlines() if line.strip()]
         # Rolling captions show the last line again above each new one, and for an instant by itself.
-        rolls = lines[:1] == shown[-1:] and (len(lines) > 1 or cue.end - cue.start < to_samples(0.1))
-        shown, tokens = lines, []
-        for line in lines[rolls:]:
-            first, *rest = line.split()
-            new_speaker = first in _SPEAKER_MARKS and rest
-            tokens += [
-                (token, bool(new_speaker) and i == 0) for i, token in enumerate(rest if new_speaker else [first, *rest])
-            ]
+        rolls = lines[:1] == shown[-1:] and (len(lines) > 1 or cue.end - cue.start < _INSTANT)
+        shown = lines
+        new_lines = lines[1:] if rolls else lines
+        tokens = [token for line in new_lines for token in _tokens(line)]
         if not tokens:
             continue
         start, latest = max(cue.start, min(latest, cue.end)), max(latest, cue.end)
         edges = [0, *accumulate(len(token) + 1 for token, _ in tokens)]
         times = [start + (cue.end - start) * edge // edges[-1] for edge in edges]
-        for (token, breaks), span in zip(tokens, pairwise(times), strict=True):
+        for (token, opens_turn), span in zip(tokens, pairwise(times), strict=True):
             word = make_word(token, *span)
-            word.flags |= BREAK * breaks
+            if opens_turn:
+                word.flags |= BREAK
             yield word
+
+
+def _tokens(line: str) -> list[tuple[str, bool]]:
+    """Return the line's words, each with whether a new speaker starts at it."""
+    first, *rest = line.split()
+    if first in _SPEAKER_MARKS and rest:
+        return [(token, i == 0) for i, token in enumerate(rest)]
+    return [(token, False) for token in (first, *rest)]
