@@ -14,7 +14,7 @@ root=${AIRGIST_ROOT:-} # for tests
 home=$root/opt/airgist
 card=$root/var/lib/airgist
 config=$root/boot/firmware/config.txt
-battery_clock='' partition='' read_only='' uninstall='' models=(tiny.en base.en small.en) extras=()
+battery_clock='' partition='' read_only='' uninstall='' models=(tiny.en base.en small.en reader) extras=()
 # An update keeps the languages that the box has, and the packages that it was given.
 if compgen -G "$home/models/base-v*" >/dev/null; then models+=(tiny base small); fi
 if [ -f "$home/current/extras" ]; then mapfile -t extras <"$home/current/extras"; fi

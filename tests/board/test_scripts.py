@@ -54,7 +54,7 @@ def test_a_second_run_changes_no_configuration_and_every_model_is_obtained(board
         assert run(board, "install.sh", "--battery-clock").returncode == 0
     assert configuration(board) == first
     assert "[all]\ndtparam=i2c_arm=on" in first[board / "boot/firmware/config.txt"]
-    assert "models tiny.en base.en small.en" in (board / "airgist-calls").read_text()
+    assert "models tiny.en base.en small.en reader" in (board / "airgist-calls").read_text()
     assert len(list((board / "opt/airgist/releases").iterdir())) == 2
 
 

@@ -15,7 +15,7 @@ from airgist.audio import Floats
 from airgist.core.text.calibration import squashed
 from airgist.core.units import to_samples
 from airgist.errors import AirgistError
-from airgist.recognition.engine import DecodedWord, Hypothesis, reading
+from airgist.recognition.engine import DecodedWord, Hypothesis, naming_damage
 
 _PIECE = to_samples(10)  # longer pieces do no better, and wav2vec 2.0 needs 20 MB for each second
 _CONTEXT_SHARE = 0.1  # of a piece, at each end, that serves only as context
@@ -29,13 +29,13 @@ _TAIL_FRAMES = 3  # a letter is emitted in one frame, and sounds on after it
 class CtcEngine:
     def __init__(self, folder: Path, name: str, n_threads: int, language: str) -> None:
         self.name, self._language = name, language
-        with reading(folder / "vocab.json") as path:
+        with naming_damage(folder / "vocab.json") as path:
             columns: dict[str, int] = json.loads(path.read_bytes())
             self._blank = next(columns[token] for token in _BLANKS if token in columns)
             lower = not any(token.islower() for token in columns if token[:1] not in "<[")
             self._spellings = {int(column): _spelling(token, lower) for token, column in columns.items()}
         is_lite = not (folder / "model.onnx").exists() and (folder / "model.tflite").exists()
-        with reading(folder / ("model.tflite" if is_lite else "model.onnx")) as path:
+        with naming_damage(folder / ("model.tflite" if is_lite else "model.onnx")) as path:
             open_model = _open_tflite if is_lite else _open_onnx
             self._run, self._fixed = open_model(path, n_threads)
             n_columns = self._logits(np.zeros(_SHORTEST, np.float32)).shape[1]

@@ -47,7 +47,7 @@ class Engine(Protocol):
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Path]:
+def naming_damage(path: Path) -> Iterator[Path]:
     """Name a model's file in whatever goes wrong with it."""
     try:
         yield path

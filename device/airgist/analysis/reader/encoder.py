@@ -9,7 +9,7 @@ from airgist.analysis.reader.wordpiece import WordPiece
 from airgist.audio import Floats
 from airgist.recognition.catalogue import READER, obtain
 from airgist.recognition.embeddings import read_embeddings
-from airgist.recognition.engine import reading
+from airgist.recognition.engine import naming_damage
 from airgist.recognition.runtime import Session, is_saturating, open_session
 
 WIDTH = 384
@@ -23,12 +23,12 @@ class Encoder:
     """Each sentence is run by itself, so its vector does not depend on the others. It takes one thread."""
 
     def __init__(self, folder: Path) -> None:
-        with reading(folder / "vocab.txt") as file:
+        with naming_damage(folder / "vocab.txt") as file:
             vocabulary = file.read_text("utf-8").removesuffix("\n").split("\n")
             if len(vocabulary) != N_TOKENS:
                 raise EOFError
             self._spelling = WordPiece(vocabulary)
-        with reading(folder / "embeddings.f16") as self._table:
+        with naming_damage(folder / "embeddings.f16") as self._table:
             if self._table.stat().st_size != N_TOKENS * _ROW_BYTES:
                 raise EOFError
         self._front = _open(folder / "front.onnx")
@@ -62,5 +62,5 @@ def open_encoder() -> Encoder:
 
 
 def _open(path: Path) -> Session:
-    with reading(path):
+    with naming_damage(path):
         return open_session(path, 1, is_saturating())

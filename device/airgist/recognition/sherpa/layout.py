@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from airgist.errors import AirgistError
-from airgist.recognition.engine import reading
+from airgist.recognition.engine import naming_damage
 
 # By the argument that takes each file. The first layout whose first file is there is the folder's.
 _LAYOUTS = {
@@ -69,12 +69,12 @@ def _find(folder: Path, pattern: str) -> Path:
 
 
 def _count_tokens(path: Path) -> int:
-    with reading(path):
+    with naming_damage(path):
         return 1 + max(int(line.split()[-1]) for line in path.read_bytes().splitlines() if line.strip())
 
 
 def _metadata(path: Path) -> dict[str, str]:
     from airgist.recognition.runtime import open_session
 
-    with reading(path):
+    with naming_damage(path):
         return dict(open_session(path, 1).get_modelmeta().custom_metadata_map)
