@@ -109,6 +109,7 @@ def test_a_foreign_passage_is_unclear_speech_and_supplies_no_words(tmp_path):
     ("confidences", "snr_db", "n_kept"),
     [
         ([0.95] * 6 + [0.1, 0.05, 0.2] + [0.95] * 6, 30, 15),  # a misheard name
+        ([0.95] * 12 + [0.1] * 8, 30, 20),  # several, in plain speech
         ([0.95] * 6 + [0.1] * 12, 30, 6),
         ([0.9, 0.9] + [0.1] * 12, 30, 0),  # an invention's likelier opening
         ([0.38] * 12, 30, 0),

@@ -16,10 +16,13 @@ from airgist.core.text.words import UNKNOWN, Transcript, Word
 # even confidence speaks against the run that it is in. Noise explains some doubt, and so lowers that mark.
 _SNRS_DB, _EVEN_CONFIDENCES = (8, 16), (0.33, 0.45)
 _MOST_DOUBT = 2.0  # summed over a run: about seven invented words. A misheard name has a quarter of that
+_MOST_DOUBT_AMID_SPEECH = 3.3  # beside plain speech, a shorter run is more likely a list of names than a language
+_PLAIN_CONFIDENCE, _FEWEST_PLAIN = 0.8, 10  # no invention has so many words that are so sure
 _FEWEST_FOR_MEAN = 8  # words, from which a window is also judged by its mean
 # Of many tries at speech that cannot be followed, one looks good by chance. So a retry is held to more, and so is
 # a sentence beside an invention.
 _CONVINCING_MEAN = 0.7
+_CONVINCING_AMID_SPEECH = 0.5  # where the engine skipped some plain speech, and invented none
 _FEWEST_BESIDE_INVENTION = 3
 
 
@@ -29,16 +32,22 @@ def believed(words: list[Word], snr_db: float) -> list[Word]:
         return words
     even = float(np.interp(snr_db, _SNRS_DB, _EVEN_CONFIDENCES))
     doubt, first, stop = _most_doubtful_run(words, even)
-    if doubt < _MOST_DOUBT:
+    if doubt < (_MOST_DOUBT_AMID_SPEECH if is_plain_speech(words) else _MOST_DOUBT):
         return [] if len(words) >= _FEWEST_FOR_MEAN and _mean_confidence(words) < even else words
     before = list(dropwhile(_is_suspect, reversed(_sentences(words[:first]))))[::-1]
     after = list(dropwhile(_is_suspect, _sentences(words[stop:])))
     return [word for side in (before, after) for word in believed(list(chain(*side)), snr_db)]
 
 
-def is_convincing(words: list[Word]) -> bool:
+def is_plain_speech(words: list[Word]) -> bool:
+    """Tell whether the engine surely followed some of the speech, so that it is in the right language."""
+    return sum(word.confidence > _PLAIN_CONFIDENCE for word in words) >= _FEWEST_PLAIN
+
+
+def is_convincing(words: list[Word], amid_plain_speech: bool = False) -> bool:
     """Tell whether words are good enough to stand in or beside speech that gave none."""
-    return bool(words) and (not _have_confidence(words) or _mean_confidence(words) >= _CONVINCING_MEAN)
+    least = _CONVINCING_AMID_SPEECH if amid_plain_speech else _CONVINCING_MEAN
+    return bool(words) and (not _have_confidence(words) or _mean_confidence(words) >= least)
 
 
 def _is_suspect(sentence: list[Word]) -> bool:

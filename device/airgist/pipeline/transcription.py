@@ -53,6 +53,7 @@ class Transcription:
         self._labels, self._voice, self._condition = labels, voice, condition
         self._sung: list[SampleSpan] = []
         self._n_rounds = 0
+        self._is_plain = False  # whether the first try followed the speech, and invented nothing
         self._first = recogniser.submit(normalised(window, condition), self._is_sung)
         # Among talk, a line of a song passes for talk. By itself it is known.
         probes = [self._retry(recogniser, window.part(*edge), EDGE_DOUBT) for edge in edges_of_music(labels)]
@@ -76,12 +77,19 @@ class Transcription:
         self.model = self.model or results[0].model
         words = [word for result in results for word in words_of(result, each.condition)]
         if each.job is self._first:
-            words = belief.believed(words, each.condition.snr_db)
-        elif self._n_rounds == 0 or not _is_sound_retry(results, words) or self._has_already(words):
+            n_decoded, words = len(words), belief.believed(words, each.condition.snr_db)
+            self._is_plain = len(words) == n_decoded and belief.is_plain_speech(words)
+        elif self._n_rounds == 0 or not self._may_stand(results, words):
             words = []
         if words:
             self.words = sorted(self.words + words, key=lambda word: word.start)
             self.language = self.language or next(r.hypothesis.language for r in results if r.hypothesis.words)
+
+    def _may_stand(self, results: list[Recognised], found: list[Word]) -> bool:
+        """Judge a retry. A loop grows surer with each turn, so its confidence proves nothing."""
+        if any(has_looped(result.hypothesis) for result in results):
+            return False
+        return belief.is_convincing(found, self._is_plain) and not self._has_already(found)
 
     def _has_already(self, found: list[Word]) -> bool:
         """Tell whether a retry's words are mostly those beside its hole."""
@@ -128,8 +136,3 @@ class Transcription:
 
     def _is_sung(self, start: int, hypothesis: Hypothesis, doubt: float = 0) -> bool:
         return is_sung(hypothesis, self._labels.cut((start - self._span.start) // FRAME_SAMPLES), doubt)
-
-
-def _is_sound_retry(results: list[Recognised], words: list[Word]) -> bool:
-    """A loop grows surer with each turn, so its confidence proves nothing."""
-    return belief.is_convincing(words) and not any(has_looped(result.hypothesis) for result in results)
