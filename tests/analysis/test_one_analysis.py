@@ -14,12 +14,12 @@ from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import write_audio
 from airgist.card.words_log import read_text
 from airgist.core.text.spans import WordSpan
-from airgist_host.library.days import day_view
+from airgist_host.library.changes.teaching import owners_examples
 from airgist_host.library.indexing import index_span
 from airgist_host.library.library import Library
-from airgist_host.library.sound import clip
-from airgist_host.library.stories import span_view, story_span
-from airgist_host.library.teaching import owners_examples
+from airgist_host.library.runs.sound import clip
+from airgist_host.library.views.days import day_view
+from airgist_host.library.views.stories import span_view, story_span
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import Folder
 from tests.adverts import ADVERTS

@@ -11,8 +11,8 @@ import numpy as np
 
 from airgist.core.units import to_samples
 from airgist.recognition.catalogue import DEFAULT_MODEL, open_engine
-from airgist_host.library.passages import read_span
-from airgist_host.library.recognise_again import recognise_again
+from airgist_host.library.changes.recognise_again import recognise_again
+from airgist_host.library.runs.passages import read_span
 from airgist_models.radio.effects import mix
 from tests.desktop.written import empty_library, record
 from tests.inputs import DATA, error_rate, read_samples

@@ -18,7 +18,7 @@ from airgist.card.capture_log import read_audio_records
 from airgist.card.layout import PULLED
 from airgist.card.logs import read_if_there
 from airgist.core.device.framing import payloads
-from airgist_host.library import pins
+from airgist_host.library.changes import pins
 from airgist_host.library.library import Library
 from tests.desktop.bench_box import DAY_S, BenchBox, Killed, audio_in, flip, killing_at, sentences_in, without_syncing
 

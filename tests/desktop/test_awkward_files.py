@@ -19,8 +19,8 @@ from airgist_host.inputs.merging import merged
 from airgist_host.inputs.recording import Recording
 from airgist_host.inputs.second_pass import _excerpts
 from airgist_host.library.library import Library
-from airgist_host.library.search import Query, search
-from airgist_host.library.sound import clip
+from airgist_host.library.runs.sound import clip
+from airgist_host.library.views.search import Query, search
 from tests.inputs import airgist, error_rate, json_lines
 from tests.media import Sound, encoded, jumping, side_by_side
 

@@ -20,9 +20,9 @@ from airgist.audio.encoding import write_audio
 from airgist.errors import AirgistError
 from airgist_host.cli import app
 from airgist_host.library.calendar import spans_between
-from airgist_host.library.days import day_view
-from airgist_host.library.search import Query, search
-from airgist_host.library.sound import files_of
+from airgist_host.library.runs.sound import files_of
+from airgist_host.library.views.days import day_view
+from airgist_host.library.views.search import Query, search
 from tests.desktop.written import TONE_S, empty_library, record_tones
 from tests.inputs import read_samples, tune
 

@@ -11,12 +11,12 @@ from airgist.card.logs import read_records
 from airgist.errors import AirgistError
 from airgist_host.commands.library import open_library
 from airgist_host.library.calendar import parse_day
-from airgist_host.library.days import day_view
+from airgist_host.library.changes.pins import owner_pins
 from airgist_host.library.indexing import index_span
-from airgist_host.library.pins import owner_pins
-from airgist_host.library.retention import Keeper
-from airgist_host.library.search import Query, search
-from airgist_host.library.sound import clip
+from airgist_host.library.runs.sound import clip
+from airgist_host.library.upkeep.retention import Keeper
+from airgist_host.library.views.days import day_view
+from airgist_host.library.views.search import Query, search
 from tests.box.rig import utc_ms
 from tests.inputs import BULLETIN, airgist, json_lines, read_samples
 

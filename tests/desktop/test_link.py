@@ -16,7 +16,7 @@ from airgist.card.layout import Card
 from airgist.core.device.link import Message, Receiver
 from airgist.errors import AirgistError
 from airgist_host.library.library import Library
-from airgist_host.library.search import Query, search
+from airgist_host.library.views.search import Query, search
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import Box, Folder, LinkLost
 from tests.box.rig import HandClock, Rig

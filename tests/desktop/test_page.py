@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import resample
-from airgist_host.library.pins import owner_pins
-from airgist_host.library.search import Query, search
+from airgist_host.library.changes.pins import owner_pins
+from airgist_host.library.views.search import Query, search
 from airgist_host.web.app import make_app
 from tests.box.rig import firmware, status, until
 from tests.desktop.browser import browsing, needs_browser

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from airgist.core.units import to_samples
 from airgist_host.library.indexing import index_span
-from airgist_host.library.search import Query, search
+from airgist_host.library.views.search import Query, search
 from airgist_host.web.app import make_app
 from tests.box.rig import until
 from tests.desktop.browser import browsing, needs_browser

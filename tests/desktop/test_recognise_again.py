@@ -10,12 +10,12 @@ from airgist.core.text.words import Transcript
 from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist.lexicon.words import make_word
-from airgist_host.library.improving import improvements
-from airgist_host.library.passages import read_span
-from airgist_host.library.recognise_again import recognise_again, undo_again
-from airgist_host.library.revisions import Edit, edited, middle
-from airgist_host.library.search import Query, search
-from airgist_host.library.sound import files_of
+from airgist_host.library.changes.better_words import improvements
+from airgist_host.library.changes.recognise_again import recognise_again, undo_again
+from airgist_host.library.runs.passages import read_span
+from airgist_host.library.runs.revisions import Edit, edited, middle
+from airgist_host.library.runs.sound import files_of
+from airgist_host.library.views.search import Query, search
 from airgist_models.radio.effects import mix
 from tests.box.rig import shared_engine
 from tests.desktop.written import empty_library, record

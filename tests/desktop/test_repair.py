@@ -13,13 +13,13 @@ from hypothesis import strategies as st
 from airgist.card.logs import read_records
 from airgist.core.device.framing import payloads
 from airgist.errors import AirgistError
-from airgist_host.library import checking
 from airgist_host.library.calendar import day_of
-from airgist_host.library.days import day_view
 from airgist_host.library.indexing import index_reels
 from airgist_host.library.library import Library
-from airgist_host.library.merging import as_log, holes, merged
-from airgist_host.library.search import Query, search
+from airgist_host.library.logs.copies import as_log, holes, merged
+from airgist_host.library.upkeep import checking
+from airgist_host.library.views.days import day_view
+from airgist_host.library.views.search import Query, search
 from airgist_host.link.sources import Box
 from airgist_host.web.app import make_app
 from tests.desktop.bench_box import BenchBox, audio_in, flip, open_reciter, sentences_in

@@ -8,9 +8,9 @@ import pytest
 
 from airgist.card.layout import REEL_SAMPLES
 from airgist.card.logs import read_records
-from airgist_host.library import pins
+from airgist_host.library.changes import pins
 from airgist_host.library.library import Library
-from airgist_host.library.retention import Keeper
+from airgist_host.library.upkeep.retention import Keeper
 from tests.desktop.bench_box import BenchBox, Killed, audio_in, flip, killing_at, sentences_in
 from tests.inputs import airgist
 

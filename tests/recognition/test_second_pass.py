@@ -13,7 +13,7 @@ from airgist.core.text.spans import SampleSpan, WordSpan
 from airgist.core.text.words import REFINED, Transcript
 from airgist.lexicon.words import make_word
 from airgist_host.library.library import Library
-from airgist_host.library.search import Query, search
+from airgist_host.library.views.search import Query, search
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import Folder
 from airgist_models.confidence.judging import separation_and_error, verdicts

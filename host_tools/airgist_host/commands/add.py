@@ -33,9 +33,9 @@ def add(
     ] = None,
 ) -> None:
     """Recognise recordings and put them into the library. To correct a time or a station, add the file again."""
-    from airgist_host.library.days import prepare_days
     from airgist_host.library.indexing import index_reels
     from airgist_host.library.library import Library
+    from airgist_host.library.views.days import prepare_days
 
     library, faults = Library(folder, create=True), list[object]()
     for file in files:
@@ -53,7 +53,7 @@ def add(
 
 def _add(library: "Library", loader: "Loader", file: Path, at: datetime | None, station: str | None) -> None:
     from airgist.audio.files import AudioFile
-    from airgist_host.library import adding
+    from airgist_host.library.changes import adding
     from airgist_host.progress import progress_bar
 
     at_ms = round(1000 * at.timestamp()) if at else None

@@ -47,7 +47,7 @@ def pull(
 def _confirm_limit(folder: Path | None, keep_days: int) -> None:
     """Ask before a lower limit is taken, since it may be a slip of the finger."""
     from airgist_host.library.library import Library
-    from airgist_host.library.retention import Keeper
+    from airgist_host.library.upkeep.retention import Keeper
 
     with closing(Library(folder, create=True)) as library:
         before = Keeper(library).keep_days

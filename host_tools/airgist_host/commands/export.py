@@ -28,7 +28,7 @@ def export(
 ) -> None:
     """Write a day's digest, its sentences, or a clip of its audio to a file."""
     from airgist_host.library.calendar import day_span, spans_between
-    from airgist_host.library.recorded import stations_called
+    from airgist_host.library.runs.takes import stations_called
     from airgist_host.output.export import forms
     from airgist_host.output.export.replacing import write_export
 

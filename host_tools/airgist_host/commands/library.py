@@ -36,7 +36,7 @@ def open_library(folder: Path | None) -> "Library":
 
 def chosen_day(library: "Library", text: str | None) -> date:
     from airgist_host.library.calendar import parse_day
-    from airgist_host.library.days import all_days
+    from airgist_host.library.views.days import all_days
 
     return parse_day(text) if text else max(all_days(library), default=date.today())
 
@@ -52,7 +52,7 @@ def search(
 ) -> None:
     """Find sentences, the latest first. Names that only sound alike come after."""
     from airgist_host.library import calendar
-    from airgist_host.library import search as searching
+    from airgist_host.library.views import search as searching
 
     library = open_library(folder)
     first, last = (calendar.parse_day(text) if text else None for text in (since, until))
@@ -64,21 +64,24 @@ def search(
         line = f"{when}  {hit['station']}  {tags}{hit['text']}"
         print(json.dumps(hit) if as_json else printable(line))
     if not hits:
-        from airgist_host.library import gaps
+        from airgist_host.library.views import notices
 
         now_ms = time.time_ns() // 10**6
         span = (
-            calendar.day_span(first)[0] if first else now_ms - gaps.RECENT_MS,
+            calendar.day_span(first)[0] if first else now_ms - notices.RECENT_MS,
             calendar.day_span(last)[1] if last else now_ms,
         )
-        told = [*gaps.notices(library, gaps.gaps_between(library, *span)), *gaps.damage_between(library, *span)]
+        told = [
+            *notices.notices(library, notices.gaps_between(library, *span)),
+            *notices.damage_between(library, *span),
+        ]
         told.append("Nothing was found.")
         print("\n".join(map(printable, told)), file=sys.stderr if as_json else sys.stdout)
 
 
 def digest(day: Day = None, folder: LibraryFolder = None, as_json: AsJson = False) -> None:
     """Print a day's digest, as Markdown."""
-    from airgist_host.library.days import day_view
+    from airgist_host.library.views.days import day_view
     from airgist_host.output.export.text import markdown
 
     library = open_library(folder)

@@ -21,8 +21,8 @@ from airgist.lexicon.watch import PARTS, is_uncommon
 from airgist.lexicon.words import make_word
 from airgist_host.library.calendar import day_of
 from airgist_host.library.index import STALE, ClockRow, IndexDamaged, IndexUnusable, NewSentence, ReelRow
-from airgist_host.library.library import Library
-from airgist_host.library.passages import Timing, revised
+from airgist_host.library.runs.passages import Timing, revised
+from airgist_host.library.store import Store
 
 CLOCK_LOG = "clock.log"  # in a card's folder: what its box's clock read at a pull
 ESTIMATES_LOG = "estimates.log"  # and the times of boots whose own are out of order
@@ -43,7 +43,7 @@ def sound_of(term: str) -> str:
 
 
 def index_reels(
-    library: Library, among: set[str] | None = None, stale: Iterable[str] = (), afresh: bool = False
+    library: Store, among: set[str] | None = None, stale: Iterable[str] = (), afresh: bool = False
 ) -> list[str]:
     """Index the reels whose logs have changed, and those that they revise. Return what could not be read.
 
@@ -60,18 +60,18 @@ def index_reels(
             return _Indexer(library).update(None)
 
 
-def index_span(library: Library, run: str, start: int, end: int) -> None:
+def index_span(library: Store, run: str, start: int, end: int) -> None:
     """Index a span again after the owner has changed it."""
     numbers = range(max(0, start // REEL_SAMPLES - 1), end // REEL_SAMPLES + 1)
     index_reels(library, set(), [library.card.reel_at(Place(run, number * REEL_SAMPLES)).name for number in numbers])
 
 
-def reel_named(library: Library, name: str) -> Reel:
+def reel_named(library: Store, name: str) -> Reel:
     return library.card.reel_at(Place(name.rpartition("-")[0], origin_of(name)))
 
 
 class _Indexer:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Store) -> None:
         self._library, self._index = library, library.index
         self._faults: dict[Path, str] = {}
 

@@ -13,18 +13,18 @@ from airgist.card.records import ClockRecord
 from airgist.card.steps import LostSpan, read_steps
 from airgist.card.words_log import REVISED_REELS
 from airgist.errors import AirgistError
-from airgist_host.library import dating
-from airgist_host.library.checking import Checker, logged_audio, lost_speech, stamp_of
-from airgist_host.library.cursor import OPEN, read_cursor, write_cursor
-from airgist_host.library.days import prepare_days
+from airgist_host.library.changes.teaching import owners_examples
 from airgist_host.library.index import STALE, ReelRow
 from airgist_host.library.indexing import index_reels, reel_named
 from airgist_host.library.library import Library
-from airgist_host.library.lost_words import OpenEngine, covers, open_desktop_engine, recover_words
-from airgist_host.library.passages import moment
-from airgist_host.library.pulls_log import PullRecord
-from airgist_host.library.retention import PINS_DAMAGED, Keeper, count_records, doubts, lacks_records, ran_ms
-from airgist_host.library.teaching import owners_examples
+from airgist_host.library.runs.passages import moment
+from airgist_host.library.upkeep import dating
+from airgist_host.library.upkeep.checking import Checker, logged_audio, lost_speech, stamp_of
+from airgist_host.library.upkeep.cursor import OPEN, read_cursor, write_cursor
+from airgist_host.library.upkeep.lost_words import OpenEngine, covers, open_desktop_engine, recover_words
+from airgist_host.library.upkeep.pulls_log import PullRecord
+from airgist_host.library.upkeep.retention import PINS_DAMAGED, Keeper, count_records, doubts, lacks_records, ran_ms
+from airgist_host.library.views.days import prepare_days
 from airgist_host.link.listing import Listing, list_card
 from airgist_host.link.mirror import Mirror
 from airgist_host.link.report import Pulled, Report

@@ -10,7 +10,7 @@ from airgist.card.logs import read_if_there
 from airgist.core.device.framing import HEADER_BYTES, damaged_spans, payloads
 from airgist.core.device.link import MOST_READ_BYTES
 from airgist.errors import AirgistError
-from airgist_host.library.merging import as_log, holes, merged
+from airgist_host.library.logs.copies import as_log, holes, merged
 from airgist_host.link.listing import Listing
 from airgist_host.link.sources import Source
 

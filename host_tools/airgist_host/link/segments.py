@@ -4,9 +4,9 @@ from airgist.card.capture_log import end_of, read_capture, unrecorded_starts
 from airgist.card.layout import REEL_SAMPLES, Reel
 from airgist.card.logs import read_records
 from airgist.errors import AirgistError
-from airgist_host.library.checking import Checker, Grade, grade, logged_audio
 from airgist_host.library.library import Library
-from airgist_host.library.retention import Keeper
+from airgist_host.library.upkeep.checking import Checker, Grade, grade, logged_audio
+from airgist_host.library.upkeep.retention import Keeper
 from airgist_host.link.mirror import Mirror
 from airgist_host.link.report import Report
 from airgist_host.link.sources import LinkLost, Source

@@ -25,13 +25,14 @@ from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import LANGUAGES, language_code
 from airgist.recognition.engine import Engine
-from airgist_host.library import days, gaps, pins, search, stories
 from airgist_host.library.calendar import parse_day
+from airgist_host.library.changes import pins
+from airgist_host.library.changes.recognise_again import recognise_again, undo_again
 from airgist_host.library.indexing import index_span
 from airgist_host.library.library import Library
-from airgist_host.library.recognise_again import recognise_again, undo_again
-from airgist_host.library.revisions import LONE_SURROGATE
-from airgist_host.library.sound import files_of
+from airgist_host.library.runs.revisions import LONE_SURROGATE
+from airgist_host.library.runs.sound import files_of
+from airgist_host.library.views import days, notices, search, stories
 from airgist_host.web.wav import WavSpan
 
 _LONGEST_AGAIN = to_samples(1800)
@@ -164,8 +165,10 @@ def find() -> ResponseReturnValue:
     since, until = (parse_day(text) if (text := request.args.get(name)) else None for name in ("since", "until"))
     query = search.Query(request.args.get("q", ""), since, until, request.args.get("station", ""))
     hits, now_ms = search.search(g.library, query, 100), time.time_ns() // 10**6
-    notices = [] if hits else gaps.notices(g.library, gaps.gaps_between(g.library, now_ms - gaps.RECENT_MS, now_ms))
-    return {"hits": hits, "mentions": search.mentions(g.library, query), "notices": notices}
+    told = (
+        [] if hits else notices.notices(g.library, notices.gaps_between(g.library, now_ms - notices.RECENT_MS, now_ms))
+    )
+    return {"hits": hits, "mentions": search.mentions(g.library, query), "notices": told}
 
 
 def story() -> ResponseReturnValue:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE
-from airgist_host.library.sound import samples_of
+from airgist_host.library.runs.sound import samples_of
 
 
 class WavSpan(io.RawIOBase):

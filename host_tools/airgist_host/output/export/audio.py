@@ -16,9 +16,9 @@ from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist_host.library.calendar import shown
 from airgist_host.library.library import Library
-from airgist_host.library.recorded import SAMPLES_PER_MS
-from airgist_host.library.sound import SegmentFile, clip, segment_files
-from airgist_host.library.views import DayView
+from airgist_host.library.runs.sound import SegmentFile, clip, segment_files
+from airgist_host.library.runs.takes import SAMPLES_PER_MS
+from airgist_host.library.views.shapes import DayView
 from airgist_host.output.export.text import Sound
 from airgist_host.output.export.timeline import Placed
 

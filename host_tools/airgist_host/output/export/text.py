@@ -11,7 +11,7 @@ from airgist.card.digests import DigestEntry, DigestPlace, DigestQuote
 from airgist.core.units import to_seconds
 from airgist_host.library.calendar import local, shown
 from airgist_host.library.index import Sentence
-from airgist_host.library.views import DayView
+from airgist_host.library.views.shapes import DayView
 from airgist_host.messages import printable
 from airgist_host.output.quotes import titled, with_doubts
 

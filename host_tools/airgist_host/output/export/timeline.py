@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from airgist.core.units import to_samples
 from airgist_host.library.index import Sentence
-from airgist_host.library.recorded import SAMPLES_PER_MS, Take
+from airgist_host.library.runs.takes import SAMPLES_PER_MS, Take
 from airgist_host.output.export.text import Cue
 
 _LONGEST_SILENCE = to_samples(60)  # a longer break in the audio is cut

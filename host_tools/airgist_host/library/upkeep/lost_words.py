@@ -9,8 +9,8 @@ from airgist.lexicon.languages import ENGLISH
 from airgist.pipeline.recovery import UNRECOVERABLE, recover
 from airgist.recognition import catalogue
 from airgist.recognition.engine import Engine
-from airgist_host.library.checking import lost_speech, reels_under
 from airgist_host.library.library import Library
+from airgist_host.library.upkeep.checking import lost_speech, reels_under
 
 OpenEngine = Callable[[str, str], Engine]  # given a model and a language
 _MULTILINGUAL_MODEL = "base"

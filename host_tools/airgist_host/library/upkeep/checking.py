@@ -19,7 +19,7 @@ from airgist.errors import AirgistError
 from airgist.pipeline.recovery import UNRECOVERABLE
 from airgist_host.library.index import Check
 from airgist_host.library.library import Library
-from airgist_host.library.retention import Keeper, count_records, lacks_records
+from airgist_host.library.upkeep.retention import Keeper, count_records, lacks_records
 
 # Besides those whose files have changed, this many are read through at each pull, for damage that changes no date.
 _REELS_A_PULL = 24

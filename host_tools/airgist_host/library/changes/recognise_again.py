@@ -18,12 +18,12 @@ from airgist.pipeline.pipeline import Pipeline
 from airgist.pipeline.records import Chunk
 from airgist.recognition.engine import Engine
 from airgist.recognition.guards import is_invented
-from airgist_host.library.improving import improvements, mean_confidence, reach_of
+from airgist_host.library.changes.better_words import improvements, mean_confidence, reach_of
 from airgist_host.library.indexing import index_span
 from airgist_host.library.library import Library
-from airgist_host.library.passages import read_span
-from airgist_host.library.revisions import corrections, standing_again
-from airgist_host.library.sound import clip, intact_spans
+from airgist_host.library.runs.passages import read_span
+from airgist_host.library.runs.revisions import corrections, standing_again
+from airgist_host.library.runs.sound import clip, intact_spans
 
 _CONTEXT = to_samples(4)  # recognised on each side of the span, so that no word in it is cut
 _LANGUAGE_REACH = to_samples(1800)  # a span with no words takes the language of the nearest within this

@@ -10,9 +10,9 @@ from airgist.core.units import SAMPLE_RATE
 from airgist.errors import AirgistError
 from airgist_host.library.calendar import TimeSpan
 from airgist_host.library.index import Sentence
-from airgist_host.library.library import Library
-from airgist_host.library.passages import Timing
-from airgist_host.library.sound import segment_files
+from airgist_host.library.runs.passages import Timing
+from airgist_host.library.runs.sound import segment_files
+from airgist_host.library.store import Store
 
 SAMPLES_PER_MS = SAMPLE_RATE // 1000
 Stations = Collection[str] | None  # None for every station
@@ -32,7 +32,7 @@ class Take(NamedTuple):
         return self.utc_ms + (self.end - self.start) // SAMPLES_PER_MS
 
 
-def stations_called(library: Library, name: str, span: TimeSpan) -> set[str]:
+def stations_called(library: Store, name: str, span: TimeSpan) -> set[str]:
     """Return the span's stations of that name in any case or, if there are none, those whose name holds it."""
     reels = library.index.reels_between(*span)
     stations = {clock.station for reel in reels for clock in library.index.clocks(reel.name)}
@@ -43,12 +43,12 @@ def stations_called(library: Library, name: str, span: TimeSpan) -> set[str]:
     return {station for station in holding if name.casefold() == station.casefold()} or holding
 
 
-def sentences_in(library: Library, span: TimeSpan, stations: Stations = None) -> list[Sentence]:
+def sentences_in(library: Store, span: TimeSpan, stations: Stations = None) -> list[Sentence]:
     """Return the sentences that begin within a span, in order of time."""
     return [s for s in library.index.sentences_between(*span) if stations is None or s.station in stations]
 
 
-def takes_in(library: Library, span: TimeSpan, stations: Stations = None) -> list[Take]:
+def takes_in(library: Store, span: TimeSpan, stations: Stations = None) -> list[Take]:
     """Return the audio that the library holds of a span, in order of time."""
     takes: list[Take] = []
     for reel in sorted(library.index.reels_between(*span)):
@@ -60,7 +60,7 @@ def takes_in(library: Library, span: TimeSpan, stations: Stations = None) -> lis
     return sorted(take for take in takes if stations is None or take.station in stations)
 
 
-def _takes_of_reel(library: Library, run: str, origin: int, span: TimeSpan) -> Iterator[Take]:
+def _takes_of_reel(library: Store, run: str, origin: int, span: TimeSpan) -> Iterator[Take]:
     """Yield a take for each segment, or more where the station changes within one."""
     timing = Timing(library, Place(run, origin))
     for segment in segment_files(library, run, origin, origin + REEL_SAMPLES):

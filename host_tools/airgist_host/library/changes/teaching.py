@@ -5,7 +5,7 @@ from airgist.card.examples import MOST_EXAMPLE_LETTERS, MOST_EXAMPLES
 from airgist.card.records import Example
 from airgist.core.text.sentences import sentences
 from airgist_host.library.library import Library
-from airgist_host.library.passages import read_span
+from airgist_host.library.runs.passages import read_span
 from airgist_host.messages import complain
 
 _MOST_OF_ONE_MARK = 20  # sentences, so that one long mark does not push out all the others

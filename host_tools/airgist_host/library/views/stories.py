@@ -16,14 +16,14 @@ from airgist.core.text.words import ADVERT, UNKNOWN, Transcript
 from airgist.core.units import to_samples
 from airgist.lexicon.words import make_word
 from airgist_host.library.calendar import day_of
-from airgist_host.library.days import kept_content
+from airgist_host.library.changes.pins import is_pinned
+from airgist_host.library.changes.teaching import taught_analyst
 from airgist_host.library.library import Library
-from airgist_host.library.passages import moment, read_span
-from airgist_host.library.pins import is_pinned
-from airgist_host.library.revisions import changes_to, standing_again
-from airgist_host.library.sound import files_of
-from airgist_host.library.teaching import taught_analyst
-from airgist_host.library.views import Keyword, StoryView
+from airgist_host.library.runs.passages import moment, read_span
+from airgist_host.library.runs.revisions import changes_to, standing_again
+from airgist_host.library.runs.sound import files_of
+from airgist_host.library.views.days import kept_content
+from airgist_host.library.views.shapes import Keyword, StoryView
 
 _AROUND = to_samples(900)  # how far the ends of a story that has no record are sought
 _MARGIN = to_samples(0.3)

@@ -15,7 +15,7 @@ from airgist.core.text.spans import SampleSpan
 from airgist.core.text.words import Transcript, Word
 from airgist.core.units import to_samples
 from airgist.lexicon.words import make_word
-from airgist_host.library.library import Library
+from airgist_host.library.store import Store
 
 LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can hold one, but UTF-8 cannot
 _SPEECH_MARGIN = to_samples(1)  # around a word that was found again, of what is then known to be speech
@@ -38,7 +38,7 @@ def overlapping(notes: list[Record], run: str, start: int, end: int) -> list[Rec
     return [note for note in notes if note["run"] == run and note["start"] < end and start < note["end"]]
 
 
-def standing_again(library: Library, run: str, start: int, end: int) -> list[Record]:
+def standing_again(library: Store, run: str, start: int, end: int) -> list[Record]:
     """Return the owner's `again` notes that overlap the span and have not been undone, the oldest first."""
     standing: list[Record] = []
     for note in library.notes():
@@ -49,23 +49,23 @@ def standing_again(library: Library, run: str, start: int, end: int) -> list[Rec
     return overlapping(standing, run, start, end)
 
 
-def corrections(library: Library, run: str, start: int, end: int) -> list[Edit]:
+def corrections(library: Store, run: str, start: int, end: int) -> list[Edit]:
     """Return the owner's corrections that overlap the span, the oldest first."""
     return [_correction(note) for note in overlapping(library.notes("correction"), run, start, end)]
 
 
-def marks_on(library: Library, run: str, start: int, end: int) -> list[Mark]:
+def marks_on(library: Store, run: str, start: int, end: int) -> list[Mark]:
     """Return the owner's marks of what is and is not an advert that overlap the span, the oldest first."""
     notes = overlapping(library.notes("advert"), run, start, end)
     return [Mark(SampleSpan(note["start"], note["end"]), note["advert"]) for note in notes]
 
 
-def changes_to(library: Library, run: str, start: int, end: int) -> Changes:
+def changes_to(library: Store, run: str, start: int, end: int) -> Changes:
     notes = standing_again(library, run, start, end) + overlapping(library.notes("correction"), run, start, end)
     return Changes(marks_on(library, run, start, end), [SampleSpan(note["start"], note["end"]) for note in notes])
 
 
-def apply_revisions(library: Library, text: RunText, start: int, end: int) -> None:
+def apply_revisions(library: Store, text: RunText, start: int, end: int) -> None:
     """Change a run's text as the owner's notes on a span say."""
     again = [edit for note in standing_again(library, text.run, start, end) for edit in _edits_of(note)]
     if edits := again + corrections(library, text.run, start, end):

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, suppress
 from airgist.card.layout import Card
 from airgist.card.logs import Record, read_if_there, read_records
 from airgist.core.device.framing import payloads
-from airgist_host.library.merging import as_log, holes, merged
+from airgist_host.library.logs.copies import as_log, holes, merged
 
 
 class OwnerLog:

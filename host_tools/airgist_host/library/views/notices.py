@@ -12,8 +12,8 @@ from airgist.card.records import PassedGapRecord
 from airgist.core.units import SAMPLE_RATE
 from airgist_host.library.calendar import shown
 from airgist_host.library.library import Library
-from airgist_host.library.passages import moment
-from airgist_host.library.pulls_log import PullRecord, last_pulls
+from airgist_host.library.runs.passages import moment
+from airgist_host.library.upkeep.pulls_log import PullRecord, last_pulls
 
 RECENT_MS = 7 * 86_400_000  # an empty search tells of the gaps in this
 _STALE_MS = 26 * 3600_000

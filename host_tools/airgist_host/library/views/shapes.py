@@ -5,8 +5,8 @@ from typing import TypedDict
 from airgist.card.digests import DigestEntry
 from airgist.card.records import Hit
 from airgist.core.text.spans import SampleSpan, WordSpan
-from airgist_host.library.gaps import Gap
-from airgist_host.library.passages import Moment
+from airgist_host.library.runs.passages import Moment
+from airgist_host.library.views.notices import Gap
 
 
 class StripPart(Moment):

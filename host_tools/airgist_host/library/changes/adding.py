@@ -20,11 +20,11 @@ from airgist.errors import AirgistError
 from airgist.recognition.engine import Engine
 from airgist_host.inputs.audio import FileRecognition
 from airgist_host.inputs.merging import merged
-from airgist_host.library.added_steps import write_steps
+from airgist_host.library.changes.added_steps import write_steps
+from airgist_host.library.changes.teaching import taught_analyst
 from airgist_host.library.library import Library
-from airgist_host.library.retention import ADDED
-from airgist_host.library.teaching import taught_analyst
 
+ADDED = "added"  # a file of this name marks a reel that came from `airgist add`
 _WORKSHOP = "adding"
 _LONGEST_YEARS = 100  # keeps every time within the calendar
 _GAP_CAUSE = "missing from the file"

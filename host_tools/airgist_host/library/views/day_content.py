@@ -13,13 +13,13 @@ from airgist.card.words_log import RunText
 from airgist.core.text.segments import SPOKEN_KINDS, Segment, tidy, with_adverts
 from airgist.core.text.spans import SampleSpan
 from airgist.core.units import SAMPLE_RATE, to_samples
-from airgist_host.library.box_digests import box_digest, watched_phrases
 from airgist_host.library.calendar import day_span
+from airgist_host.library.changes.teaching import taught_analyst
 from airgist_host.library.library import Library
-from airgist_host.library.passages import Moment, Timing, moment, read_span
-from airgist_host.library.revisions import changes_to
-from airgist_host.library.teaching import taught_analyst
-from airgist_host.library.views import DayContent, DayHit, ListedAdvert, StripPart
+from airgist_host.library.runs.passages import Moment, Timing, moment, read_span
+from airgist_host.library.runs.revisions import changes_to
+from airgist_host.library.views.box_digests import box_digest, watched_phrases
+from airgist_host.library.views.shapes import DayContent, DayHit, ListedAdvert, StripPart
 
 _STRIP_MS = 20_000  # the strip joins what is the same within this
 _HIT_REACH = to_samples(8)  # from an edit to the furthest hit whose text may hold it

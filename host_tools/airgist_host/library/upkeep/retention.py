@@ -11,14 +11,13 @@ from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Reel
 from airgist.card.logs import damage_in, read_if_there
 from airgist.core.device.framing import payloads
 from airgist.core.units import SAMPLE_RATE
-from airgist_host.library.cursor import Cursor, read_cursor
+from airgist_host.library.changes.pins import all_pins
 from airgist_host.library.index import ReelRow
 from airgist_host.library.library import Library
-from airgist_host.library.pins import all_pins
-from airgist_host.library.pulls_log import read_pulls
+from airgist_host.library.upkeep.cursor import Cursor, read_cursor
+from airgist_host.library.upkeep.pulls_log import read_pulls
 
 KEEP_DAYS = 90
-ADDED = "added"  # a file of this name marks a reel that came from `airgist add`
 PINS_DAMAGED = "pins.damaged"  # in a card's folder: the name of its last reel when a pin was lost
 _DAY_MS = 86_400_000
 

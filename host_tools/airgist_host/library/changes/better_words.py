@@ -14,7 +14,7 @@ from airgist.analysis.spans import around, joined, span_meeting
 from airgist.core.text.spans import SampleSpan
 from airgist.core.text.words import UNKNOWN, UNTIMED, Word, bare
 from airgist.core.units import to_samples
-from airgist_host.library.revisions import Edit, middle
+from airgist_host.library.runs.revisions import Edit, middle
 
 _REACH = to_samples(0.5)  # words closer than this may be two readings of one sound
 _UNTIMED_REACH = to_samples(10)  # the same, where an engine gives no times

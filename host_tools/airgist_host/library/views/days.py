@@ -5,9 +5,9 @@ from collections.abc import Collection
 from datetime import date
 
 from airgist_host.library.calendar import day_of, day_span, shown
-from airgist_host.library.gaps import damage_between, gaps_between, notices
 from airgist_host.library.library import Library
-from airgist_host.library.views import DayContent, DayView, StripPart
+from airgist_host.library.views.notices import damage_between, gaps_between, notices
+from airgist_host.library.views.shapes import DayContent, DayView, StripPart
 
 _NOTABLE_UNCLEAR_MS = 60_000
 _MOST_UNCLEAR_TOLD = 5
@@ -52,7 +52,7 @@ def _prepared(library: Library, day: date) -> DayContent:
 
 
 def _worked_out(library: Library, day: date, stations: Collection[str] | None) -> DayContent:
-    from airgist_host.library.day_content import day_content  # the analysis is slow to import
+    from airgist_host.library.views.day_content import day_content  # the analysis is slow to import
 
     return day_content(library, day, stations)
 

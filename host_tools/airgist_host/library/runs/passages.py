@@ -8,8 +8,8 @@ from airgist.card.records import WordsRecord
 from airgist.card.words_log import LONGEST_STEP, RunText, read_words_log
 from airgist.core.device.timeline import Anchor, utc_at
 from airgist.core.text.spans import SampleSpan
-from airgist_host.library.library import Library
-from airgist_host.library.revisions import apply_revisions, marks_on
+from airgist_host.library.runs.revisions import apply_revisions, marks_on
+from airgist_host.library.store import Store
 
 
 class Moment(TypedDict):
@@ -21,7 +21,7 @@ class Moment(TypedDict):
 class Timing:
     """The times and stations of one reel."""
 
-    def __init__(self, library: Library, place: Place) -> None:
+    def __init__(self, library: Store, place: Place) -> None:
         self._run = place.run
         self._own = library.index.clocks(library.card.reel_at(place).name)
         self._anchors = [Anchor(*clock[:6]) for clock in self._own]
@@ -51,12 +51,12 @@ class Timing:
         return next((clock for clock in reversed(self._own) if clock.at <= position), self._own[0]).station
 
 
-def moment(library: Library, run: str, position: int) -> Moment:
+def moment(library: Store, run: str, position: int) -> Moment:
     timing = Timing(library, Place(run, position)) or Timing(library, Place(run, max(0, position - REEL_SAMPLES)))
     return timing.moment(position)
 
 
-def read_span(library: Library, run: str, start: int, end: int) -> RunText:
+def read_span(library: Store, run: str, start: int, end: int) -> RunText:
     """Return the words that start within the span, with segments and stories that may reach beyond it."""
     first = max(0, start - LONGEST_STEP) // REEL_SAMPLES
     last = (end - 1) // REEL_SAMPLES + 1  # a story's record may be in the reel after its words
@@ -65,7 +65,7 @@ def read_span(library: Library, run: str, start: int, end: int) -> RunText:
     return revised(library, run, records, start, end)
 
 
-def revised(library: Library, run: str, records: list[WordsRecord], start: int, end: int) -> RunText:
+def revised(library: Store, run: str, records: list[WordsRecord], start: int, end: int) -> RunText:
     """Apply the owner's notes. Words recognised again replace the box's, and a correction beats both."""
     stored = [SampleSpan(*row) for row in library.index.adverts(run, start - LONGEST_STEP, end)]
     text = RunText(run, records, advert_spans(stored, marks_on(library, run, start, end)), SampleSpan(start, end))

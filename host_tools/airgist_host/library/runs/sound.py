@@ -16,7 +16,7 @@ from airgist.card.logs import read_typed
 from airgist.card.records import AudioRecord
 from airgist.core.text.spans import SampleSpan
 from airgist.errors import AirgistError
-from airgist_host.library.library import Library
+from airgist_host.library.store import Store
 
 _SEGMENT_NAMES = "[0-9]" * 14 + ".opus"
 
@@ -34,7 +34,7 @@ class SegmentFile(NamedTuple):
         return hashlib.sha256(self.path.read_bytes()).hexdigest() == self.sha256
 
 
-def files_of(library: Library, run: str, start: int, end: int) -> list[Path]:
+def files_of(library: Store, run: str, start: int, end: int) -> list[Path]:
     """Return the segments that the library still has. None crosses a multiple of their length."""
     slots = range(start // SEGMENT_SAMPLES * SEGMENT_SAMPLES, end, SEGMENT_SAMPLES)
     folders = dict.fromkeys(library.card.reel_at(Place(run, slot)).path for slot in slots)
@@ -42,7 +42,7 @@ def files_of(library: Library, run: str, start: int, end: int) -> list[Path]:
     return [path for path in paths if slots.start <= int(path.stem) < end]
 
 
-def segment_files(library: Library, run: str, start: int, end: int) -> list[SegmentFile]:
+def segment_files(library: Store, run: str, start: int, end: int) -> list[SegmentFile]:
     """Return the library's segments that reach into a span, with what was logged of each."""
     paths = files_of(library, run, start, end)
     logs = {library.card.reel_at(Place(run, int(path.stem))).capture_log for path in paths}
@@ -57,7 +57,7 @@ def segment_files(library: Library, run: str, start: int, end: int) -> list[Segm
     return [segment for segment in segments if segment.end > start]
 
 
-def intact_spans(library: Library, run: str, start: int, end: int) -> list[SampleSpan]:
+def intact_spans(library: Store, run: str, start: int, end: int) -> list[SampleSpan]:
     """Return the parts of a span whose audio is there and undamaged."""
     intact = (segment for segment in segment_files(library, run, start, end) if segment.is_intact())
     return joined(SampleSpan(max(start, segment.start), min(end, segment.end)) for segment in intact)
@@ -74,7 +74,7 @@ def samples_of(files: list[Path], start: int, end: int) -> Floats:
     return samples
 
 
-def clip(library: Library, run: str, start: int, end: int) -> Iterator[Floats]:
+def clip(library: Store, run: str, start: int, end: int) -> Iterator[Floats]:
     """Return a span's samples in blocks, so that a long one takes no more memory than a short."""
     if not (files := files_of(library, run, start, end)):
         raise AirgistError("that audio has expired, or has not been pulled.")

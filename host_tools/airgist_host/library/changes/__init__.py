@@ -1,0 +1,1 @@
+"""What the owner does to the library: adding, pinning, marking, and recognising again."""
