@@ -1,5 +1,6 @@
 """Draws every state of the display, as screens.png."""
 
+from math import ceil
 from pathlib import Path
 
 from PIL import Image, ImageOps
@@ -8,13 +9,18 @@ from airgist.core.device.health import FAULTS
 from airgist.core.device.screen import Screen, View
 from airgist.drivers.display import draw
 
+USUAL = {
+    "time": "07:04",
+    "level_dbfs": -22,
+    "headline": "A flood warning has been issued for the valley",
+    "keywords": ["flood warning", "valley road", "sports centre", "river"],
+    "details": ["Model   base.en", "Waiting 0 min", "Free    21.4 GB", "Level   -22 dBFS"],
+}
+
 
 def screen(n_presses: int = 0, **shown: object) -> Image.Image:
     view, pages = View(), Screen()
-    usual = {"time": "07:04", "level_dbfs": -22, "keywords": ["flood warning", "valley road", "sports centre", "river"]}
-    vars(view).update(
-        usual | {"details": ["Model   base.en", "Waiting 0 min", "Free    21.4 GB", "Level   -22 dBFS"]} | shown
-    )
+    vars(view).update(USUAL | shown)
     for _ in range(n_presses):
         pages.press(view, 0)
     return ImageOps.expand(draw(pages.marks(view, 0)).convert("L"), 3, 70)
@@ -22,7 +28,7 @@ def screen(n_presses: int = 0, **shown: object) -> Image.Image:
 
 def sheet() -> Image.Image:
     hits = [(1, "06:12", "Millbrook"), (2, "07:03", "flood warning")]
-    screens = [screen(), screen(keywords=[]), screen(hits=hits), screen(2, hits=hits), screen(1)]
+    screens = [screen(), screen(1), screen(headline="", keywords=[]), screen(hits=hits), screen(3, hits=hits), screen(2)]
     screens += [
         screen(notice="Settings, line 14: modle is not a setting; try model."),
         screen(faults=["hot", "behind"]),
@@ -32,7 +38,7 @@ def sheet() -> Image.Image:
         screen(faults=[f], level_dbfs=levels.get(f, -22), time="" if f == "clock unset" else "07:04") for f, _ in FAULTS
     ]
     width, height = screens[0].size
-    image = Image.new("L", (4 * width, 4 * height))
+    image = Image.new("L", (4 * width, ceil(len(screens) / 4) * height))
     for i, each in enumerate(screens):
         image.paste(each, (i % 4 * width, i // 4 * height))
     return image.resize((2 * image.width, 2 * image.height), Image.Resampling.NEAREST)

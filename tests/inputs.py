@@ -1,5 +1,6 @@
 """Where tests get their audio, and how they run the product on it."""
 
+import hashlib
 import json
 import os
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 import jiwer
 import numpy as np
 import pytest
+from filelock import FileLock
 from whisper_normalizer.english import EnglishTextNormalizer
 
 from airgist.audio import SAMPLE_RATE
@@ -31,8 +33,20 @@ DAY = [story.splitlines() for story in (ROOT / "tests/day.txt").read_text().spli
 DATA = Path(os.environ.get("AIRGIST_DATA", ROOT.parent / "shared/data"))
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="no measurement data; set AIRGIST_DATA")
 
-speak = cache(voices.speak)
+_VOICED = ROOT / ".pytest_cache/voiced"
 normalise = EnglishTextNormalizer()
+
+
+@cache
+def speak(text, voice="ljspeech", **options):
+    """Voice a text. That is slow, so the samples are kept on disk for every process, until the voices' code changes."""
+    recipe = repr((text, voice, options, Path(voices.__file__).read_text()))
+    path = _VOICED / f"{hashlib.sha256(recipe.encode()).hexdigest()[:16]}.npy"
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            np.save(unfinished := path.with_suffix(".part.npy"), voices.speak(text, voice, **options))
+            unfinished.replace(path)
+    return np.load(path)
 
 
 def silence(seconds):

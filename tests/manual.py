@@ -17,12 +17,13 @@ from pathlib import Path
 from huggingface_hub import snapshot_download
 
 from airgist.audio.encoding import write_audio
-from airgist.recognition.catalogue import MODELS, model_folder
+from airgist.recognition.catalogue import CATALOGUE, model_folder
 from airgist_models.whisper.convert import CHECKPOINT_FILES
 from tests.desktop.cable import cable
 from tests.inputs import BULLETIN, BULLETIN_TEXT, DAY, ROOT, read_samples, speak
 
-PAGES = ["README.md", *(f"docs/{name}.md" for name in ("box", "desktop", "summarize", "models", "ranking", "evaluate"))]
+CHAPTERS = ("box", "desktop", "export", "summarize", "models", "ranking", "evaluate", "troubleshooting")
+PAGES = ["README.md", *(f"docs/{name}.md" for name in CHAPTERS)]
 CARD = Path("/var/lib/airgist")
 STAYS_RUNNING, PATIENCE_S = re.compile(r"airgist (browse|demo|pull --watch)"), 25
 USB = """import serial.tools.list_ports as ports, types
@@ -32,7 +33,7 @@ ports.comports = lambda: [types.SimpleNamespace(vid=0x0525, pid=0xA4A7, serial_n
 
 def commands():
     """Those in blocks, and those in the text that have nothing to fill in."""
-    text = "\n".join((ROOT / page).read_text() for page in [*PAGES, "docs/troubleshooting.md"])
+    text = "\n".join((ROOT / page).read_text() for page in PAGES)
     blocks = re.findall(r"^airgist.*", "\n".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)), re.MULTILINE)
     inline = [found for found in re.findall(r"`(airgist(?:-box)? [^`]+)`", text) if not re.search(r"[A-Z\[]", found)]
     return list(dict.fromkeys(line.partition("  #")[0].strip() for line in blocks + inline))
@@ -81,10 +82,11 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, cable() as (box_port, port):
         make_files(folder := Path(scratch))
         (folder / "sitecustomize.py").write_text(USB.format(port=port))
-        own = {"PYTHONPATH": scratch, "RUNTIME_DIRECTORY": scratch, "AIRGIST_LIBRARY": str(folder / "library")}
+        imports = os.pathsep.join([scratch, *(str(ROOT / name) for name in ("device", "models", "host_tools"))])
+        own = {"PYTHONPATH": imports, "RUNTIME_DIRECTORY": scratch, "AIRGIST_LIBRARY": str(folder / "library")}
         # The manual rebuilds the default model, so that one is built apart.
         (models := folder / "models").mkdir()
-        for name in MODELS:
+        for name in CATALOGUE:
             if name != "base.en" and model_folder(name).exists():
                 (models / model_folder(name).name).symlink_to(model_folder(name))
         own["AIRGIST_MODELS"] = str(models)

@@ -3,9 +3,14 @@
 import numpy as np
 import pytest
 
+from airgist.analysis.analyst import Analyst
+from airgist.analysis.speech import Speech
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import write_audio
-from airgist.pipeline.adverts import _ENOUGH, advert_score
+from airgist.core.text.segments import SPEECH_OVER_MUSIC, Segment
+from airgist.core.text.words import ADVERT, Transcript
+from airgist.core.units import to_samples
+from airgist.lexicon.words import make_word
 from airgist.pipeline.records import Chunk
 from airgist_models.radio import channels
 from airgist_models.radio.effects import at_level, mix
@@ -24,9 +29,11 @@ from tests.inputs import (
     speak,
     text_of,
     tune,
+    words_of,
 )
 
 FLOOD, STRIKE, SEALS = BULLETIN_TEXT.split("\n\n")[1:4]
+ANALYST = Analyst()
 LINK = "That was the last record of the hour, and after the next one we will have the travel news and the weather."
 
 
@@ -97,12 +104,10 @@ def test_a_replayed_report_reuses_its_words_at_its_own_times(engine, snr_db):
     assert share(recording, 0, starts[3] - 0.5, lambda segment: segment.repeat) == 0
     assert share(recording, *starts[3:], lambda segment: segment.repeat and not segment.advert) > 0.9
     assert sum(len(r.words) for r in records if isinstance(r, Chunk) and r.model is None) > 0.7 * len(FLOOD.split())
-    first, again = (
-        t / SAMPLE_RATE
-        for t, s in zip(recording.transcript.starts, recording.transcript.stems, strict=True)
-        if s == "stone"
-    )
-    assert again - first == pytest.approx(starts[3], abs=0.05)
+    reused = [word for chunk in records if isinstance(chunk, Chunk) and chunk.model is None for word in chunk.words]
+    for word in reused:
+        earlier_s = (other.start / SAMPLE_RATE for other in words_of(records) if other.stem == word.stem)
+        assert min(abs(word.start / SAMPLE_RATE - at_s - starts[3]) for at_s in earlier_s) < 0.05, word.text
 
 
 @pytest.mark.parametrize("snr_db", [15, 40])
@@ -160,5 +165,8 @@ def test_another_file_is_not_overwritten_by_the_index(tmp_path):
 
 
 @pytest.mark.parametrize("text", ADVERTS + NOTICES + (FLOOD, STRIKE, SEALS))
-def test_wording_tells_adverts_from_news_over_the_same_music(text):
-    assert (advert_score(text, len(text.split()) / 2.7, 4, 1.0) >= _ENOUGH) == (text in ADVERTS)
+def test_wording_tells_adverts_from_news_repeated_over_the_same_music(text):
+    step = to_samples(1 / 2.7)
+    words = Transcript(make_word(word, i * step, (i + 1) * step) for i, word in enumerate(text.split()))
+    read, _ = ANALYST.read(Speech(words, [Segment(0, len(words) * step, SPEECH_OVER_MUSIC, True)]))
+    assert {bool(flags & ADVERT) for flags in read.transcript.flags} == {text in ADVERTS}

@@ -83,7 +83,7 @@ def sizes(card):
         for log in card.rglob("words.log")
         for r, p in zip(read_records(log), payloads(log.read_bytes()), strict=True)
     ]
-    return audio, *(sum(n for kind, n in frames if kind == wanted) for wanted in ("heard", "story"))
+    return audio, *(sum(n for kind, n in frames if kind in wanted) for wanted in (["heard"], ["story", "labels"]))
 
 
 def main():

@@ -5,6 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
+from airgist.analysis.analyst import Analyst
 from airgist.analysis.choices import Choices
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.text.words import REFINED
@@ -19,6 +20,8 @@ from airgist_models.confidence.material import recordings
 from tests.bench.corpus import degraded
 from tests.bench.processes import summarize, table
 from tests.inputs import DATA
+
+ANALYST = Analyst()
 
 
 def judged(heard, flag=0):
@@ -45,7 +48,7 @@ def rouge_kept(results):
     ours, theirs = [], []
     for result in results:
         reference = (DATA / "audio/news" / result.recording.path.name).with_suffix(".summary.txt").read_text()
-        blind = summarise_recording(result.recording, Choices(settings=Settings(confidence_weight=0)))
+        blind = summarise_recording(result.recording, Choices(settings=Settings(confidence_weight=0)), ANALYST)
         n_words = min(sum(len(passage.text.split()) for passage in some.passages) for some in (result, blind))
         for scores, some in ((ours, result), (theirs, blind)):
             scores.append(rouge(reference, within_budget(some, n_words))[1])
@@ -53,7 +56,7 @@ def rouge_kept(results):
 
 
 def summary_rows(first, refined):
-    transcript = error_rates([summarise_recording(recording, Choices()) for recording in first])[0]
+    transcript = error_rates([summarise_recording(recording, Choices(), ANALYST) for recording in first])[0]
     yield ["transcript", transcript, "", ""]
     for name, heard, choices in [
         ("a sentence a minute, confidence ignored", first, Choices(settings=Settings(confidence_weight=0))),
@@ -69,7 +72,7 @@ def summary_rows(first, refined):
             )
         ),
     ]:
-        results = [summarise_recording(recording, choices) for recording in heard]
+        results = [summarise_recording(recording, choices, ANALYST) for recording in heard]
         percent = error_rates(results)[1]
         kept = "{:.1f} against {:.1f}".format(*rouge_kept(results)) if name == "a sentence a minute" else ""
         yield [name, percent, f"{percent / transcript:.2f}×", kept]

@@ -11,13 +11,14 @@ import pytest
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.files import AudioFile
 from airgist.core.text.segments import SPEECH, Segment
+from airgist.core.text.spans import SampleSpan
 from airgist.core.text.words import Transcript
 from airgist.core.units import to_samples
 from airgist.lexicon.words import make_word
 from airgist_host.inputs.audio import Lane
 from airgist_host.inputs.merging import merged
 from airgist_host.inputs.recording import Recording
-from airgist_host.inputs.second_pass import _excerpts
+from airgist_host.inputs.second_pass import _LaneAudio
 from airgist_host.library.library import Library
 from airgist_host.library.runs.sound import clip
 from airgist_host.library.views.search import Query, search
@@ -101,9 +102,8 @@ def test_an_interjection_leaves_the_other_speakers_times_alone():
 def test_the_second_pass_gets_its_own_speakers_audio_after_a_hole(tmp_path, first, second):
     sides = side_by_side(first, second / 2)
     (path := tmp_path / "call.mkv").write_bytes(encoded("matroska", Sound(sides, "pcm_s16le", stamp=jumping(4, 100))))
-    wanted = type("Wanted", (), {"excerpt": (to_samples(106), to_samples(109))})
     with AudioFile(path) as audio:
-        ((_, samples),) = _excerpts(audio, Lane(0, 1), [wanted])
+        samples = _LaneAudio(audio, Lane(0, 1)).read(SampleSpan(to_samples(106), to_samples(109)))
     assert np.corrcoef(samples, second[to_samples(6) : to_samples(9)])[0, 1] > 0.95
 
 

@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
+from airgist.analysis.analyst import Analyst
 from airgist.audio.encoding import write_audio
-from airgist_host.results import stories_of
 from airgist_models.radio.effects import mix
 from tests.adverts import ADVERTS, NOTICES
 from tests.inputs import BULLETIN, DAY, airgist, json_lines, speak, tune, typed
@@ -57,7 +57,8 @@ def test_each_of_the_bulletins_stories_has_its_key_words_and_a_sentence():
     ],
 )
 def test_patter_belongs_to_no_story(sentence, kept):
-    assert bool(stories_of(typed([sentence]))) == kept
+    _, stories = Analyst().read(typed([sentence]).speech)
+    assert bool(stories) == kept
 
 
 def test_a_collection_changes_what_the_relevance_models_choose(tmp_path):

@@ -53,6 +53,8 @@ def test_the_command_gives_what_the_engine_has_and_no_more(models, talk, kind):
     has_times, has_posteriors = GIVES[kind]
     assert error_rate(DAY[2][0], " ".join(word["text"] for word in words)) < 0.25
     assert "dolphins" in result["keywords"]
+    assert words[0]["text"][0].isupper()
+    assert sum(word["text"].endswith(".") for word in words) >= 2  # of three sentences; CTC engines give no marks
     assert 4 < passage["start"] < passage["end"] <= result["duration"]
     assert {word["start"] is not None for word in words} == {has_times}
     assert {word["confidence"] is not None for word in [*words, passage]} == {has_posteriors}

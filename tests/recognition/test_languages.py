@@ -17,6 +17,8 @@ SPANISH = (
     "El gobierno ha anunciado una nueva ley para proteger los bosques. Los bosques del norte sufren muchos incendios "
     "cada verano. Los científicos dicen que los incendios son más grandes que antes. La ley entrará en vigor en enero."
 )
+# The voice is poor, so any one of these may be recognised wrongly.
+SUBJECTS = {"gobierno", "ley", "bosques", "norte", "incendios", "verano", "científicos"}
 needs_espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
 
 
@@ -30,7 +32,7 @@ def spoken(folder, text, language):
 def test_spanish_is_recognised_and_has_its_own_key_words(tmp_path, language):
     (result,) = json_lines(airgist("summarize", "--json", "--language", language, spoken(tmp_path, SPANISH, "es")))
     assert (result["language"], result["chunks"][0]["model"]) == ("es", "base")
-    assert "bosques" in result["keywords"][:3]
+    assert SUBJECTS & set(" ".join(result["keywords"][:3]).lower().split())
     assert not {"los", "que", "una", "para"} & set(" ".join(result["keywords"]).lower().split())
 
 
@@ -40,8 +42,13 @@ def test_the_box_keeps_the_language_with_its_words(tmp_path):
     rig.play(read_samples(spoken(tmp_path, SPANISH, "es")))
     rig.finish()
     (text,) = read_text(rig.card.reels())
-    assert "bosqu" in text.transcript.stems
-    assert "bosques" in text.stories[0]["keywords"]
+    words = text.transcript
+    assert text.language_at(0) == "es"
+    assert words.stems == [make_word(word, language="es").stem for word in words.texts]
+    assert words.stems != [make_word(word).stem for word in words.texts]
+    keywords = set(" ".join(text.stories[0]["keywords"]).lower().split())
+    assert keywords & SUBJECTS
+    assert not keywords & {"los", "que", "una", "para"}
 
 
 def test_a_language_that_is_not_supported_is_refused_whether_given_or_heard():

@@ -31,11 +31,8 @@ def n_network_sockets(calls):
 def records_in(root):
     """Of the reels, and of the card's own logs wherever they lie."""
     logs = (*root.glob("reels/*/*.log"), *root.glob("**/gaps.log"), *root.glob("**/pins.log"))
-    return {
-        (log.parent.name * (log.parent.parent.name == "reels"), json.dumps(r))
-        for log in logs
-        for r in read_records(log)
-    }
+    reels = {log: log.parent.name if log.parent.parent.name == "reels" else "" for log in logs}
+    return {(reel, json.dumps(record)) for log, reel in reels.items() for record in read_records(log)}
 
 
 def n_misjoined(card):

@@ -12,9 +12,9 @@ import numpy as np
 
 from airgist.audio import SAMPLE_RATE
 from airgist.box.recorder.recorder import CARD_FULL, OUTSIDE_HOURS
-from airgist.box.worker.worker import DAMAGED
 from airgist.card.account import account
 from airgist.card.layout import Card
+from airgist.card.queue import AUDIO_DAMAGED
 from airgist_host.library.library import Library
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import open_box
@@ -24,7 +24,7 @@ from tests.soak.station import on_air
 
 FIRST_DAY = datetime(2027, 3, 10, tzinfo=ZoneInfo("Europe/London"))  # the clocks go forward on the nineteenth day
 SETTINGS = 'model = "base.en"\ntime_zone = "Europe/London"\nhours = ["07:00-12:00"]\nwatch = ["government"]\n'
-CAUSES = {"power cut", "the sound card stopped", CARD_FULL, DAMAGED, OUTSIDE_HOURS}
+CAUSES = {"power cut", "the sound card stopped", CARD_FULL, AUDIO_DAMAGED, OUTSIDE_HOURS}
 COMPARED, N_TRIALS = (2, 30), 9
 LOST_S = 4  # at most, by each power cut
 
