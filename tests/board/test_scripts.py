@@ -139,4 +139,6 @@ def test_the_micropython_entry_point_summarises_words_from_its_serial_line():
     noise, full, rest = map(json.loads, done.stdout.splitlines())
     assert "line noise" in noise["error"]
     assert "flood warning" in full["keywords"]
+    assert len(rest["headline"].split()) > 2
+    assert rest["headline"].lower() in " ".join(BULLETIN_TEXT.lower().split())
     assert rest["summary"][0][1] == pytest.approx(0.905, abs=0.001)

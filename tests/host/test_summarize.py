@@ -3,6 +3,7 @@ import os
 import pytest
 
 from airgist.audio.encoding import write_audio
+from airgist.recognition.catalogue import READER, model_folder, obtain
 from tests.inputs import BULLETIN, BULLETIN_TEXT, airgist, json_lines
 
 SCRIPT = BULLETIN.with_suffix(".txt")
@@ -25,7 +26,8 @@ def test_json_ties_each_passage_to_its_words():
         assert passage["confidence"] == pytest.approx(sum(w["confidence"] for w in words) / len(words), abs=0.002)
 
 
-def test_text_loads_no_model_and_has_no_times(tmp_path):
+def test_text_loads_no_speech_model_and_has_no_times(tmp_path):
+    (reader := tmp_path / model_folder(READER).name).symlink_to(obtain(READER))
     done = airgist(
         "summarize",
         "--json",
@@ -36,8 +38,8 @@ def test_text_loads_no_model_and_has_no_times(tmp_path):
         PYTHONPROFILEIMPORTTIME="1",
     )
     (result,) = json_lines(done)
-    assert "onnxruntime" not in done.stderr
-    assert not list(tmp_path.iterdir())
+    assert not {"av", "airgist.recognition.whisper.engine"} & set(done.stderr.split())
+    assert list(tmp_path.iterdir()) == [reader]
     assert result["duration"] is None
     assert result["words"][0] == {"text": "Good", "start": None, "end": None, "confidence": None}
     lengths = [len(p["text"].split()) for p in sorted(passages(result), key=lambda p: p["rank"])]
