@@ -1,4 +1,4 @@
-"""How the digest joins airings, on text: bulletins of 20 stories in three wordings, among long talk on other subjects."""
+"""How the digest joins airings, on text: bulletins of 20 stories in three wordings, among talk on other subjects."""
 
 import argparse
 import time

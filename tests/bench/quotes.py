@@ -1,4 +1,4 @@
-"""ROUGE-2, key words and retrieval through `summarise`, with the reader and without, on text that training never saw."""
+"""ROUGE-2, key words and retrieval through `summarise`, with the reader and without, on text unseen in training."""
 
 import argparse
 from statistics import fmean

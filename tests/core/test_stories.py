@@ -72,7 +72,7 @@ def test_the_digest_has_each_story_once_with_what_was_new_later():
 def test_what_does_not_fit_the_reading_time_is_listed_without_quotes():
     entries = digest([story(text) for text in (STRIKE, FLOOD, SEALS, FLOOD)], minutes=0.1)
     assert [bool(entry.summary) for entry in entries] == [True, False, False]
-    assert all(entry.headline for entry in entries)
+    assert all(entry.keywords and entry.headline.span for entry in entries)
 
 
 REPORT = (

@@ -12,11 +12,93 @@ from airgist.analysis.reader.encoder import Encoder
 from airgist_models.reader.corpus import TRAINABLE, training_set
 from airgist_models.reader.material import store
 
-_OCCASIONS = ["today", "this morning", "tonight", "this hour", "this week", "on today's show", "on today's program", "on the programme today", "today on the show", "today on the program", "this week on the podcast", "on the show this morning", "in this episode", "in today's episode", "on this week's show", "in this half hour", "on our show today", "in this report"]
-_PROMISES = ["we look at", "we're talking about", "we're going to talk about", "we ask", "we tell the story of", "we explore", "we find out", "we meet", "we hear about", "we will tell you about", "I want to talk about", "we're asking", "we take you to", "we examine", "we try to figure out", "we go inside", "we have the story of", "we investigate", "we bring you", "we visit", "we explain"]
-_FRAMES = ["this is the story of", "this is a story about", "it's a story about", "our subject today is", "our topic this hour is", "today's show is about", "today's episode is all about", "the question today is", "our story today is about", "I'm calling about", "the reason I'm calling is", "I wanted to ask you about", "we're here today to discuss", "the purpose of this meeting is", "today the story of", "today how", "today why", "our big story tonight is"]
+_OCCASIONS = [
+    "today",
+    "this morning",
+    "tonight",
+    "this hour",
+    "this week",
+    "on today's show",
+    "on today's program",
+    "on the programme today",
+    "today on the show",
+    "today on the program",
+    "this week on the podcast",
+    "on the show this morning",
+    "in this episode",
+    "in today's episode",
+    "on this week's show",
+    "in this half hour",
+    "on our show today",
+    "in this report",
+]
+_PROMISES = [
+    "we look at",
+    "we're talking about",
+    "we're going to talk about",
+    "we ask",
+    "we tell the story of",
+    "we explore",
+    "we find out",
+    "we meet",
+    "we hear about",
+    "we will tell you about",
+    "I want to talk about",
+    "we're asking",
+    "we take you to",
+    "we examine",
+    "we try to figure out",
+    "we go inside",
+    "we have the story of",
+    "we investigate",
+    "we bring you",
+    "we visit",
+    "we explain",
+]
+_FRAMES = [
+    "this is the story of",
+    "this is a story about",
+    "it's a story about",
+    "our subject today is",
+    "our topic this hour is",
+    "today's show is about",
+    "today's episode is all about",
+    "the question today is",
+    "our story today is about",
+    "I'm calling about",
+    "the reason I'm calling is",
+    "I wanted to ask you about",
+    "we're here today to discuss",
+    "the purpose of this meeting is",
+    "today the story of",
+    "today how",
+    "today why",
+    "our big story tonight is",
+]
 # These open in the same ways, and announce no subject, or that of some other talk.
-_DECOYS = ["coming up after the break", "next week on the show", "tomorrow on the program", "later in the show", "last week on the show", "thanks for being on the show today", "today's show was produced by", "today's show is sponsored by", "that's our show for today", "today the government said", "today we announced", "today it is", "today there are", "this morning police said", "this week the company", "tonight will be", "today we have more than", "today they", "this morning I was", "this week we saw", "today you can"]
+_DECOYS = [
+    "coming up after the break",
+    "next week on the show",
+    "tomorrow on the program",
+    "later in the show",
+    "last week on the show",
+    "thanks for being on the show today",
+    "today's show was produced by",
+    "today's show is sponsored by",
+    "that's our show for today",
+    "today the government said",
+    "today we announced",
+    "today it is",
+    "today there are",
+    "this morning police said",
+    "this week the company",
+    "tonight will be",
+    "today we have more than",
+    "today they",
+    "this morning I was",
+    "this week we saw",
+    "today you can",
+]
 _LINKS = ("", "", "", "and", "so", "well", "but")
 _SUBJECT_OPENINGS = ("", "", "the", "how", "why", "what", "a", "how the", "the story of")
 _N_EACH, _N_ORDINARY = 40, 10_000  # examples of each frame, and sentences of each set

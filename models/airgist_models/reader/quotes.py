@@ -41,7 +41,9 @@ def train(texts: Path, encoder: Encoder, rng: np.random.Generator) -> None:
 
 def graded(texts: Path, encoder: Encoder) -> list[Example]:
     documents = {(name, document.id): document for name in STEPS for document in training_set(texts, name)}
-    examples = [(text, int(grade), _WRITTEN_WEIGHT) for grade, text in (line.split(" ", 1) for line in _lines(_EXAMPLES))]
+    examples = [
+        (text, int(grade), _WRITTEN_WEIGHT) for grade, text in (line.split(" ", 1) for line in _lines(_EXAMPLES))
+    ]
     for name, identity, *grades in (line.split("\t") for line in _lines(_LABELS)):
         for grade, indices in enumerate(grades):
             sentences = documents[name, identity].sentences

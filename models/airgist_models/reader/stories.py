@@ -12,7 +12,7 @@ from airgist.analysis.reader.gaps import NEAR_WORDS, Talk
 from airgist.analysis.reader.kinds import Kind
 from airgist.analysis.reader.meaning import weights
 from airgist.analysis.reader.sentence import Sentence
-from airgist.audio import Floats
+from airgist.audio import Flags, Floats
 from airgist_models.reader.corpus import training_set
 from airgist_models.reader.examples import split_sentences, written_items
 from airgist_models.reader.material import STEPS, layer, sentences_of, store
@@ -64,7 +64,7 @@ def _subjects(texts: Path, name: str, encoder: Encoder) -> Iterator[Subject]:
 
 
 def _common_directions(subjects: Subjects) -> list[Floats]:
-    """Return the mean vector, the directions in which sentences on one subject vary most, and how far to shrink each."""
+    """Return the mean vector, the directions in which one subject's sentences vary most, and how far to shrink each."""
     means, spreads = [], []
     for some in subjects.values():
         vectors = [np.array([sentence.vector for sentence in subject]) for subject in some]
@@ -89,7 +89,7 @@ def _programme(subjects: Subjects, rng: np.random.Generator) -> list[Subject]:
     return stories
 
 
-def _examples(stories: list[Subject], rng: np.random.Generator) -> Iterator[tuple[Floats, Floats, Floats]]:
+def _examples(stories: list[Subject], rng: np.random.Generator) -> Iterator[tuple[Floats, Flags, Floats]]:
     """Yield for each story some gaps' features, whether each is a cut, and how many gaps it stands for."""
     talk = Talk([sentence for story in stories for sentence in story])
     edges = np.cumsum([0, *map(len, stories)])
@@ -108,7 +108,7 @@ def _examples(stories: list[Subject], rng: np.random.Generator) -> Iterator[tupl
             yield talk.features(opening, gaps[is_kept]), np.isin(gaps[is_kept], edges[1:]), counts
 
 
-def _fit(rows: Floats, is_cut: Floats, counts: Floats, rng: np.random.Generator) -> list[Floats]:
+def _fit(rows: Floats, is_cut: Flags, counts: Floats, rng: np.random.Generator) -> list[Floats]:
     """Fit several small networks, and return the one wide network that gives their mean."""
     mean, spread = rows.mean(axis=0), rows.std(axis=0) + 1e-6
     standard = (rows - mean) / spread

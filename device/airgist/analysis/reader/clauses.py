@@ -9,7 +9,7 @@ from airgist.core.text.spans import WordSpan
 from airgist.lexicon.words import fold
 
 # What a speaker says on the way into a sentence. The second kind means something else unless a subject follows.
-_RUN_UPS = ("and", "but", "yeah", "oh", "okay", "ok", "alright", "anyway", "i mean", "you know,", "you see,")
+_RUN_UPS = ("and", "but", "yeah", "oh", "okay", "ok", "alright", "anyway", "plus", "i mean", "you know,", "you see,")
 _DOUBTFUL_RUN_UPS = ("so", "well", "now", "look", "like", "right", "then", "also", "however", "meanwhile", "again")
 _SUBJECT = flag.DETERMINER | flag.PERSONAL | flag.POINTS_BACK | flag.CAPITAL
 _DEGREES = ("many", "much", "far")  # "so many"
@@ -34,7 +34,12 @@ def trimmed(sentence: Sentence) -> Sentence:
         is_run_up = transcript.texts[first].endswith(",") or is_before_subject or word in ("so", "then")
         if f"{word} {after}" in _RUN_UPS or f"{word} {fold(after)}" in _RUN_UPS:
             first += 2
-        elif word in _RUN_UPS or transcript.flags[first] & flag.FILLER or not transcript.stems[first] or (word in _DOUBTFUL_RUN_UPS and is_run_up and after not in _DEGREES):
+        elif (
+            word in _RUN_UPS
+            or transcript.flags[first] & flag.FILLER
+            or not transcript.stems[first]
+            or (word in _DOUBTFUL_RUN_UPS and is_run_up and after not in _DEGREES)
+        ):
             first += 1
         elif end := _preamble_stop(sentence._replace(span=WordSpan(first, stop))):
             first = end
@@ -60,6 +65,8 @@ def _preamble_stop(sentence: Sentence) -> int | None:
 def dangles(quote: Sentence) -> bool:
     """Tell whether it points to something outside itself: "they" before anyone is named, or "these changes"."""
     transcript, (first, stop) = quote.transcript, quote.span
+    if fold(transcript.texts[first]) in ("because", "also", "which", "or"):
+        return True
     subjects: list[str] = []
     for i in range(first, stop):
         word = fold(transcript.texts[i]).partition("'")[0]

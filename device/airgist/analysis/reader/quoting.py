@@ -17,7 +17,7 @@ from airgist.lexicon.words import fold
 _ANSWERS = frozenset(("yes", "no", "because", "absolutely", "certainly", "never", "not"))
 _FEWEST_SEQUEL_WORDS, _MOST_PAIR_WORDS = 6, 45
 _LEAD_AMONG, _FEWEST_LEAD_WORDS, _SCENE_WORDS, _MOST_LEAD_WORDS = 3, 7, 17, 60
-# In log odds, chosen by reading. A whole sentence is the safest quote, and the head learnt to distrust a question's form.
+# In log odds, chosen by reading. A whole sentence is the safest quote, and the head distrusts a question's form.
 _CLAUSE_COST, _PAIR_COST, _QUESTION_GAIN = 0.4, 0.3, 0.5
 _RARE = -12.0  # a background log probability
 _DANGLING_COST = 1.5
@@ -49,7 +49,7 @@ def _may_lead(sentence: Sentence) -> bool:
 
 
 def _lead(sentences: Sequence[Sentence], alone: list[Choice]) -> Choice:
-    """Return a news item's opening. A short first sentence often only sets the scene, and the second says who or what."""
+    """Return a news item's opening. A short first sentence may only set the scene, and the second say who."""
     if len(sentences) > 1 and sentences[0].n_words <= _SCENE_WORDS and _brings_a_name(*sentences):
         pair = _joined(sentences[0], sentences[1], _MOST_LEAD_WORDS)
         if pair:

@@ -31,7 +31,7 @@ NAME = 1.15  # how much more a name counts
 EARLY = 0.5  # and a word that comes at the start of its story
 VERBAL = 0.5  # how much less one that is seldom a noun
 ACTOR = 0.6  # and, in a headline, the name of someone who speaks or acts
-PHRASE_SHARE = 0.7  # a word gives way to a phrase that holds this share of its uses
+PHRASE_SHARE = 0.6  # a word gives way to a phrase that holds this share of its uses
 NAME_SHARE = 0.34  # and a surname to the full name
 RARITY = 6.0  # nats of background log probability between the commonest content words and the rare ones
 _COMMONEST, _COMMON, _UNCOMMON = -4, -9, -11  # background log probabilities
@@ -89,7 +89,9 @@ def keywords(stories: list[Story], n_wanted: int = 10) -> list[str]:
             break
         spans = _usual_phrase(transcript, uses.places(entry % len(transcript)), openers)
         stems = transcript.stems[spans[0].first : spans[0].stop]
-        if not any(_is_akin(part, other) for part in stems for other in used) and _names_a_subject(transcript, spans, openers):
+        if not any(_is_akin(part, other) for part in stems for other in used) and _names_a_subject(
+            transcript, spans, openers
+        ):
             used.update(stems)
             chosen.append(_spelling(transcript, spans, openers))
     return chosen
@@ -118,7 +120,9 @@ def _is_akin(a: str, b: str) -> bool:
 def _names_a_subject(transcript: Transcript, spans: list[WordSpan], openers: set[int]) -> bool:
     """Tell whether a word or phrase is a name, or is used as a noun at least as often as not."""
     ends = [span.stop - 1 for span in spans]
-    return _is_name(transcript, ends, openers) or 2 * sum(1 for i in ends if _is_noun(transcript, i, openers)) >= len(ends)
+    return _is_name(transcript, ends, openers) or 2 * sum(1 for i in ends if _is_noun(transcript, i, openers)) >= len(
+        ends
+    )
 
 
 def _is_noun(transcript: Transcript, i: int, openers: set[int]) -> bool:
@@ -139,7 +143,9 @@ def _may_be_key(transcript: Transcript, i: int) -> bool:
         stem[:1].isdigit() or (stem[1:2].isdigit() and not transcript.flags[i] & CAPITAL)
     )
     is_vague = transcript.flags[i] & VAGUE and not _is_in_a_name(transcript, i)
-    return transcript.is_content(i) and len(stem) > 1 and not (is_figure or is_vague or transcript.flags[i] & ABBREVIATION)
+    return (
+        transcript.is_content(i) and len(stem) > 1 and not (is_figure or is_vague or transcript.flags[i] & ABBREVIATION)
+    )
 
 
 def _is_address(transcript: Transcript, i: int, sentence: WordSpan) -> bool:

@@ -109,7 +109,13 @@ def _is_noun_phrase(transcript: Transcript, span: WordSpan) -> bool:
         flags = transcript.flags[i]
         belongs = flags & (DETERMINER | PREPOSITION) or transcript.stems[i] == "and" or not flags & (FUNCTION | FILLER)
         is_verb = flags & _VERBS and not _is_participle(transcript, i) and transcript.stems[i - 1] != "to"
-        if not belongs or is_verb or flags & POINTS_BACK or transcript.stems[i - 1 : i + 1] == ["and", "to"] or _is_marked(transcript, i - 1):
+        if (
+            not belongs
+            or is_verb
+            or flags & POINTS_BACK
+            or transcript.stems[i - 1 : i + 1] == ["and", "to"]
+            or _is_marked(transcript, i - 1)
+        ):
             return False
     return True
 
@@ -153,8 +159,8 @@ def _stop_cost(transcript: Transcript, stop: int, sentence: WordSpan) -> float |
         return _AT_A_CLAUSE / 2
     if transcript.stems[stop] == "of" or (last & (NOT_A_NOUN | VAGUE) and not last & FACT):
         return _AT_A_POOR_PLACE if after & (PREPOSITION | CONJUNCTION) else None
-    if transcript.stems[stop] in ("that", "who"):
-        return _AT_A_POOR_PLACE
+    if transcript.stems[stop] in ("that", "who"):  # what follows says which one is meant
+        return None
     if transcript.stems[stop] in _BINDING:
         return _AT_A_CLAUSE + _AT_A_PHRASE
     if after & (PREPOSITION | CONJUNCTION):
@@ -175,7 +181,7 @@ def _faults(transcript: Transcript, span: WordSpan) -> float:
             cost += PRONOUN
         if flags[i] & PERSONAL:
             runs_on = i > first and transcript.is_content(i - 1) and not flags[i] & DETERMINER
-            cost += STUMBLE if runs_on else SPEAKER
+            cost += STUMBLE if runs_on or transcript.stems[i].startswith("you") else SPEAKER
         if flags[i] & FILLER or (i > first and transcript.stems[i] == transcript.stems[i - 1]):
             cost += STUMBLE
         if i < stop - 1 and _is_marked(transcript, i):

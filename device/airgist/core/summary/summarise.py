@@ -2,10 +2,10 @@
 
 from airgist.core.summary.boundaries import LOOK_AHEAD_WORDS, READER_LOOK_AHEAD_WORDS, StoryCutter
 from airgist.core.summary.methods.acoustic import ngrams
-from airgist.core.summary.methods.gist import gist
+from airgist.core.summary.methods.gist import ITEM_WORDS, doubt, gist
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.summary.selection import best_first, by_length, by_quota
-from airgist.core.summary.story import SERVICES, Story, is_programme, kind_at
+from airgist.core.summary.story import SERVICES, Story, is_programme
 from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import ADVERT, REFINED, Transcript
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 QUOTABLE = 0.4  # the least standing of a quote, chosen by reading
 _QUOTABLE_OPENING = 0.15  # of a news item
+_SURER_SHARE, _SLIGHT_DOUBT = 0.35, 0.1  # a quote is in the surest third of its story, or has no more doubt than this
 
 
 def cut_stories(
@@ -72,7 +73,8 @@ def summarise(stories: list[Story], length: Length, settings: Settings, rank: "R
     scores = [score for _, some in candidates for score in some]
     ranked = [places[i] for i in best_first(scores) if length.min_score is None or scores[i] >= length.min_score]
     if length.ratio is None and not length.ngram:
-        ranked = [(story, span) for story, span in ranked if is_quotable(story, span)]
+        quotable = {span for story in stories for span in _quotable(story, settings)}
+        ranked = [(story, span) for story, span in ranked if span in quotable]
     whole = _refined_first(transcript, [span for _, span in ranked])
     quotes = whole
     if transcript.findings and settings.method == "gist" and not length.ngram:  # the other methods are as published
@@ -85,12 +87,22 @@ def summarise(stories: list[Story], length: Length, settings: Settings, rank: "R
     return chosen if is_filled else by_length(transcript, whole, n_words)
 
 
-def is_quotable(story: Story, span: WordSpan) -> bool:
-    """Tell whether a sentence says something. Without the reader, each is taken to."""
-    finding = story.finding(span)
-    if not finding or kind_at(story.transcript, span.first) in SERVICES:
-        return True
-    return finding.standing >= (_QUOTABLE_OPENING if finding.is_lead else QUOTABLE)
+def _quotable(story: Story, settings: Settings) -> list[WordSpan]:
+    """Return the sentences that say something. Without the reader, each is taken to.
+
+    Few may be left to choose from, so the more doubtful go too: a place stays empty rather than take one of those.
+    """
+    if not story.meaning or story.kind in SERVICES:
+        return story.spans
+    doubts, found = [], []
+    for span in story.spans:
+        finding = story.finding(span)
+        doubts.append(settings.confidence_weight * doubt(story, span))
+        if not finding or finding.standing >= (_QUOTABLE_OPENING if finding.is_lead else QUOTABLE):
+            found.append((doubts[-1], span, bool(finding and finding.is_lead)))
+    usual = sorted(doubts)[int(_SURER_SHARE * len(doubts))]
+    most = max(usual, _SLIGHT_DOUBT, min(found)[0]) if found else 0.0
+    return [span for its_doubt, span, is_lead in found if its_doubt <= most or (is_lead and story.n_words < ITEM_WORDS)]
 
 
 def _refined_first(transcript: Transcript, ranked: list[WordSpan]) -> list[WordSpan]:

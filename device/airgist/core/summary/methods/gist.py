@@ -32,7 +32,7 @@ REPETITION, _SAID_AGAIN = 4, 0.6  # the further cost of sharing more than this s
 _LEAST_WORDS, _LEAST_WORDS_BY_COUNT = 14, 24
 _LONGEST_WORDS = 45
 _LEAD_WORDS = 150
-_ITEM_WORDS = 250  # a shorter news story is an item of a bulletin, whose opening always tells the most
+ITEM_WORDS = 250  # a shorter news story is an item of a bulletin, whose opening always tells the most
 # In a brief item too few words recur to go by, and its first sentence is nearly always its point.
 _FEWEST_SENTENCES, _BRIEF_LEAD_WORDS = 8, 25
 _SUBJECTS = ("he", "she", "they")  # before any name, these leave the reader asking who
@@ -114,27 +114,28 @@ def sentence_worth(story: Story, settings: Settings, least_words: int) -> list[f
         if finding:
             form += POINT * finding.worth + STANDING * finding.standing
             if finding.is_lead:
-                form += NEWS_OPENING * (1.0 if story.n_words < _ITEM_WORDS else order) * finding.standing**0.5
+                form += NEWS_OPENING * (1.0 if story.n_words < ITEM_WORDS else order) * finding.standing**0.5
         scores.append(
             content
             + early
             + form
             + SIZE * log(story.n_words / _LEAD_WORDS)
-            - DOUBT * settings.confidence_weight * _doubt(story, span)
+            - DOUBT * settings.confidence_weight * doubt(story, span)
         )
     return scores
 
 
-def _doubt(story: Story, span: WordSpan) -> float:
+def doubt(story: Story, span: WordSpan) -> float:
     """Return minus the mean log confidence of what would be quoted.
 
     Names are left out of it in a news item's opening: they are its rarest words, and it is lost without them.
     """
     transcript, (first, stop) = story.transcript, story.quote_of(span)
-    words = range(first, stop)
+    words = list(range(first, stop))
     finding = story.finding(span)
-    spared = CAPITAL if finding and finding.is_lead else 0
-    return -sum(log_confidence(transcript, i) for i in words if not transcript.flags[i] & spared) / len(words)
+    if finding and finding.is_lead:
+        words = [i for i in words if transcript.flags[i] & (CAPITAL | FUNCTION) != CAPITAL]
+    return -sum(log_confidence(transcript, i) for i in words) / (stop - first)
 
 
 def leaning(transcript: Transcript, first: int, stop: int) -> float:
