@@ -3,11 +3,11 @@
 import re
 
 
-def word_set(text: str) -> frozenset[str]:
+def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-FUNCTION_WORDS = word_set("""
+FUNCTION_WORDS = _words("""
     a an the this that these those some any each every either neither no all both few many much more most
     less least several such other others another own same enough
     i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his himself she
@@ -34,24 +34,24 @@ FUNCTION_WORDS = word_set("""
     mr mrs ms
 """)
 
-POINTING_BACK = word_set("""
+POINTING_BACK = _words("""
     he him his she her hers they them their theirs it its he's she's they're it's he'd she'd they'd they've
     this that these those that's such also too another other others then there latter
 """)
 
-LINKS = word_set("""
+LINKS = _words("""
     and but so or yet however still meanwhile instead also then because which well now anyway though nor
     nevertheless therefore thus otherwise besides moreover furthermore yes yeah no okay ok oh right plus
 """)
 
-PERSONAL_WORDS = word_set(
+PERSONAL_WORDS = _words(
     "i me my i'm i've i'd i'll we us our we're we've we'd we'll you your you're you've you'll let's"
 )
 
-DAYS = word_set("monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow tonight")
+DAYS = _words("monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow tonight")
 
 # Common words that are rarely what a story is about. Adverbs and past participles are told by their endings.
-NOT_NOUNS = DAYS | word_set("""
+NOT_NOUNS = DAYS | _words("""
     morning afternoon
     day days week weeks month months year years time times hour hours minute minutes percent million billion thousand
     hundred two three four five six seven eight nine ten first second third last next new old good great big small
@@ -63,28 +63,28 @@ NOT_NOUNS = DAYS | word_set("""
     speaking talk talking add adds explain explains happen happens start starts continue continues
 """)
 
-FILLERS = word_set("um umm uh uhh uhm er erm ehm eh hm hmm hmmm mm mmm mhm mm-hmm mm-hm uh-huh huh")
+FILLERS = _words("um umm uh uhh uhm er erm ehm eh hm hmm hmmm mm mmm mhm mm-hmm mm-hm uh-huh huh")
 
 # In capitals these are names, not the function words or fillers that they fold to.
-ACRONYMS = word_set("US WHO IT ER")
+ACRONYMS = _words("US WHO IT ER")
 
 # Followed by a name or a number, so their full stop ends no sentence.
-TITLES = word_set("""
+TITLES = _words("""
     mr mrs ms dr prof st mt ft gen col lt sgt capt cpl maj adm cmdr pfc gov sen rep rev fr hon pres supt det
     messrs mme mlle msgr brig cdr pvt spc insp const atty amb asst intl natl treas
 """)
 
 # These lead on to something, in any case, so their full stop ends no sentence either.
-LEADING_ABBREVIATIONS = word_set("vs approx appx ca cf viz incl excl esp e.g i.e")
+LEADING_ABBREVIATIONS = _words("vs approx appx ca cf viz incl excl esp e.g i.e")
 
 # These may end a sentence. Those that are also plain words count only with a capital.
-SHORTENED = word_set("""
+SHORTENED = _words("""
     etc al corp inc ltd co cos bros plc llc pty jr sr esq ph.d assoc dept govt univ assn inst ave blvd rd hwy
     jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri
     ariz calif colo conn fla ga kan ky md mich minn mont neb nev okla tenn va vt wis wyo
     lb lbs oz ft yd yds mi sq hr hrs min mins yr yrs pt pts tsp tbsp pct avg est vol vols pp ch nos tel ext
 """)
-SHORTENED_NAMES = word_set("mar wed sat sun ala del ill ind la mass miss mo ore pa wash fig art")
+SHORTENED_NAMES = _words("mar wed sat sun ala del ill ind la mass miss mo ore pa wash fig art")
 
 
 def _wording(phrases: str) -> re.Pattern[str]:

@@ -1,29 +1,32 @@
 """The classes of common English words, by which a phrase's edges are found and a subject is told from other words."""
 
-from airgist.lexicon.english import word_set
 
-DETERMINERS = word_set("""
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+DETERMINERS = _words("""
     a an the this these those some any each every another no my our your his her its their several many both
 """)
 
-PREPOSITIONS = word_set("""
+PREPOSITIONS = _words("""
     about above across after against along among amid around as at before behind below beside between beyond by
     despite during except for from in inside into like near of on onto outside over per since than through throughout
     to toward towards under unlike until upon via with within without according including following
 """)
 
-CONJUNCTIONS = word_set("""
+CONJUNCTIONS = _words("""
     and or nor but so because although though while whereas whether if unless that which who whom whose when where why
     how what cuz
 """)
 
-NEGATIONS = word_set("""
+NEGATIONS = _words("""
     not no never nobody nothing none neither nor cannot isn't aren't wasn't weren't hasn't haven't hadn't don't
     doesn't didn't can't couldn't won't wouldn't shouldn't ain't if unless whether deny denies denied denying doubt
     doubts false falsely myth rumor rumors rumour rumours suppose imagine pretend
 """)
 
-AUXILIARIES = word_set("""
+AUXILIARIES = _words("""
     am is are was were be been being have has had do does did can cannot could may might must shall should will would
     isn't aren't wasn't weren't hasn't haven't hadn't don't doesn't didn't can't couldn't won't wouldn't shouldn't i'm
     i've i'd i'll we're we've we'd we'll you're you've you'd you'll he's she's it's they're they've they'll that's
@@ -31,7 +34,7 @@ AUXILIARIES = word_set("""
 """)
 
 # These are seldom nouns. Each also stands for its forms in -s and -ing; those in -ed are told by their ending.
-_PLAIN_VERBS = word_set("""
+_PLAIN_VERBS = _words("""
     accept accuse achieve acknowledge add admit adopt advise affect afford agree allow announce anticipate appear
     apply appoint appreciate approve argue arrive ask assume assure attend avoid become begin believe belong bring buy
     carry catch choose come compare complain confirm consider contain continue convince create decide declare defend
@@ -46,7 +49,7 @@ _PLAIN_VERBS = word_set("""
     take talk teach tell tend thank think threaten throw try turn understand urge use wait want warn wear win wish
     wonder worry write
 """)
-_IRREGULAR_VERBS = word_set("""
+_IRREGULAR_VERBS = _words("""
     ate became began begun blew blown born borne bought broke broken brought built came caught chose chosen dealt done
     drank drawn drew driven drove dug eaten fallen fed fell felt fled flew flown forgot forgotten fought found froze
     gave given gone got gotten grew grown heard held hid hidden hit hung hurt kept knew known laid led left lent lit
@@ -54,7 +57,7 @@ _IRREGULAR_VERBS = word_set("""
     sought spent spoke spoken stole stolen stood struck stuck sung swept swore taken taught thought threw thrown told
     took tore torn understood went woke won wore worn written wrote agreed died used sued tied lied owed aged freed
 """)
-_NOUNS_IN_ING = word_set("""
+_NOUNS_IN_ING = _words("""
     hearing meeting spending teaching learning reading writing killing warning
 """)
 
@@ -69,7 +72,7 @@ def _forms(verb: str) -> tuple[str, ...]:
 VERBS = frozenset({form for verb in _PLAIN_VERBS for form in _forms(verb)} - _NOUNS_IN_ING).union(_IRREGULAR_VERBS)
 
 # However often they come, these do not say what a story is about.
-VAGUE_WORDS = word_set("""
+VAGUE_WORDS = _words("""
     sir ma'am madam mister miss mate buddy dude bro guy guys folks fellow fella lady ladies gentleman gentlemen man
     men woman person people friend friends dear honey y'all hello hi hey bye goodbye thanks welcome sorry wow gosh
     geez damn hell heck shit fuck fucking crap ass blah huh whoa ooh yay yup nah cuz kinda sorta dunno etc a.m p.m
@@ -99,12 +102,12 @@ VAGUE_WORDS = word_set("""
 """)
 
 # What follows one of these is an adjective or an adverb.
-DEGREE_WORDS = word_set("""
+DEGREE_WORDS = _words("""
     very too so quite rather really pretty totally absolutely extremely fairly how
 """)
 
 # Adjectives that their endings do not give away. They can open a key phrase, but are none by themselves.
-ADJECTIVES = word_set("""
+ADJECTIVES = _words("""
     key free public local social private federal central foreign legal illegal financial economic domestic global
     official senior junior young rich poor safe modern popular natural original physical mental digital potential
     annual daily weekly monthly basic standard regular average active effective expensive cheap heavy light hot cold
