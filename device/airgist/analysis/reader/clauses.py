@@ -17,6 +17,7 @@ _COORDINATORS = ("and", "but", "so")
 _TRAILERS = ("which", "because", "you", "like", "right", "i")  # after a comma, these open what can be left off
 _RAMBLING_WORDS, _RAMBLING_NEWS_WORDS = 30, 45
 _FEWEST_CLAUSE_WORDS = 9
+_CONDITIONS = ("if", "when", "unless", "while", "although", "long")  # the last as in "as long as"
 _MOST_PREAMBLE_WORDS = 6
 _TIMES = frozenset(("morning", "afternoon", "evening", "night", "week", "weekend", "month", "quarter", "year", "years"))
 _AT_HAND = _TIMES | {"country", "state", "city", "town", "season", "summer", "winter", "days", "who"}  # after "this"
@@ -65,7 +66,7 @@ def _preamble_stop(sentence: Sentence) -> int | None:
 def dangles(quote: Sentence) -> bool:
     """Tell whether it points to something outside itself: "they" before anyone is named, or "these changes"."""
     transcript, (first, stop) = quote.transcript, quote.span
-    if fold(transcript.texts[first]) in ("because", "also", "which", "or"):
+    if fold(transcript.texts[first]) in ("because", "also", "which", "who", "or"):
         return True
     subjects: list[str] = []
     for i in range(first, stop):
@@ -110,5 +111,5 @@ def _is_complete(clause: Sentence) -> bool:
     """Tell whether it has a verb, and no condition whose outcome may have been cut off."""
     transcript, (first, stop) = clause.transcript, clause.span
     has_verb = any(transcript.flags[i] & (flag.AUXILIARY | flag.VERB) for i in range(first, stop))
-    is_conditional = any(stem in ("if", "when", "unless") for stem in transcript.stems[first:stop])
+    is_conditional = any(stem in _CONDITIONS for stem in transcript.stems[first:stop])
     return has_verb and not (is_conditional and not ending(transcript.texts[stop - 1]))

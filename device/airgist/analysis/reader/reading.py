@@ -21,8 +21,8 @@ from airgist.core.summary.story import MEANING_LENGTH, is_programme
 from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import Finding, Transcript
 
-# Round numbers in standard deviations of worth, chosen by ROUGE-2 on every second podcast, and by reading.
-BILLING, EARLY = 4.0, 0.8
+# Round numbers in standard deviations of worth, chosen by ROUGE-2 on podcasts and meetings, and by reading.
+BILLING, EARLY = 6.0, 1.2
 _BILLING_WORDS, _EARLY_WORDS = 1000, 700
 _BILLING_STANDING = 0.6
 
@@ -62,7 +62,7 @@ def _findings(story: list[Sentence], subjects: Floats) -> Iterator[tuple[int, Fi
     # Talk has no lead as news has, but it comes to its subject early, and often announces it.
     is_talk = np.array([sentence.kind == "talk" for sentence in story])
     offsets = np.cumsum([0, *(sentence.n_words for sentence in story[:-1])])
-    billings = np.where(is_talk & (offsets < _BILLING_WORDS), billing_chances(story), 0)
+    billings = np.where(offsets < _BILLING_WORDS, billing_chances(story), 0)
     points += BILLING * billings + np.where(is_talk, EARLY * np.exp(-offsets / _EARLY_WORDS), 0)
     standings = np.maximum(standings, _BILLING_STANDING * billings)
     for sentence, choice, standing, point in zip(story, choices, standings, points, strict=True):

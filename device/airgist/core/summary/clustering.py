@@ -12,6 +12,7 @@ SAME = 0.12  # cosine between two clusters
 # Where the reader gives meanings, a cosine between them of NEUTRAL_MEANING leaves it to the words.
 # Long stories are more alike by chance, so that cosine rises with the logarithm of the shorter one's length.
 MEANING, NEUTRAL_MEANING, NEUTRAL_RISE, MOST_NEUTRAL = 0.6, 0.28, 0.14, 0.72
+OTHER_KIND = 0.08  # talk often names someone who is in the news for another reason
 _BRIEF_WORDS = 40
 ROUNDS = 2
 ECHO = 6.0  # of rarity: about two uncommon words
@@ -159,12 +160,14 @@ class _Meaning:
         self.vector = array("f", [sum(column) / len(meanings) / MEANING_LENGTH for column in zip(*meanings)])
         rise = NEUTRAL_RISE * log(max(1, sum(story.n_words for story in stories) / len(stories) / _BRIEF_WORDS))
         self.neutral = min(MOST_NEUTRAL, NEUTRAL_MEANING + rise)
+        self.kind = stories[0].kind
 
     def gain(self, other: "_Meaning") -> float:
         """Return what meaning adds to the likeness of two clusters' words, or 0 if either is unread."""
         if not self.vector or not other.vector:
             return 0.0
-        return MEANING * (sum([a * b for a, b in zip(self.vector, other.vector)]) - min(self.neutral, other.neutral))
+        gain = MEANING * (sum([a * b for a, b in zip(self.vector, other.vector)]) - min(self.neutral, other.neutral))
+        return gain if self.kind == other.kind else gain - OTHER_KIND
 
 
 def _weights(stories: list[Story]) -> list[dict[str, float]]:

@@ -31,7 +31,7 @@ def headline(story: Story) -> WordSpan:
     transcript = story.transcript
     weights = {stem: weight * weight for stem, weight in key_stems([story]).items()}  # so that the best stand out
     full = sum(sorted(weights.values())[-_KEY_STEMS:]) or 1.0
-    worths = sentence_worth(story, Settings(), _SENTENCE_WORDS)
+    worths = sentence_worth(story, Settings(), _SENTENCE_WORDS, is_alone=True)
 
     def score(span: WordSpan) -> float:
         held = [weights[stem] for stem in sorted(set(transcript.stems[span.first : span.stop])) if stem in weights]

@@ -165,7 +165,8 @@ def _stop_cost(transcript: Transcript, stop: int, sentence: WordSpan) -> float |
         return _AT_A_CLAUSE + _AT_A_PHRASE
     if after & (PREPOSITION | CONJUNCTION):
         return _AT_A_CLAUSE if after & CONJUNCTION else _AT_A_PREPOSITION
-    if after & _VERBS or (after & FACT and after & VAGUE):
+    ends_a_name = last & CAPITAL and after & VAGUE and not after & CAPITAL
+    if after & _VERBS or (after & FACT and after & VAGUE) or ends_a_name:
         return _AT_A_PHRASE
     return _AT_A_POOR_PLACE if after & FUNCTION else None
 

@@ -23,7 +23,7 @@ SIZE = 0.1  # being in a long story
 DOUBT = 4.0  # the least that more than halves the errors of a summary of noisy news
 # These count where the reader has read the story.
 POINT = 0.3  # stating its point
-STANDING = 0.5  # standing alone and saying something
+STANDING, STANDING_AMONG_OTHERS = 0.5, 0.25  # standing alone and saying something
 NEWS_OPENING = 0.9  # being the opening of a news item, and standing alone
 REDUNDANCY = 0.35
 REPETITION, _SAID_AGAIN = 4, 0.6  # the further cost of sharing more than this share of terms with a sentence taken
@@ -55,7 +55,9 @@ def gist(stories: list[Story], settings: Settings, length: Length) -> list[list[
     """Return scores that compare across the stories."""
     least_words = _LEAST_WORDS_BY_COUNT if length.ratio is None else _LEAST_WORDS
     places = [(story, span) for story in stories for span in story.spans]
-    worth = [score for item in _items(stories) for score in sentence_worth(item, settings, least_words)]
+    worth = [
+        score for item in _items(stories) for score in sentence_worth(item, settings, least_words, length.ratio is None)
+    ]
     holders: dict[str, list[int]] = {}
 
     def gain(i: int) -> float:
@@ -88,7 +90,8 @@ def _items(stories: list[Story]) -> list[Story]:
     return items
 
 
-def sentence_worth(story: Story, settings: Settings, least_words: int) -> list[float]:
+def sentence_worth(story: Story, settings: Settings, least_words: int, is_alone: bool) -> list[float]:
+    """Score each sentence. `is_alone` says that it will be read by itself, rather than in a share of the text."""
     transcript = story.transcript
     spread: dict[str, int] = {}  # in how many sentences each term comes
     for span in story.spans:
@@ -110,11 +113,7 @@ def sentence_worth(story: Story, settings: Settings, least_words: int) -> list[f
         content = (TOPIC * topic + PHRASES * phrases + OPENING * order * opening) / max(stop - first, least_words)
         early = LEAD * order * exp((story.span.first - first) / lead_words)
         form = FACTS * _facts(transcript, first, stop) - LEANING * leaning(transcript, first, stop)
-        finding = story.finding(span)
-        if finding:
-            form += POINT * finding.worth + STANDING * finding.standing
-            if finding.is_lead:
-                form += NEWS_OPENING * (1.0 if story.n_words < ITEM_WORDS else order) * finding.standing**0.5
+        form += _read_worth(story, span, order, is_alone)
         scores.append(
             content
             + early
@@ -123,6 +122,18 @@ def sentence_worth(story: Story, settings: Settings, least_words: int) -> list[f
             - DOUBT * settings.confidence_weight * doubt(story, span)
         )
     return scores
+
+
+def _read_worth(story: Story, span: WordSpan, order: float, is_alone: bool) -> float:
+    finding = story.finding(span)
+    if not finding:
+        return 0.0
+    worth = POINT * finding.worth + (STANDING if is_alone else STANDING_AMONG_OTHERS) * finding.standing
+    if finding.is_lead and story.n_words < ITEM_WORDS:
+        return worth + NEWS_OPENING * finding.standing**0.5
+    if finding.is_lead and is_alone:
+        return worth + NEWS_OPENING * order * finding.standing**0.5
+    return worth
 
 
 def doubt(story: Story, span: WordSpan) -> float:
