@@ -13,13 +13,15 @@ from airgist_models.layers import Weights
 
 
 def read_settings(checkpoint: Path, files: tuple[str, ...]) -> list[Any]:
-    """What each of the JSON files holds."""
+    """Check that the files are all there, and return what each of the JSON ones holds."""
     settings = []
     for path in (checkpoint / file for file in files):
         if not path.is_file():
             raise AirgistError(f"{path} is missing. A checkpoint has {', '.join(files)}.")
+        if path.suffix != ".json":
+            continue
         try:
-            settings += [dict(json.loads(path.read_bytes()))] if path.suffix == ".json" else []
+            settings.append(dict(json.loads(path.read_bytes())))
         except (ValueError, TypeError) as error:
             raise AirgistError(f"{path} is damaged ({error}). Fetch it again.") from error
     return settings

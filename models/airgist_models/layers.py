@@ -17,7 +17,7 @@ class Linear(NamedTuple):
     bias: Floats
 
     def quantised(self) -> tuple[Any, Floats]:
-        """Symmetric int8 weights, and a scale for each output channel."""
+        """Return symmetric int8 weights, and a scale for each output channel."""
         scale = np.maximum(np.abs(self.weight).max(axis=0), 1e-12) / 127
         return np.round(self.weight / scale).astype(np.int8), scale
 
@@ -36,7 +36,7 @@ class Weights:
         return Linear(weight, self._bias(name, weight.shape[1]))
 
     def convolution(self, name: str) -> Linear:
-        """For rows that hold each frame of the kernel's width side by side."""
+        """Return the layer for rows that hold each frame of the kernel's width side by side."""
         kernel = self[f"{name}.weight"]  # outputs × inputs × width
         return Linear(kernel.transpose(2, 1, 0).reshape(-1, len(kernel)), self._bias(name, len(kernel)))
 
@@ -44,12 +44,12 @@ class Weights:
         """Some layers have none, such as Whisper's keys, where it would drop out of the softmax."""
         return self[f"{name}.bias"] if f"{self._prefix}{name}.bias" in self._names else np.zeros(width, np.float32)
 
-    def normalise(self, x: Tensor, name: str) -> Tensor:
-        return x.graph.LayerNormalization(x, self[f"{name}.weight"], self[f"{name}.bias"])
+    def normalise(self, x: Tensor, name: str, epsilon: float = 1e-5) -> Tensor:
+        return x.graph.LayerNormalization(x, self[f"{name}.weight"], self[f"{name}.bias"], epsilon=epsilon)
 
 
 def quantise(x: Tensor) -> Sequence[Tensor]:
-    """One window's frames as uint8 codes, with their scale and zero."""
+    """Return one window's frames as uint8 codes, with their scale and zero."""
     return x.graph.node("DynamicQuantizeLinear", [x], 3)
 
 
@@ -65,7 +65,7 @@ def project(x: Tensor, *layers: Linear) -> list[Tensor]:
 
 
 def project_activated(x: Tensor, layer: Linear) -> Tensor:
-    """GELU, then the layer. Some frames have values far above the rest, so each gets a scale of its own."""
+    """Apply GELU, then the layer. Some frames have values far above the rest, so each gets a scale of its own."""
     g = x.graph
     x = g.Gelu(x)
     step = g.Max(g.ReduceMax(x, [1], keepdims=0) * (1 / (255 - _GELU_ZERO)), _GELU_DEPTH / _GELU_ZERO)
@@ -75,8 +75,16 @@ def project_activated(x: Tensor, layer: Linear) -> Tensor:
     return product * step.reshape(-1, 1) + layer.bias
 
 
+def attend(queries: Tensor, keys: Tensor, values: Tensor, n_heads: int, width: int) -> Tensor:
+    """Return the attention of every row to every row, in floats."""
+    g = queries.graph
+    q, k, v = (x.reshape(0, n_heads, -1) for x in (queries, keys, values))
+    scores = g.MatMul(q.transpose(1, 0, 2) * (width / n_heads) ** -0.5, k.transpose(1, 2, 0))
+    return g.MatMul(g.Softmax(scores), v.transpose(1, 0, 2)).transpose(1, 0, 2).reshape(0, -1)
+
+
 def side_by_side(x: Tensor, width: int, stride: int) -> Tensor:
-    """Each row beside those that follow it, which makes a convolution a matmul."""
+    """Put each row beside those that follow it, which makes a convolution a matmul."""
     g, ends = x.graph, [*range(1 - width, 0), np.iinfo(np.int64).max]
     return g.Concat(*(g.Slice(x, [i], [end], [0], [stride]) for i, end in enumerate(ends)), axis=1)
 

@@ -10,7 +10,7 @@ import numpy as np
 from airgist.errors import AirgistError
 from airgist_models.checkpoint import open_weights, read_settings
 from airgist_models.graph import Graph, Tensor
-from airgist_models.layers import Weights, project, project_activated, side_by_side
+from airgist_models.layers import Weights, attend, project, project_activated, side_by_side
 
 CHECKPOINT_FILES = ("config.json", "vocab.json", "model.safetensors")
 
@@ -61,8 +61,6 @@ def _positions(weights: Weights, config: Any, x: Tensor) -> Tensor:
 
 
 def _attention(weights: Weights, config: Any, name: str, x: Tensor) -> Tensor:
-    g, n_heads = x.graph, config["num_attention_heads"]
-    q, k, v = (t.reshape(0, n_heads, -1) for t in project(x, *(weights.linear(f"{name}.{p}_proj") for p in "qkv")))
-    scores = g.MatMul(q.transpose(1, 0, 2) * (config["hidden_size"] / n_heads) ** -0.5, k.transpose(1, 2, 0))
-    attended = g.MatMul(g.Softmax(scores), v.transpose(1, 0, 2)).transpose(1, 0, 2).reshape(0, -1)
+    q, k, v = project(x, *(weights.linear(f"{name}.{p}_proj") for p in "qkv"))
+    attended = attend(q, k, v, config["num_attention_heads"], config["hidden_size"])
     return project(attended, weights.linear(f"{name}.out_proj"))[0]

@@ -36,6 +36,9 @@ MODELS = {
     "wav2vec2-base-960h": Entry("facebook/wav2vec2-base-960h", 380, 350, 4, None, "CTC"),
 }
 DEFAULT_MODEL = "base.en"
+READER = "reader"  # the sentence encoder, which is obtained like a speech model but recognises nothing
+READER_VERSION = 1  # raised when its graphs change, so that old folders are rebuilt
+CATALOGUE = MODELS | {READER: Entry("sentence-transformers/all-MiniLM-L6-v2", 90, 20, 0.03, None, "reads the text")}
 # A folder's engine is the first of which it has a file.
 _MARKS = {
     "whisper": ("model.json", "step.onnx"),
@@ -50,19 +53,21 @@ def for_language(model: str, language: str | None) -> str:
 
 
 def smaller_models(model: str) -> list[str]:
-    """The next size down first."""
+    """Return the models that are smaller than this one, the next size down first."""
     smaller = next((name for name, entry in MODELS.items() if entry.larger == model), None)
     return [smaller, *smaller_models(smaller)] if smaller else []
 
 
 def second_pass_share(model: str) -> float:
-    """Of the talk, that the next larger model can hear in less time than `model` took over all of it."""
+    """Return the share of the talk that the next larger model can hear in less time than `model` took for all."""
     return 0.75 * MODELS[model].cost / MODELS[MODELS[model].larger or model].cost
 
 
 def model_folder(model: str) -> Path:
-    """Where a model is once built. `model` is a name, a folder that an engine runs, or one with a checkpoint."""
+    """Return where a model is once built. `model` is a name, a folder that an engine runs, or a checkpoint's."""
     store = Path(os.environ.get("AIRGIST_MODELS") or user_data_path("airgist", appauthor=False) / "models")
+    if model == READER:
+        return store / f"{READER}-v{READER_VERSION}"
     if model in MODELS:
         return store / f"{model}-v{GRAPHS_VERSION}"
     source = Path(model).resolve()
@@ -82,15 +87,19 @@ def obtain(model: str, checkpoint: Path | None = None, rebuild: bool = False) ->
     """Build the model unless it is there. The builder is a process of its own, so its memory is given back."""
     folder = model_folder(model)
     if (rebuild or not folder.exists()) and folder != Path(model).resolve():
-        source = checkpoint.resolve() if checkpoint else model if model in MODELS else Path(model).resolve()
+        source = model if model in CATALOGUE and not checkpoint else Path(checkpoint or model).resolve()
         command = [sys.executable, "-P", "-m", "airgist_models", Path(model).name, str(source), str(folder)]
-        if subprocess.run(command + ["--rebuild"] * rebuild, stdout=sys.__stderr__).returncode:
+        if rebuild:
+            command.append("--rebuild")
+        if subprocess.run(command, stdout=sys.__stderr__).returncode:
             raise AirgistError(f"{model} could not be built.")
     return folder
 
 
 def open_engine(model: str, n_threads: int, n_rows: int | None = None, language: str | None = None) -> "Engine":
     """`n_rows` windows are decoded together. With no `language`, a model that can detect it does."""
+    if model == READER:
+        raise AirgistError(f"{READER} reads text, not speech. Give one of {', '.join(MODELS)}.")
     folder = obtain(model)
     match _engine_of(folder):  # each is imported only here, since the runtimes are slow to load
         case "sherpa":

@@ -5,24 +5,24 @@ from typing import Annotated
 
 import typer
 
-from airgist.recognition.catalogue import DEFAULT_MODEL, MODELS, model_folder, obtain
+from airgist.recognition.catalogue import CATALOGUE, DEFAULT_MODEL, READER, model_folder, obtain
 
 
 def models(
-    names: Annotated[list[str] | None, typer.Argument(help=f"Names or folders. [default: {DEFAULT_MODEL}]")] = None,
+    names: Annotated[list[str] | None, typer.Argument(help=f"Names or folders. [default: {DEFAULT_MODEL} {READER}]")] = None,
     checkpoint: Annotated[
         Path | None, typer.Option("--from", metavar="FOLDER", help="Build from this copy of the checkpoint.")
     ] = None,
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Build again what is already there.")] = False,
     only_list: Annotated[bool, typer.Option("--list", help="Obtain nothing.")] = False,
 ) -> None:
-    """Obtain speech models, and list them."""
-    wanted = [] if only_list else names or [DEFAULT_MODEL]
-    if checkpoint and not (names and len(names) == 1 and names[0] in MODELS):
+    """Obtain speech models and the reader, and list them."""
+    wanted = [] if only_list else names or [DEFAULT_MODEL, READER]
+    if checkpoint and not (names and len(names) == 1 and names[0] in CATALOGUE):
         raise typer.BadParameter("name the one model that it holds, as in: airgist models base.en --from FOLDER")
     for name in wanted:
         obtain(name, checkpoint, rebuild or checkpoint is not None)
-    for name in dict.fromkeys([*MODELS, *wanted]):
+    for name in dict.fromkeys([*CATALOGUE, *wanted]):
         folder = model_folder(name)
-        state = f"ready in {folder}" if folder.exists() else f"not fetched ({MODELS[name].download_mb} MB)"
-        print(f"{name:<19} {MODELS[name].purpose if name in MODELS else '':<14} {state}")
+        state = f"ready in {folder}" if folder.exists() else f"not fetched ({CATALOGUE[name].download_mb} MB)"
+        print(f"{name:<19} {CATALOGUE[name].purpose if name in CATALOGUE else '':<14} {state}")

@@ -6,6 +6,7 @@ import numpy as np
 
 from airgist.audio import Floats
 from airgist.errors import AirgistError
+from airgist.recognition.embeddings import read_embeddings
 from airgist.recognition.engine import reading
 from airgist.recognition.runtime import Session, is_saturating, open_session
 from airgist.recognition.whisper.manifest import Manifest
@@ -35,11 +36,4 @@ class ModelFolder:
             return np.asarray(np.load(file), np.float32)
 
     def embeddings(self, tokens: list[int]) -> Floats:
-        """Read row by row: a mapping of the table would soon be resident in full."""
-        n_bytes = 2 * self.manifest.width
-        rows = bytearray()
-        with open(self._path / "embeddings.f16", "rb", buffering=0) as table:
-            for token in tokens:
-                table.seek(token * n_bytes)
-                rows += table.read(n_bytes)
-        return np.frombuffer(rows, "<f2").reshape(len(tokens), -1).astype(np.float32)
+        return read_embeddings(self._path / "embeddings.f16", tokens, self.manifest.width)

@@ -1,0 +1,1 @@
+"""Builds the reader's encoder, and trains its heads."""
