@@ -9,7 +9,9 @@ from airgist.recognition.catalogue import CATALOGUE, DEFAULT_MODEL, READER, mode
 
 
 def models(
-    names: Annotated[list[str] | None, typer.Argument(help=f"Names or folders. [default: {DEFAULT_MODEL} {READER}]")] = None,
+    names: Annotated[
+        list[str] | None, typer.Argument(help=f"Names or folders. [default: {DEFAULT_MODEL} {READER}]")
+    ] = None,
     checkpoint: Annotated[
         Path | None, typer.Option("--from", metavar="FOLDER", help="Build from this copy of the checkpoint.")
     ] = None,
