@@ -1,0 +1,122 @@
+"""Trains the heads that tell the kinds of talk, and prints how they do on examples that they did not see."""
+
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+
+from airgist.analysis.reader import kinds
+from airgist.analysis.reader.context import fullness, in_context
+from airgist.analysis.reader.encoder import Encoder
+from airgist.analysis.reader.kinds import ADVERT, CLASSES, WARNING, Heads, Kind
+from airgist.analysis.reader.wording import N_ROWS, row_weight, rows_of
+from airgist.audio import Flags, Floats
+from airgist_models.reader.examples import Example, real_excerpts, written_items
+from airgist_models.reader.schedule import schedule
+
+Integers = NDArray[np.int64]
+_N_FOLDS = 5
+_N_SEGMENTS = 2500  # of the made-up broadcast
+# Chosen on half of the podcasts with adverts, whose score changes little with them.
+_WORDING_C, _VECTOR_C, _CONTEXT_C = 3.0, 0.7, 0.1
+_WRITTEN_WEIGHT = 3.0
+_KIND_WEIGHTS = {Kind.ADVERT: 1.0, Kind.PATTER: 1.5, Kind.TRAFFIC: 2.0, Kind.WEATHER: 2.0, Kind.NEWS: 1.0, Kind.TALK: 1.0}
+_PLAIN_EXCERPT_WEIGHT = 0.5  # they are many, and nobody has read them
+
+
+class Table(NamedTuple):
+    """Has a row for each sentence of the examples."""
+
+    sentences: list[str]
+    vectors: Floats
+    n_words: Floats
+    wording: sparse.csr_matrix
+    example: Integers
+    classes: Integers
+    weights: Floats
+
+
+def train(texts: Path, encoder: Encoder, rng: np.random.Generator) -> None:
+    examples = written_items() + real_excerpts(texts, rng)
+    table = _tabulate(examples, encoder)
+    scores = _unseen_scores(examples, table)
+    rows = _broadcast(examples, table, rng)
+    features = in_context(scores[rows], table.vectors[rows], table.n_words[rows])
+    mean, spread = features.mean(axis=0), features.std(axis=0)
+    context = LogisticRegression(C=_CONTEXT_C, max_iter=500).fit((features - mean) / spread, table.classes[rows])
+    by_context = (context.coef_ / spread).T
+    heads = _fit_sentences(table, np.ones(len(scores), bool))
+    heads = heads._replace(by_context=by_context, context_bias=context.intercept_ - mean @ by_context)
+    arrays = {name: array.astype(np.float16) for name, array in heads._asdict().items()}
+    np.savez_compressed(kinds.WEIGHTS, **arrays)
+
+    rows = _broadcast(examples, table, rng)
+    found = kinds.decide(heads, scores[rows], table.vectors[rows], table.n_words[rows])
+    _print_confusion([examples[i] for i in table.example[rows]], found, table.n_words[rows])
+
+
+def _tabulate(examples: Sequence[Example], encoder: Encoder) -> Table:
+    sentences = [sentence for example in examples for sentence in example.sentences]
+    example = np.repeat(np.arange(len(examples)), [len(example.sentences) for example in examples])
+    rows = [rows_of(sentence) for sentence in sentences]
+    lengths = [len(row) for row in rows]
+    values = np.repeat([row_weight(length) for length in lengths], lengths)
+    columns = [column for row in rows for column in row]
+    wording = sparse.csr_matrix((values, columns, np.cumsum([0, *lengths])), (len(rows), N_ROWS), np.float32)
+    classes = np.array([WARNING if e.source == "news-warnings" else CLASSES.index(e.kind) for e in examples])
+    n_words = kinds.count_words(sentences)
+    weights = np.array([_weight(e) for e in examples], np.float32)[example] * fullness(n_words)
+    return Table(sentences, encoder.encode(sentences), n_words, wording, example, classes[example], weights)
+
+
+def _weight(example: Example) -> float:
+    if example.is_written:
+        return _WRITTEN_WEIGHT * _KIND_WEIGHTS[example.kind]
+    return _PLAIN_EXCERPT_WEIGHT if example.kind in (Kind.NEWS, Kind.TALK) else _KIND_WEIGHTS[example.kind]
+
+
+def _unseen_scores(examples: Sequence[Example], table: Table) -> Floats:
+    """Score each sentence with heads that never saw its group, so that the scores are as unsure as on the air."""
+    folds = np.array([zlib.crc32(example.group.encode()) % _N_FOLDS for example in examples])[table.example]
+    scores = np.zeros((len(folds), len(CLASSES)), np.float32)
+    for fold in range(_N_FOLDS):
+        rows = np.flatnonzero(folds == fold)
+        heads = _fit_sentences(table, folds != fold)
+        scores[rows] = kinds.sentence_scores(heads, [table.sentences[row] for row in rows], table.vectors[rows])
+    return scores
+
+
+def _fit_sentences(table: Table, chosen: Flags) -> Heads:
+    """Fit to the wording and to the vectors apart, and average them, which does better than one joint fit."""
+    classes, weights, wording = table.classes[chosen], table.weights[chosen], table.wording[chosen]
+    known = np.flatnonzero(wording.getnnz(axis=0) > 1)
+    wording = wording[:, known]
+    # Terms that lean to or from adverts are held back less (Wang and Manning, 2012).
+    selling, other = (wording[side].getnnz(axis=0) + 0.5 for side in (classes == ADVERT, classes != ADVERT))
+    scales = np.sqrt(0.5 + np.abs(np.log(selling / selling.sum() * other.sum() / other)))
+    on_wording = LogisticRegression(C=_WORDING_C, max_iter=500).fit(wording @ sparse.diags(scales), classes, weights)
+    on_vectors = LogisticRegression(C=_VECTOR_C, max_iter=500).fit(table.vectors[chosen], classes, weights)
+    by_wording = np.zeros((N_ROWS, len(CLASSES)), np.float32)
+    by_wording[known] = (on_wording.coef_ * scales).T
+    bias, untrained = on_wording.intercept_ + on_vectors.intercept_, np.zeros(0, np.float32)
+    return Heads(by_wording / 2, on_vectors.coef_.T / 2, bias / 2, untrained, untrained)
+
+
+def _broadcast(examples: Sequence[Example], table: Table, rng: np.random.Generator) -> Integers:
+    """Return the table's rows in the order of a made-up broadcast."""
+    edges = np.searchsorted(table.example, np.arange(len(examples) + 1))
+    return np.concatenate([np.arange(edges[i], edges[i + 1]) for i in schedule(examples, _N_SEGMENTS, rng)])
+
+
+def _print_confusion(examples: Sequence[Example], found: Sequence[Kind], n_words: Floats) -> None:
+    sources = np.array([e.source if e.is_written else f"{e.kind} in {e.source}" for e in examples])
+    print(f"{'% of words, unseen':<22}" + "".join(f"{kind:>9}" for kind in Kind))
+    for source in sorted(set(sources)):
+        mine = sources == source
+        shares = [np.average(np.array(found)[mine] == kind, weights=n_words[mine]) for kind in Kind]
+        print(f"{source:<22}" + "".join(f"{100 * share:9.1f}" for share in shares))

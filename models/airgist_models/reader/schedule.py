@@ -1,0 +1,45 @@
+"""Strings examples together as a station would air them, so that a head can learn from their neighbours."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from airgist.analysis.reader.kinds import Kind
+from airgist_models.reader.examples import Example
+
+
+class Slot(NamedTuple):
+    kind: Kind
+    chance: float  # that it is filled
+    most_items: int = 1
+
+
+_BREAK = Slot(Kind.ADVERT, 0.5, 3)
+_TALK = (Slot(Kind.PATTER, 0.4), Slot(Kind.TALK, 1, 4), Slot(Kind.PATTER, 0.4), _BREAK)
+_BULLETIN = (
+    Slot(Kind.PATTER, 0.3),
+    Slot(Kind.TRAFFIC, 0.2),
+    Slot(Kind.NEWS, 1, 4),
+    Slot(Kind.PATTER, 0.15),
+    Slot(Kind.TRAFFIC, 0.3),
+    Slot(Kind.WEATHER, 0.5),
+    _BREAK,
+)
+_SHORT_BULLETIN = (Slot(Kind.ADVERT, 0.7), Slot(Kind.NEWS, 1), Slot(Kind.ADVERT, 0.7))
+_SEGMENTS, _SEGMENT_SHARES = (_TALK, _BULLETIN, _SHORT_BULLETIN), (0.65, 0.27, 0.08)
+_WRITTEN_SHARES = {Kind.ADVERT: 0.85, Kind.PATTER: 0.6, Kind.TRAFFIC: 1, Kind.WEATHER: 1, Kind.NEWS: 0.7, Kind.TALK: 0.35}
+
+
+def schedule(examples: Sequence[Example], n_segments: int, rng: np.random.Generator) -> list[int]:
+    """Return the examples' numbers in the order of a made-up broadcast."""
+    pools: dict[tuple[Kind, bool], list[int]] = {}
+    for number, example in enumerate(examples):
+        pools.setdefault((example.kind, example.is_written), []).append(number)
+    order = []
+    for segment in rng.choice(len(_SEGMENTS), n_segments, p=_SEGMENT_SHARES):
+        for slot in _SEGMENTS[segment]:
+            if rng.random() < slot.chance:
+                pool = pools[slot.kind, rng.random() < _WRITTEN_SHARES[slot.kind]]
+                order += rng.choice(pool, rng.integers(slot.most_items) + 1).tolist()
+    return order
