@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from airgist.analysis.reader import kinds
-from airgist.analysis.reader.context import fullness, in_context
+from airgist.analysis.reader.chain import Doubles, posterior
 from airgist.analysis.reader.encoder import Encoder
-from airgist.analysis.reader.kinds import ADVERT, CLASSES, WARNING, Heads, Kind
+from airgist.analysis.reader.kinds import ADVERT, CLASSES, WARNING, ChainHead, Kind, SentenceHead, fullness
 from airgist.analysis.reader.wording import N_ROWS, row_weight, rows_of
 from airgist.audio import Flags, Floats
 from airgist_models.reader.examples import Example, real_excerpts, written_items
@@ -21,11 +22,13 @@ from airgist_models.reader.schedule import schedule
 
 Integers = NDArray[np.int64]
 _N_FOLDS = 5
-_N_SEGMENTS = 2500  # of the made-up broadcast
+_N_SEGMENTS = 1500  # of the made-up broadcast
+_CHAIN_LENGTH = 100  # in sentences
 # Chosen on half of the podcasts with adverts, whose score changes little with them.
-_WORDING_C, _VECTOR_C, _CONTEXT_C = 3.0, 0.7, 0.1
+_WORDING_C, _VECTOR_C = 3.0, 0.7
+_SCORE_PENALTY, _CHAIN_PENALTY, _LEAST_VARIANCE = 30.0, 0.3, 0.3
 _WRITTEN_WEIGHT = 3.0
-_KIND_WEIGHTS = {Kind.ADVERT: 1.0, Kind.PATTER: 1.5, Kind.TRAFFIC: 2.0, Kind.WEATHER: 2.0, Kind.NEWS: 1.0, Kind.TALK: 1.0}
+_KIND_WEIGHTS = {Kind.ADVERT: 1.0, Kind.PATTER: 1.5, Kind.TRAFFIC: 2.0, Kind.WEATHER: 2.0, Kind.NEWS: 1.5, Kind.TALK: 1.5}
 _PLAIN_EXCERPT_WEIGHT = 0.5  # they are many, and nobody has read them
 
 
@@ -45,18 +48,13 @@ def train(texts: Path, encoder: Encoder, rng: np.random.Generator) -> None:
     examples = written_items() + real_excerpts(texts, rng)
     table = _tabulate(examples, encoder)
     scores = _unseen_scores(examples, table)
-    rows = _broadcast(examples, table, rng)
-    features = in_context(scores[rows], table.vectors[rows], table.n_words[rows])
-    mean, spread = features.mean(axis=0), features.std(axis=0)
-    context = LogisticRegression(C=_CONTEXT_C, max_iter=500).fit((features - mean) / spread, table.classes[rows])
-    by_context = (context.coef_ / spread).T
-    heads = _fit_sentences(table, np.ones(len(scores), bool))
-    heads = heads._replace(by_context=by_context, context_bias=context.intercept_ - mean @ by_context)
-    arrays = {name: array.astype(np.float16) for name, array in heads._asdict().items()}
-    np.savez_compressed(kinds.WEIGHTS, **arrays)
+    chain_head = _fit_chain(table, scores, _broadcast(examples, table, rng))
+    sentence_head = _fit_sentences(table, np.ones(len(scores), bool))
+    arrays = sentence_head._asdict() | chain_head._asdict()
+    np.savez_compressed(kinds.WEIGHTS, **{name: array.astype(np.float16) for name, array in arrays.items()})
 
     rows = _broadcast(examples, table, rng)
-    found = kinds.decide(heads, scores[rows], table.vectors[rows], table.n_words[rows])
+    found = kinds.likeliest(kinds.chances(chain_head, scores[rows], table.vectors[rows], table.n_words[rows]))
     _print_confusion([examples[i] for i in table.example[rows]], found, table.n_words[rows])
 
 
@@ -86,12 +84,12 @@ def _unseen_scores(examples: Sequence[Example], table: Table) -> Floats:
     scores = np.zeros((len(folds), len(CLASSES)), np.float32)
     for fold in range(_N_FOLDS):
         rows = np.flatnonzero(folds == fold)
-        heads = _fit_sentences(table, folds != fold)
-        scores[rows] = kinds.sentence_scores(heads, [table.sentences[row] for row in rows], table.vectors[rows])
+        head = _fit_sentences(table, folds != fold)
+        scores[rows] = kinds.sentence_scores(head, [table.sentences[row] for row in rows], table.vectors[rows])
     return scores
 
 
-def _fit_sentences(table: Table, chosen: Flags) -> Heads:
+def _fit_sentences(table: Table, chosen: Flags) -> SentenceHead:
     """Fit to the wording and to the vectors apart, and average them, which does better than one joint fit."""
     classes, weights, wording = table.classes[chosen], table.weights[chosen], table.wording[chosen]
     known = np.flatnonzero(wording.getnnz(axis=0) > 1)
@@ -103,8 +101,47 @@ def _fit_sentences(table: Table, chosen: Flags) -> Heads:
     on_vectors = LogisticRegression(C=_VECTOR_C, max_iter=500).fit(table.vectors[chosen], classes, weights)
     by_wording = np.zeros((N_ROWS, len(CLASSES)), np.float32)
     by_wording[known] = (on_wording.coef_ * scales).T
-    bias, untrained = on_wording.intercept_ + on_vectors.intercept_, np.zeros(0, np.float32)
-    return Heads(by_wording / 2, on_vectors.coef_.T / 2, bias / 2, untrained, untrained)
+    return SentenceHead(by_wording / 2, on_vectors.coef_.T / 2, (on_wording.intercept_ + on_vectors.intercept_) / 2)
+
+
+def _fit_chain(table: Table, scores: Floats, rows: Integers) -> ChainHead:
+    """Fit the conditional random field to the broadcast, cut into chains of one length."""
+    rows = rows[: len(rows) - len(rows) % _CHAIN_LENGTH]
+    n_classes = len(CLASSES)
+    features = kinds.score_features(scores[rows], table.n_words[rows])
+    # The optimiser needs features that are uncorrelated and of one size.
+    variances, axes = np.linalg.eigh(features.T @ features / len(rows))
+    whitening = axes / np.sqrt(variances + _LEAST_VARIANCE)
+    features = _as_chains(features @ whitening)
+    cohesion = _as_chains(kinds.cohesion_features(table.vectors[rows], table.n_words[rows]))
+    truth = _as_chains(np.eye(n_classes)[table.classes[rows]])
+    sizes = [features.shape[2] * n_classes, cohesion.shape[2], n_classes**2]
+
+    def unpack(weights: Doubles) -> list[Doubles]:
+        by_score, by_cohesion, moves = np.split(weights, np.cumsum(sizes)[:-1])
+        return [by_score.reshape(-1, n_classes), by_cohesion, moves.reshape(n_classes, n_classes)]
+
+    def counts(classes: Doubles, moves: Doubles) -> Doubles:
+        by_score = np.tensordot(features, classes, ((0, 1), (0, 1)))
+        by_cohesion = np.tensordot(np.einsum("scii->sc", moves), cohesion[1:])
+        return np.concatenate([by_score.ravel(), by_cohesion, moves.sum(axis=(0, 1)).ravel()])
+
+    observed = counts(truth, truth[:-1, :, :, None] * truth[1:, :, None, :])
+    penalty = np.repeat([_SCORE_PENALTY, _CHAIN_PENALTY, _CHAIN_PENALTY], sizes)
+
+    def loss(weights: Doubles) -> tuple[float, Doubles]:
+        by_score, by_cohesion, moves = unpack(weights)
+        found = posterior(features @ by_score, moves, cohesion @ by_cohesion)
+        value = found.log_total - observed @ weights + penalty @ weights**2 / 2
+        return value, counts(found.classes, found.moves) - observed + penalty * weights
+
+    best = minimize(loss, np.zeros(sum(sizes)), jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
+    by_score, by_cohesion, moves = unpack(best)
+    return ChainHead(*(array.astype(np.float32) for array in (whitening @ by_score, by_cohesion, moves)))
+
+
+def _as_chains(rows: Doubles) -> Doubles:
+    return np.ascontiguousarray(rows.reshape(-1, _CHAIN_LENGTH, rows.shape[1]).swapaxes(0, 1))
 
 
 def _broadcast(examples: Sequence[Example], table: Table, rng: np.random.Generator) -> Integers:

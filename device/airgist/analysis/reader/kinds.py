@@ -1,7 +1,7 @@
 """Tells what kind of talk each sentence is.
 
-Each sentence is scored by its vector and its wording, and again in the light of its neighbours. The sound and the
-owner's marks are added. The kinds are then read as a chain that seldom changes, except at a pause.
+Each sentence is scored by its vector and its wording. A conditional random field then reads the scores as a chain
+whose kind seldom changes unless the subject does, so that an advert's last line can claim its opening anecdote.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from airgist.analysis.reader.context import REACH, fullness, in_context
+from airgist.analysis.reader.chain import Doubles, posterior
 from airgist.analysis.reader.wording import row_weight, rows_of
 from airgist.audio import Flags, Floats
 
@@ -41,35 +41,37 @@ class Marks(NamedTuple):
     is_advert: Flags
 
 
-class Heads(NamedTuple):
-    by_wording: Floats  # each of these has a column for each class
+class SentenceHead(NamedTuple):
+    """Scores a sentence by itself. Each array has a column for each class."""
+
+    by_wording: Floats
     by_vector: Floats
     bias: Floats
-    by_context: Floats
-    context_bias: Floats
+
+
+class ChainHead(NamedTuple):
+    by_score: Floats  # from `score_features` to each class
+    by_cohesion: Floats  # from `cohesion_features` to the worth of keeping the class
+    moves: Floats  # from each class to each
 
 
 WEIGHTS = Path(__file__).with_name("kinds.npz")
-# The last class is warnings and recalls. They are news, but learnt apart because they urge, as adverts do.
+# The last class is warnings and recalls. They are news, but are learnt apart because they urge, as adverts do.
 CLASSES = (*Kind, Kind.NEWS)
 ADVERT, PATTER, WARNING = CLASSES.index(Kind.ADVERT), CLASSES.index(Kind.PATTER), len(CLASSES) - 1
-_REPORTS = [i for i, kind in enumerate(CLASSES) if kind not in (Kind.ADVERT, Kind.PATTER, Kind.TALK)]
 
-_SCORE_RANGE = (-7, 7)  # in log odds; beyond it, one sentence would outvote a passage
-_USUAL_SCORE = -2
-_BLOCK = 512  # sentences worked on at once, which bounds the memory
+_MOST_LOG_ODDS = 7  # beyond it, one sentence would outvote a passage
+_FULL_SENTENCE, _LONG_SENTENCE = 12, 48  # in words; a sentence counts for more up to each
+_COHESION_SPANS = (1, 2, 4)  # in sentences, to each side of a join
+_FILLER_CHANCE = 0.5  # of an advert or patter, above which a sentence is one
+_BLOCK = 256  # sentences compared with the marks at once, which bounds the memory
 
-# Chosen on cross-validated examples and on half of the podcasts with adverts.
-_LEANINGS = np.array([1.5, 0.5, 0, 0, 0, 0, 1.0])  # added to each class's log probability
-_TRUST = 0.5  # neighbours' probabilities rest on the same words, so each counts for less
-_CHANGE = 0.02  # the chance that a new item begins with a sentence
-
-# Set by judgement, as no recording with adverts may be trained on.
-_CHANGE_AT_PAUSE = 0.3
-_PAUSE_S = (0.7, 2.0)  # over which the chance rises to that
-_MUSIC, _REPEAT = 1.0, 1.5  # added to an advert's log probability, as far as the words are not a report's
+# Set by judgement, as no recording with adverts may be trained on. All but the ranges are in log odds.
+_PAUSE_S = (0.7, 2.0)  # over which a pause comes to count in full
+_PAUSE = 2.0  # taken from the worth of keeping the class
+_MUSIC, _REPEAT = 1.0, 1.5  # for an advert, times the chance that the words alone give it, so neither convicts alone
 _LIKE_MARK = (0.65, 0.85)  # the cosines over which a mark comes to count in full
-_MARK = 25.0  # added or taken away for a sentence that is like a marked one
+_MARK = 30.0  # enough to turn one sentence in the midst of a passage
 _FEWEST_MARKED_WORDS = 4  # a shorter sentence, such as "Thank you.", could be anywhere
 
 
@@ -82,87 +84,100 @@ def judge(
     """Return the kind of each sentence of a stretch of talk. Time and memory grow linearly."""
     if not sentences:
         return []
-    heads = shipped_heads()
-    return decide(heads, sentence_scores(heads, sentences, vectors), vectors, count_words(sentences), evidence, marks)
+    sentence_head, chain_head = shipped_heads()
+    scores = sentence_scores(sentence_head, sentences, vectors)
+    return likeliest(chances(chain_head, scores, vectors, count_words(sentences), evidence, marks))
 
 
 @cache
-def shipped_heads() -> Heads:
+def shipped_heads() -> tuple[SentenceHead, ChainHead]:
     with np.load(WEIGHTS) as arrays:
-        return Heads(**{name: array.astype(np.float32) for name, array in arrays.items()})
+        return (
+            SentenceHead(*(arrays[name] for name in SentenceHead._fields)),
+            ChainHead(*(arrays[name] for name in ChainHead._fields)),
+        )
 
 
 def count_words(sentences: Sequence[str]) -> Floats:
     return np.array([len(sentence.split()) for sentence in sentences], np.float32)
 
 
-def sentence_scores(heads: Heads, sentences: Sequence[str], vectors: Floats) -> Floats:
-    """Return each class's log odds for each sentence by itself, against what is usual."""
-    logits = vectors @ heads.by_vector + heads.bias
+def fullness(n_words: Floats) -> Floats:
+    """Return, from 0 to 1, how far a sentence of each length can be judged by itself."""
+    return np.minimum(n_words, _FULL_SENTENCE) / _FULL_SENTENCE
+
+
+def sentence_scores(head: SentenceHead, sentences: Sequence[str], vectors: Floats) -> Floats:
+    """Return each class's log odds for each sentence by itself."""
+    logits = vectors @ head.by_vector + head.bias
     for row, sentence in zip(logits, sentences, strict=True):
         rows = rows_of(sentence)
-        row += heads.by_wording[rows].sum(axis=0) * row_weight(len(rows))
-    chances = np.clip(_softmax(logits), 1e-6, 1 - 1e-6)
-    return np.clip(np.log(chances / (1 - chances)), *_SCORE_RANGE) - _USUAL_SCORE
+        row += head.by_wording[rows].sum(axis=0, dtype=np.float32) * row_weight(len(rows))
+    others = np.exp(logits) @ (1 - np.eye(len(CLASSES), dtype=np.float32))
+    return np.clip(logits - np.log(others), -_MOST_LOG_ODDS, _MOST_LOG_ODDS)
 
 
-def decide(
-    heads: Heads,
+def score_features(scores: Floats, n_words: Floats) -> Doubles:
+    """Return the scores as they count in sentences of these lengths, with those over even odds apart."""
+    full = fullness(n_words)[:, None]
+    excess = np.clip(n_words, _FULL_SENTENCE, _LONG_SENTENCE)[:, None] / _FULL_SENTENCE - 1
+    parts = [np.ones_like(full), full, excess, scores, scores * full, scores * excess, np.maximum(scores, 0) * full]
+    return np.hstack(parts, dtype=np.float64)
+
+
+def cohesion_features(vectors: Floats, n_words: Floats) -> Doubles:
+    """Return how like each sentence and those after it are to those before it."""
+    full, n, reach = fullness(n_words), len(vectors), max(_COHESION_SPANS)
+    padded = np.pad(vectors * full[:, None], ((reach, reach), (0, 0)))
+    before, after = np.zeros_like(vectors), np.zeros_like(vectors)
+    columns = [np.ones(n), full, np.roll(full, 1)]
+    for span in range(1, reach + 1):
+        before += padded[reach - span :][:n]
+        after += padded[reach + span - 1 :][:n]
+        if span in _COHESION_SPANS:
+            columns.append(_dots(before, after) / np.sqrt(_dots(before, before) * _dots(after, after) + 1e-12))
+    return np.stack(columns, axis=1)
+
+
+def chances(
+    head: ChainHead,
     scores: Floats,
     vectors: Floats,
     n_words: Floats,
     evidence: Sequence[Evidence] | None = None,
     marks: Marks | None = None,
-) -> list[Kind]:
-    """Return the kinds of sentences that have been scored by themselves."""
-    pauses_s, music, repeats = np.array(evidence or [Evidence()] * len(scores), np.float32).T
-    logits = _logits_in_context(heads, scores, vectors, n_words) + _LEANINGS
-    unlike_report = 1 - _softmax(logits)[:, _REPORTS].sum(axis=1)
-    logits[:, ADVERT] += (_MUSIC * music + _REPEAT * repeats) * unlike_report
-    logits *= _TRUST * np.sqrt(fullness(n_words))[:, None]
+) -> Doubles:
+    """Return each class's chance for each sentence, given the whole stretch."""
+    logits = score_features(scores, n_words) @ head.by_score
+    staying = cohesion_features(vectors, n_words) @ head.by_cohesion
+    if evidence is not None:
+        pauses_s, music, repeats = np.array(evidence).T
+        logits[:, ADVERT] += (_MUSIC * music + _REPEAT * repeats) * fullness(n_words) / (1 + np.exp(-scores[:, ADVERT]))
+        staying -= np.interp(pauses_s, _PAUSE_S, (0, _PAUSE))
     if marks is not None and len(marks.vectors):
-        verdicts = _MARK * _likeness_to_marks(vectors, marks) * (n_words >= _FEWEST_MARKED_WORDS)
+        verdicts = np.where(n_words >= _FEWEST_MARKED_WORDS, _MARK * _likeness_to_marks(vectors, marks), 0)
         logits[:, ADVERT] += verdicts
         logits[:, PATTER] += np.minimum(verdicts, 0)  # what the owner wants to see must not be hidden as patter
-    chances = _chain(_softmax(logits), np.interp(pauses_s, _PAUSE_S, (_CHANGE, _CHANGE_AT_PAUSE)))
-    return [CLASSES[i] for i in chances.argmax(axis=1)]
+    return posterior(logits[:, None], head.moves.astype(np.float64), staying[:, None]).classes[:, 0]
 
 
-def _logits_in_context(heads: Heads, scores: Floats, vectors: Floats, n_words: Floats) -> Floats:
-    blocks = []
-    for first in range(0, len(scores), _BLOCK):
-        wider = slice(max(0, first - REACH), first + _BLOCK + REACH)
-        features = in_context(scores[wider], vectors[wider], n_words[wider])[first - wider.start :][:_BLOCK]
-        blocks.append(features @ heads.by_context + heads.context_bias)
-    return np.concatenate(blocks)
+def likeliest(class_chances: Doubles) -> list[Kind]:
+    """Return the likeliest kind, having first asked whether a sentence is programme or not."""
+    by_kind = class_chances @ np.array([[kind == other for other in Kind] for kind in CLASSES])
+    is_filler = np.isin(np.arange(len(Kind)), (ADVERT, PATTER))
+    filler_wins = by_kind[:, is_filler].sum(axis=1, keepdims=True) > _FILLER_CHANCE
+    return [CLASSES[i] for i in np.where(is_filler == filler_wins, by_kind, -1).argmax(axis=1)]
 
 
-def _likeness_to_marks(vectors: Floats, marks: Marks) -> Floats:
+def _likeness_to_marks(vectors: Floats, marks: Marks) -> Doubles:
     """Return up to 1 for a sentence whose nearest mark is an advert, and down to -1 where it is not."""
-    latest_first, signs = marks.vectors[::-1], np.where(marks.is_advert[::-1], 1, -1)
+    signs = np.where(marks.is_advert[::-1], 1, -1)
     blocks = []
     for first in range(0, len(vectors), _BLOCK):
-        cosines = (vectors[first : first + _BLOCK] @ latest_first.T).round(3)
+        cosines = (vectors[first : first + _BLOCK] @ marks.vectors.T)[:, ::-1].round(3)  # the latest mark first
         blocks.append(signs[cosines.argmax(axis=1)] * np.interp(cosines.max(axis=1), _LIKE_MARK, (0, 1)))
     return np.concatenate(blocks)
 
 
-def _chain(likelihoods: Floats, changes: Floats) -> Floats:
-    """Return each class's chance at each step given all the steps, by the forward-backward algorithm."""
-    n_steps, n_classes = likelihoods.shape
-    chances = np.empty_like(likelihoods)
-    forward = np.full(n_classes, 1 / n_classes)
-    for step in range(n_steps):
-        forward = (forward * (1 - changes[step]) + changes[step] / n_classes) * likelihoods[step]
-        chances[step] = forward = forward / forward.sum()
-    backward = np.ones(n_classes)
-    for step in range(n_steps - 1, 0, -1):
-        backward = backward * likelihoods[step]
-        backward = backward / backward.sum() * (1 - changes[step]) + changes[step] / n_classes
-        chances[step - 1] *= backward
-    return chances / chances.sum(axis=1, keepdims=True)
-
-
-def _softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
+def _dots(a: Floats, b: Floats) -> Floats:
+    return np.einsum("ij,ij->i", a, b)
