@@ -8,13 +8,14 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from airgist.analysis.reader.encoder import Encoder
-from airgist_models.reader import kinds
+from airgist_models.reader import kinds, punctuation
 from airgist_models.reader.cache import CachedEncoder
 
 SEED = 0
 # Each is given the folder of text sets, the encoder and a generator of its own. They are trained in this order.
 HEADS: dict[str, Callable[[Path, Encoder, np.random.Generator], None]] = {
     "kinds": kinds.train,
+    "punctuation": punctuation.train,
 }
 
 

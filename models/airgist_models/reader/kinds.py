@@ -23,7 +23,7 @@ from airgist_models.reader.schedule import schedule
 Integers = NDArray[np.int64]
 _N_FOLDS = 5
 _N_SEGMENTS = 1500  # of the made-up broadcast
-_CHAIN_LENGTH = 100  # in sentences
+_CHAIN_LENGTH = 50  # in sentences
 # Chosen on half of the podcasts with adverts, whose score changes little with them.
 _WORDING_C, _VECTOR_C = 3.0, 0.7
 _SCORE_PENALTY, _CHAIN_PENALTY, _LEAST_VARIANCE = 30.0, 0.3, 0.3
@@ -106,15 +106,15 @@ def _fit_sentences(table: Table, chosen: Flags) -> SentenceHead:
 
 def _fit_chain(table: Table, scores: Floats, rows: Integers) -> ChainHead:
     """Fit the conditional random field to the broadcast, cut into chains of one length."""
-    rows = rows[: len(rows) - len(rows) % _CHAIN_LENGTH]
+    chains = rows[: len(rows) - len(rows) % _CHAIN_LENGTH].reshape(-1, _CHAIN_LENGTH)
     n_classes = len(CLASSES)
-    features = kinds.score_features(scores[rows], table.n_words[rows])
+    features = np.stack([kinds.score_features(scores[chain], table.n_words[chain]) for chain in chains], axis=1)
+    cohesion = np.stack([kinds.cohesion_features(table.vectors[chain], table.n_words[chain]) for chain in chains], axis=1)
+    truth = np.eye(n_classes)[table.classes[chains.T]]
     # The optimiser needs features that are uncorrelated and of one size.
-    variances, axes = np.linalg.eigh(features.T @ features / len(rows))
+    variances, axes = np.linalg.eigh(np.tensordot(features, features, ((0, 1), (0, 1))) / chains.size)
     whitening = axes / np.sqrt(variances + _LEAST_VARIANCE)
-    features = _as_chains(features @ whitening)
-    cohesion = _as_chains(kinds.cohesion_features(table.vectors[rows], table.n_words[rows]))
-    truth = _as_chains(np.eye(n_classes)[table.classes[rows]])
+    features = features @ whitening
     sizes = [features.shape[2] * n_classes, cohesion.shape[2], n_classes**2]
 
     def unpack(weights: Doubles) -> list[Doubles]:
@@ -138,10 +138,6 @@ def _fit_chain(table: Table, scores: Floats, rows: Integers) -> ChainHead:
     best = minimize(loss, np.zeros(sum(sizes)), jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
     by_score, by_cohesion, moves = unpack(best)
     return ChainHead(*(array.astype(np.float32) for array in (whitening @ by_score, by_cohesion, moves)))
-
-
-def _as_chains(rows: Doubles) -> Doubles:
-    return np.ascontiguousarray(rows.reshape(-1, _CHAIN_LENGTH, rows.shape[1]).swapaxes(0, 1))
 
 
 def _broadcast(examples: Sequence[Example], table: Table, rng: np.random.Generator) -> Integers:

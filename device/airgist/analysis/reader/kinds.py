@@ -121,8 +121,9 @@ def score_features(scores: Floats, n_words: Floats) -> Doubles:
     """Return the scores as they count in sentences of these lengths, with those over even odds apart."""
     full = fullness(n_words)[:, None]
     excess = np.clip(n_words, _FULL_SENTENCE, _LONG_SENTENCE)[:, None] / _FULL_SENTENCE - 1
-    parts = [np.ones_like(full), full, excess, scores, scores * full, scores * excess, np.maximum(scores, 0) * full]
-    return np.hstack(parts, dtype=np.float64)
+    is_edge = np.isin(np.arange(len(full)), (0, len(full) - 1))[:, None]  # stands for the talk beyond the stretch
+    weighed = [scores, scores * full, scores * excess, np.maximum(scores, 0) * full]
+    return np.hstack([np.ones_like(full), is_edge, full, excess, *weighed], dtype=np.float64)
 
 
 def cohesion_features(vectors: Floats, n_words: Floats) -> Doubles:
