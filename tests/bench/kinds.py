@@ -75,12 +75,14 @@ def podcast_rows():
         yield name, *(percent(found[side] == kind) for kind in (Kind.ADVERT, Kind.PATTER) for side in (truth, ~truth))
 
 
-def recognised(name, folder):
+def results_of(name, folder):
     if folder:
-        results = map(json.loads, (folder / f"{name}.jsonl").read_text().splitlines())
-    else:
-        results = summarize(sorted((DATA / "audio" / name).glob("*.opus"))).results
-    return [spoken(result) for result in results]
+        return [json.loads(line) for line in (folder / f"{name}.jsonl").read_text().splitlines()]
+    return summarize(sorted((DATA / "audio" / name).glob("*.opus"))).results
+
+
+def recognised(name, folder):
+    return [spoken(result) for result in results_of(name, folder)]
 
 
 def spoken(result):

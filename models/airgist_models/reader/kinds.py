@@ -121,19 +121,19 @@ def _fit_chain(table: Table, scores: Floats, rows: Integers) -> ChainHead:
         by_score, by_cohesion, moves = np.split(weights, np.cumsum(sizes)[:-1])
         return [by_score.reshape(-1, n_classes), by_cohesion, moves.reshape(n_classes, n_classes)]
 
-    def counts(classes: Doubles, moves: Doubles) -> Doubles:
+    def counts(classes: Doubles, goes_on: Doubles, moves: Doubles) -> Doubles:
         by_score = np.tensordot(features, classes, ((0, 1), (0, 1)))
-        by_cohesion = np.tensordot(np.einsum("scii->sc", moves), cohesion[1:])
-        return np.concatenate([by_score.ravel(), by_cohesion, moves.sum(axis=(0, 1)).ravel()])
+        return np.concatenate([by_score.ravel(), np.tensordot(goes_on, cohesion[1:]), moves.ravel()])
 
-    observed = counts(truth, truth[:-1, :, :, None] * truth[1:, :, None, :])
+    begins = np.diff(table.example[chains.T], axis=0) != 0
+    observed = counts(truth, np.where(begins, 0.0, 1.0), truth[:-1][begins].T @ truth[1:][begins])
     penalty = np.repeat([_SCORE_PENALTY, _CHAIN_PENALTY, _CHAIN_PENALTY], sizes)
 
     def loss(weights: Doubles) -> tuple[float, Doubles]:
         by_score, by_cohesion, moves = unpack(weights)
-        found = posterior(features @ by_score, moves, cohesion @ by_cohesion)
+        found = posterior(features @ by_score, cohesion @ by_cohesion, moves)
         value = found.log_total - observed @ weights + penalty @ weights**2 / 2
-        return value, counts(found.classes, found.moves) - observed + penalty * weights
+        return value, counts(found.classes, found.goes_on, found.moves) - observed + penalty * weights
 
     best = minimize(loss, np.zeros(sum(sizes)), jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
     by_score, by_cohesion, moves = unpack(best)

@@ -1,4 +1,7 @@
-"""The forward-backward algorithm over chains of classes, for training and for use."""
+"""The forward-backward algorithm over chains of items, for training and for use.
+
+At each step, either the item goes on and keeps its class, or a new item begins, of any class.
+"""
 
 from typing import NamedTuple
 
@@ -10,27 +13,24 @@ Doubles = NDArray[np.float64]
 
 class Posterior(NamedTuple):
     classes: Doubles  # steps × chains × classes: each one's chance, given all the steps
-    moves: Doubles  # steps × chains × classes × classes: the same for the move into each step after the first
+    goes_on: Doubles  # steps × chains, from the second step: the chance that the item goes on
+    moves: Doubles  # classes × classes: how often an item of one is expected to be followed by one of another
     log_total: float  # of all paths' weights
 
 
-def posterior(logits: Doubles, moves: Doubles, staying: Doubles) -> Posterior:
-    """Solve several chains of one length.
-
-    `logits` is steps × chains × classes. `moves` scores going from one class to another, and `staying`
-    (steps × chains) is added to it where a step keeps the class of the step before.
-    """
-    forward, backward = np.exp(logits), np.ones_like(logits)
-    weights = np.exp(moves + staying[1:, :, None, None] * np.eye(len(moves))) * forward[1:, :, None, :]
-    totals = np.empty(staying.shape)
+def posterior(logits: Doubles, going_on: Doubles, moves: Doubles) -> Posterior:
+    """Solve several chains of one length, given the scores of each class, of going on and of each move."""
+    likelihoods, stay, move = np.exp(logits), np.exp(going_on)[:, :, None], np.exp(moves)
+    forward, backward, totals = likelihoods.copy(), np.ones_like(logits), np.empty_like(stay)
     for step in range(len(logits)):
         if step:
-            forward[step] = np.einsum("ci,cij->cj", forward[step - 1], weights[step - 1])
-        totals[step] = forward[step].sum(axis=1)
-        forward[step] /= totals[step, :, None]
-    weights /= totals[1:, :, None, None]
-    for step in range(len(logits) - 2, -1, -1):
-        backward[step] = np.einsum("cij,cj->ci", weights[step], backward[step + 1])
-    weights *= forward[:-1, :, :, None]
-    weights *= backward[1:, :, None, :]
-    return Posterior(forward * backward, weights, float(np.log(totals).sum()))
+            forward[step] *= forward[step - 1] @ move + forward[step - 1] * stay[step]
+        totals[step] = forward[step].sum(axis=1, keepdims=True)
+        forward[step] /= totals[step]
+    ahead = likelihoods / totals
+    for step in range(len(logits) - 1, 0, -1):
+        ahead[step] *= backward[step]
+        backward[step - 1] = ahead[step] @ move.T + ahead[step] * stay[step]
+    goes_on = (forward[:-1] * stay[1:] * ahead[1:]).sum(axis=2)
+    n_moves = move * np.tensordot(forward[:-1], ahead[1:], ((0, 1), (0, 1)))
+    return Posterior(forward * backward, goes_on, n_moves, float(np.log(totals).sum()))

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from airgist.analysis.reader.chain import Doubles, posterior
 from airgist.analysis.reader.wording import row_weight, rows_of
@@ -51,8 +52,8 @@ class SentenceHead(NamedTuple):
 
 class ChainHead(NamedTuple):
     by_score: Floats  # from `score_features` to each class
-    by_cohesion: Floats  # from `cohesion_features` to the worth of keeping the class
-    moves: Floats  # from each class to each
+    by_cohesion: Floats  # from `cohesion_features` to the score of an item's going on
+    moves: Floats  # from one item's class to the next one's
 
 
 WEIGHTS = Path(__file__).with_name("kinds.npz")
@@ -60,16 +61,22 @@ WEIGHTS = Path(__file__).with_name("kinds.npz")
 CLASSES = (*Kind, Kind.NEWS)
 ADVERT, PATTER, WARNING = CLASSES.index(Kind.ADVERT), CLASSES.index(Kind.PATTER), len(CLASSES) - 1
 
+_REPORTS = [CLASSES.index(Kind.NEWS), WARNING]
+
 _MOST_LOG_ODDS = 7  # beyond it, one sentence would outvote a passage
 _FULL_SENTENCE, _LONG_SENTENCE = 12, 48  # in words; a sentence counts for more up to each
 _COHESION_SPANS = (1, 2, 4)  # in sentences, to each side of a join
-_FILLER_CHANCE = 0.5  # of an advert or patter, above which a sentence is one
 _BLOCK = 256  # sentences compared with the marks at once, which bounds the memory
+
+# Chosen on cross-validated examples, and on half of the podcasts with adverts.
+_FILLER_CHANCE = 0.4  # of an advert or patter, above which a sentence is one
+_REPORT = 8.0  # in log odds, for a sentence that is surely news: hiding a warning is far worse than showing an advert
 
 # Set by judgement, as no recording with adverts may be trained on. All but the ranges are in log odds.
 _PAUSE_S = (0.7, 2.0)  # over which a pause comes to count in full
-_PAUSE = 2.0  # taken from the worth of keeping the class
+_PAUSE = 2.0  # taken from the score of an item's going on
 _MUSIC, _REPEAT = 1.0, 1.5  # for an advert, times the chance that the words alone give it, so neither convicts alone
+_REPORT_REACH = 2  # in sentences
 _LIKE_MARK = (0.65, 0.85)  # the cosines over which a mark comes to count in full
 _MARK = 30.0  # enough to turn one sentence in the midst of a passage
 _FEWEST_MARKED_WORDS = 4  # a shorter sentence, such as "Thank you.", could be anywhere
@@ -150,16 +157,21 @@ def chances(
 ) -> Doubles:
     """Return each class's chance for each sentence, given the whole stretch."""
     logits = score_features(scores, n_words) @ head.by_score
-    staying = cohesion_features(vectors, n_words) @ head.by_cohesion
+    going_on = cohesion_features(vectors, n_words) @ head.by_cohesion
+    alone, full = 1 / (1 + np.exp(-scores)), fullness(n_words)
+    reporting = alone[:, _REPORTS].sum(axis=1)
+    logits[:, _REPORTS] += (_REPORT * reporting**2 * full)[:, None]
     if evidence is not None:
         pauses_s, music, repeats = np.array(evidence).T
-        logits[:, ADVERT] += (_MUSIC * music + _REPEAT * repeats) * fullness(n_words) / (1 + np.exp(-scores[:, ADVERT]))
-        staying -= np.interp(pauses_s, _PAUSE_S, (0, _PAUSE))
+        # Warnings and bulletins are repeated over music too, so the sound counts only away from them.
+        near_report = sliding_window_view(np.pad(reporting, _REPORT_REACH), 2 * _REPORT_REACH + 1).max(axis=1)
+        logits[:, ADVERT] += (_MUSIC * music + _REPEAT * repeats) * alone[:, ADVERT] * full * (1 - near_report)
+        going_on -= np.interp(pauses_s, _PAUSE_S, (0, _PAUSE))
     if marks is not None and len(marks.vectors):
         verdicts = np.where(n_words >= _FEWEST_MARKED_WORDS, _MARK * _likeness_to_marks(vectors, marks), 0)
         logits[:, ADVERT] += verdicts
         logits[:, PATTER] += np.minimum(verdicts, 0)  # what the owner wants to see must not be hidden as patter
-    return posterior(logits[:, None], head.moves.astype(np.float64), staying[:, None]).classes[:, 0]
+    return posterior(logits[:, None], going_on[:, None], head.moves.astype(np.float64)).classes[:, 0]
 
 
 def likeliest(class_chances: Doubles) -> list[Kind]:
