@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from airgist.errors import AirgistError
-from airgist.recognition.catalogue import CATALOGUE, READER
+from airgist.recognition.catalogue import CATALOGUE, READER, model_folder
 from airgist_models import wav2vec2
 from airgist_models.checkpoint import read_settings
 from airgist_models.reader import convert as reader
@@ -26,13 +26,13 @@ def build(name: str, source: str, folder: Path, rebuild: bool = False) -> None:
     with FileLock(folder.with_name(f".{folder.name}.lock")):
         if folder.exists() and not rebuild:  # another process built it while this one waited
             return
-        checkpoint = _fetch(source) if source in CATALOGUE else Path(source)
+        checkpoint = _fetch(source, folder) if source in CATALOGUE else Path(source)
         shutil.rmtree(unfinished, ignore_errors=True)  # left by a build that was killed
         unfinished.mkdir()
         try:
             with Progress(console=_console) as progress:
                 task = progress.add_task(f"Building {name}")
-                _converter(name, checkpoint).convert(
+                _converter(checkpoint, folder).convert(
                     checkpoint,
                     unfinished,
                     name,
@@ -48,13 +48,13 @@ def build(name: str, source: str, folder: Path, rebuild: bool = False) -> None:
             shutil.rmtree(unfinished, ignore_errors=True)
 
 
-def _converter(name: str, checkpoint: Path) -> ModuleType:
-    if name == READER:
+def _converter(checkpoint: Path, folder: Path) -> ModuleType:
+    if folder == model_folder(READER):
         return reader
     return wav2vec2 if read_settings(checkpoint, ("config.json",))[0].get("model_type") == "wav2vec2" else whisper
 
 
-def _fetch(name: str) -> Path:
+def _fetch(name: str, folder: Path) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read on import
     from huggingface_hub import hf_hub_download
 
@@ -62,7 +62,7 @@ def _fetch(name: str) -> Path:
     _console.print(f"Fetching {entry.repository} from Hugging Face ({entry.download_mb} MB, once).")
     try:
         checkpoint = Path(hf_hub_download(entry.repository, "config.json")).parent
-        for file in _converter(name, checkpoint).CHECKPOINT_FILES:
+        for file in _converter(checkpoint, folder).CHECKPOINT_FILES:
             hf_hub_download(entry.repository, file)
     except Exception as error:  # the hub's client raises its own errors and its HTTP library's
         raise AirgistError(

@@ -61,7 +61,7 @@ WEIGHTS = Path(__file__).with_name("kinds.npz")
 CLASSES = (*Kind, Kind.NEWS)
 ADVERT, PATTER, WARNING = CLASSES.index(Kind.ADVERT), CLASSES.index(Kind.PATTER), len(CLASSES) - 1
 
-_REPORTS = [CLASSES.index(Kind.NEWS), WARNING]
+_REPORTS = [i for i, kind in enumerate(CLASSES) if kind in (Kind.TRAFFIC, Kind.WEATHER, Kind.NEWS)]
 
 _MOST_LOG_ODDS = 7  # beyond it, one sentence would outvote a passage
 _FULL_SENTENCE, _LONG_SENTENCE = 12, 48  # in words; a sentence counts for more up to each
@@ -70,7 +70,7 @@ _BLOCK = 256  # sentences compared with the marks at once, which bounds the memo
 
 # Chosen on cross-validated examples, and on half of the podcasts with adverts.
 _FILLER_CHANCE = 0.4  # of an advert or patter, above which a sentence is one
-_REPORT = 8.0  # in log odds, for a sentence that is surely news: hiding a warning is far worse than showing an advert
+_REPORT = 8.0  # in log odds, for a sentence that is surely a report: hiding a warning is far worse than showing an advert
 
 # Set by judgement, as no recording with adverts may be trained on. All but the ranges are in log odds.
 _PAUSE_S = (0.7, 2.0)  # over which a pause comes to count in full

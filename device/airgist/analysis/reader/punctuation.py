@@ -30,7 +30,8 @@ _MARGIN = 20  # tokens that are read only as context, on each side of a piece
 _STEP = MOST_TOKENS - 2 * _MARGIN
 _WORD_TOKENS = 6  # no more of a word is read
 _SHORTEST_CUT = 5  # in words, that cutting a long run may leave
-_END_ODDS, _COMMA_ODDS = -0.5, -0.4  # the thresholds that gave the best F1 on training documents
+_END_ODDS = -0.5  # the threshold that gave the best F1 on training documents
+_COMMA_ODDS = -0.8  # the best was -1.2, but a wrong comma reads worse than a missing one
 _PAUSES_S, _PAUSE_ODDS = (0.05, 0.25, 0.6, 1.5), (-0.7, 0.3, 1.8, 3.0)  # for an end; set by judgement
 
 
