@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from airgist.errors import AirgistError
-from airgist.recognition.catalogue import CATALOGUE, READER, model_folder
+from airgist.recognition.catalogue import CATALOGUE, reader_folder
 from airgist_models import wav2vec2
 from airgist_models.checkpoint import read_settings
 from airgist_models.reader import convert as reader
@@ -49,7 +49,7 @@ def build(name: str, source: str, folder: Path, rebuild: bool = False) -> None:
 
 
 def _converter(checkpoint: Path, folder: Path) -> ModuleType:
-    if folder == model_folder(READER):
+    if folder == reader_folder():
         return reader
     return wav2vec2 if read_settings(checkpoint, ("config.json",))[0].get("model_type") == "wav2vec2" else whisper
 

@@ -65,9 +65,7 @@ def second_pass_share(model: str) -> float:
 
 def model_folder(model: str) -> Path:
     """Return where a model is once built. `model` is a name, a folder that an engine runs, or a checkpoint's."""
-    store = Path(os.environ.get("AIRGIST_MODELS") or user_data_path("airgist", appauthor=False) / "models")
-    if model == READER:
-        return store / f"{READER}-v{READER_VERSION}"
+    store = _store()
     if model in MODELS:
         return store / f"{model}-v{GRAPHS_VERSION}"
     source = Path(model).resolve()
@@ -83,23 +81,43 @@ def model_folder(model: str) -> Path:
     return store / f"{source.name}-{identity:08x}-v{GRAPHS_VERSION}"
 
 
+def reader_folder() -> Path:
+    """Return where the reader's encoder is once built."""
+    return _store() / f"{READER}-v{READER_VERSION}"
+
+
+def _store() -> Path:
+    return Path(os.environ.get("AIRGIST_MODELS") or user_data_path("airgist", appauthor=False) / "models")
+
+
 def obtain(model: str, checkpoint: Path | None = None, rebuild: bool = False) -> Path:
-    """Build the model unless it is there. The builder is a process of its own, so its memory is given back."""
+    """Build the speech model unless it is there, and return its folder."""
     folder = model_folder(model)
     if (rebuild or not folder.exists()) and folder != Path(model).resolve():
-        source = model if model in CATALOGUE and not checkpoint else Path(checkpoint or model).resolve()
-        command = [sys.executable, "-P", "-m", "airgist_models", Path(model).name, str(source), str(folder)]
-        if rebuild:
-            command.append("--rebuild")
-        if subprocess.run(command, stdout=sys.__stderr__).returncode:
-            raise AirgistError(f"{model} could not be built.")
+        _build(model, checkpoint or (None if model in MODELS else Path(model)), folder, rebuild)
     return folder
+
+
+def obtain_reader(checkpoint: Path | None = None, rebuild: bool = False) -> Path:
+    """Build the reader's encoder unless it is there, and return its folder."""
+    folder = reader_folder()
+    if rebuild or not folder.exists():
+        _build(READER, checkpoint, folder, rebuild)
+    return folder
+
+
+def _build(model: str, checkpoint: Path | None, folder: Path, rebuild: bool) -> None:
+    """Run the builder as a process of its own, so that its memory is given back."""
+    source = checkpoint.resolve() if checkpoint else model
+    command = [sys.executable, "-P", "-m", "airgist_models", Path(model).name, str(source), str(folder)]
+    if rebuild:
+        command.append("--rebuild")
+    if subprocess.run(command, stdout=sys.__stderr__).returncode:
+        raise AirgistError(f"{model} could not be built.")
 
 
 def open_engine(model: str, n_threads: int, n_rows: int | None = None, language: str | None = None) -> "Engine":
     """`n_rows` windows are decoded together. With no `language`, a model that can detect it does."""
-    if model == READER:
-        raise AirgistError(f"{READER} reads text, not speech. Give one of {', '.join(MODELS)}.")
     folder = obtain(model)
     match _engine_of(folder):  # each is imported only here, since the runtimes are slow to load
         case "sherpa":

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from airgist.recognition.catalogue import CATALOGUE, DEFAULT_MODEL, READER, model_folder, obtain
+from airgist.recognition.catalogue import CATALOGUE, DEFAULT_MODEL, READER, model_folder, obtain, obtain_reader, reader_folder
 
 
 def models(
@@ -22,9 +22,13 @@ def models(
     wanted = [] if only_list else names or [DEFAULT_MODEL, READER]
     if checkpoint and not (names and len(names) == 1 and names[0] in CATALOGUE):
         raise typer.BadParameter("name the one model that it holds, as in: airgist models base.en --from FOLDER")
+    rebuild = rebuild or checkpoint is not None
     for name in wanted:
-        obtain(name, checkpoint, rebuild or checkpoint is not None)
+        if name == READER:
+            obtain_reader(checkpoint, rebuild)
+        else:
+            obtain(name, checkpoint, rebuild)
     for name in dict.fromkeys([*CATALOGUE, *wanted]):
-        folder = model_folder(name)
+        folder = reader_folder() if name == READER else model_folder(name)
         state = f"ready in {folder}" if folder.exists() else f"not fetched ({CATALOGUE[name].download_mb} MB)"
         print(f"{name:<19} {CATALOGUE[name].purpose if name in CATALOGUE else '':<14} {state}")

@@ -13,14 +13,16 @@ class Slot(NamedTuple):
     kind: Kind
     chance: float  # that it is filled
     most_items: int = 1
+    source: str | None = None  # the one file of items that fills it
 
 
 _BREAK = Slot(Kind.ADVERT, 0.5, 3)
 _TALK = (Slot(Kind.PATTER, 0.4), Slot(Kind.TALK, 1, 4), Slot(Kind.PATTER, 0.4), _BREAK)
+_REPORT = (Slot(Kind.NEWS, 0.8), Slot(Kind.PATTER, 0.4, source="patter-credits"))
 _BULLETIN = (
     Slot(Kind.PATTER, 0.3),
     Slot(Kind.TRAFFIC, 0.2),
-    Slot(Kind.NEWS, 1, 4),
+    *(3 * _REPORT),
     Slot(Kind.PATTER, 0.15),
     Slot(Kind.TRAFFIC, 0.3),
     Slot(Kind.WEATHER, 0.5),
@@ -33,13 +35,14 @@ _WRITTEN_SHARES = {Kind.ADVERT: 0.85, Kind.PATTER: 0.6, Kind.TRAFFIC: 1, Kind.WE
 
 def schedule(examples: Sequence[Example], n_segments: int, rng: np.random.Generator) -> list[int]:
     """Return the examples' numbers in the order of a made-up broadcast."""
-    pools: dict[tuple[Kind, bool], list[int]] = {}
+    pools: dict[tuple[Kind, bool] | str, list[int]] = {}
     for number, example in enumerate(examples):
         pools.setdefault((example.kind, example.is_written), []).append(number)
+        pools.setdefault(example.source, []).append(number)
     order = []
     for segment in rng.choice(len(_SEGMENTS), n_segments, p=_SEGMENT_SHARES):
         for slot in _SEGMENTS[segment]:
             if rng.random() < slot.chance:
-                pool = pools[slot.kind, rng.random() < _WRITTEN_SHARES[slot.kind]]
+                pool = pools[slot.source or (slot.kind, rng.random() < _WRITTEN_SHARES[slot.kind])]
                 order += rng.choice(pool, rng.integers(slot.most_items) + 1).tolist()
     return order
