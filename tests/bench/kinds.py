@@ -44,7 +44,9 @@ def kinds_in_stretches(texts):
     n_words, vectors = count_words(texts).astype(int), encoder().encode(texts)
     starts, step, found = np.cumsum(n_words) - n_words, STRETCH_WORDS - 2 * MARGIN_WORDS, []
     for at in range(0, n_words.sum(), step):
-        first, kept, kept_stop, stop = np.searchsorted(starts, at + np.array([-MARGIN_WORDS, 0, step, step + MARGIN_WORDS]))
+        first, kept, kept_stop, stop = np.searchsorted(
+            starts, at + np.array([-MARGIN_WORDS, 0, step, step + MARGIN_WORDS])
+        )
         found += judge(texts[first:stop], vectors[first:stop])[kept - first : kept_stop - first]
     return np.repeat(found, n_words)
 
@@ -92,7 +94,9 @@ def spoken(result):
     music = [segment["kind"] in (MUSIC, SPEECH_OVER_MUSIC) for segment in segments]
     repeats = [segment.get("repeat", False) for segment in segments]
     spans = sentences(words)
-    evidence = [Evidence(to_seconds(words.pause_before(a)), np.mean(music[a:b]), np.mean(repeats[a:b])) for a, b in spans]
+    evidence = [
+        Evidence(to_seconds(words.pause_before(a)), np.mean(music[a:b]), np.mean(repeats[a:b])) for a, b in spans
+    ]
     return Spoken([" ".join(words.texts[a:b]) for a, b in spans], evidence, times_s)
 
 
@@ -130,7 +134,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--recognised", type=Path, metavar="FOLDER")
     folder = parser.parse_args().recognised
-    table(["% of words in `adverts`", "adverts as advert", "rest as advert", "adverts as patter", "rest as patter"], podcast_rows())
+    table(
+        ["% of words in `adverts`", "adverts as advert", "rest as advert", "adverts as patter", "rest as patter"],
+        podcast_rows(),
+    )
     table(["% of words marked in `talk/`", "all three", "advert", "promo", "patter", "programme"], station_rows(folder))
     table(["% of words", *Kind], programme_rows(folder))
 

@@ -27,7 +27,9 @@ def scores(encoder, passages):
     for words, pauses_s in passages:
         truth.append(marks_of(words)[:-1])
         found.append(marks_of(punctuate(encoder, words, pauses_s))[:-1])
-    return [f"{f1:.2f}" for f1 in f1_score(np.concatenate(truth), np.concatenate(found), average=None, zero_division=np.nan)]
+    return [
+        f"{f1:.2f}" for f1 in f1_score(np.concatenate(truth), np.concatenate(found), average=None, zero_division=np.nan)
+    ]
 
 
 def rows(folder):
@@ -39,7 +41,9 @@ def rows(folder):
     for name in ("news", "calls", "talk"):
         timed = [result["words"] for result in results_of(name, folder)]
         texts = [[word["text"] for word in words] for words in timed]
-        pauses = [[w["start"] - before["end"] for before, w in zip(words[:1] + words, words, strict=False)] for words in timed]
+        pauses = [
+            [w["start"] - before["end"] for before, w in zip(words[:1] + words, words, strict=False)] for words in timed
+        ]
         yield f"{name}/, against Whisper's", *scores(encoder, [(words, None) for words in texts])
         yield "the same, with pauses", *scores(encoder, zip(texts, pauses, strict=True))
 

@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from airgist.recognition.catalogue import CATALOGUE, DEFAULT_MODEL, READER, model_folder, obtain, obtain_reader, reader_folder
+from airgist.recognition.catalogue import (
+    CATALOGUE,
+    DEFAULT_MODEL,
+    READER,
+    model_folder,
+    obtain,
+    obtain_reader,
+    reader_folder,
+)
 
 
 def models(

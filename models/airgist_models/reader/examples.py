@@ -13,7 +13,12 @@ from airgist_models.reader.corpus import Document, training_set
 
 HERE = Path(__file__).parent
 # Excerpts drawn from each set, and their kind.
-_EXCERPTS = {"chapters": (900, Kind.TALK), "interviews": (500, Kind.TALK), "meetings": (150, Kind.TALK), "wikinews": (450, Kind.NEWS)}
+_EXCERPTS = {
+    "chapters": (900, Kind.TALK),
+    "interviews": (500, Kind.TALK),
+    "meetings": (150, Kind.TALK),
+    "wikinews": (450, Kind.NEWS),
+}
 _EXCERPT_SENTENCES = (4, 24)
 _LONGEST_ARTICLE = 60  # in sentences; Wikinews's longer pieces are interviews
 # Talk near these may be a sponsor's reading or patter that has no label, so no excerpt is taken there.

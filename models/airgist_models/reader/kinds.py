@@ -28,7 +28,14 @@ _CHAIN_LENGTH = 50  # in sentences
 _WORDING_C, _VECTOR_C = 3.0, 0.7
 _SCORE_PENALTY, _CHAIN_PENALTY, _LEAST_VARIANCE = 30.0, 0.3, 0.3
 _WRITTEN_WEIGHT = 3.0
-_KIND_WEIGHTS = {Kind.ADVERT: 1.0, Kind.PATTER: 1.5, Kind.TRAFFIC: 2.0, Kind.WEATHER: 2.0, Kind.NEWS: 1.5, Kind.TALK: 1.5}
+_KIND_WEIGHTS = {
+    Kind.ADVERT: 1.0,
+    Kind.PATTER: 1.5,
+    Kind.TRAFFIC: 2.0,
+    Kind.WEATHER: 2.0,
+    Kind.NEWS: 1.5,
+    Kind.TALK: 1.5,
+}
 _PLAIN_EXCERPT_WEIGHT = 0.5  # they are many, and nobody has read them
 
 
@@ -109,7 +116,9 @@ def _fit_chain(table: Table, scores: Floats, rows: Integers) -> ChainHead:
     chains = rows[: len(rows) - len(rows) % _CHAIN_LENGTH].reshape(-1, _CHAIN_LENGTH)
     n_classes = len(CLASSES)
     features = np.stack([kinds.score_features(scores[chain], table.n_words[chain]) for chain in chains], axis=1)
-    cohesion = np.stack([kinds.cohesion_features(table.vectors[chain], table.n_words[chain]) for chain in chains], axis=1)
+    cohesion = np.stack(
+        [kinds.cohesion_features(table.vectors[chain], table.n_words[chain]) for chain in chains], axis=1
+    )
     truth = np.eye(n_classes)[table.classes[chains.T]]
     # The optimiser needs features that are uncorrelated and of one size.
     variances, axes = np.linalg.eigh(np.tensordot(features, features, ((0, 1), (0, 1))) / chains.size)

@@ -9,7 +9,16 @@ from sklearn.neural_network import MLPClassifier
 
 from airgist.analysis.reader import punctuation
 from airgist.analysis.reader.encoder import Encoder
-from airgist.analysis.reader.punctuation import ALL_CAPITALS, CAPITAL, COMMA, END, N_OUTPUTS, QUESTION, Head, word_features
+from airgist.analysis.reader.punctuation import (
+    ALL_CAPITALS,
+    CAPITAL,
+    COMMA,
+    END,
+    N_OUTPUTS,
+    QUESTION,
+    Head,
+    word_features,
+)
 from airgist.audio import Flags
 from airgist.core.text.sentences import ending
 from airgist.core.text.words import bare

@@ -30,7 +30,14 @@ _BULLETIN = (
 )
 _SHORT_BULLETIN = (Slot(Kind.ADVERT, 0.7), Slot(Kind.NEWS, 1), Slot(Kind.ADVERT, 0.7))
 _SEGMENTS, _SEGMENT_SHARES = (_TALK, _BULLETIN, _SHORT_BULLETIN), (0.65, 0.27, 0.08)
-_WRITTEN_SHARES = {Kind.ADVERT: 0.85, Kind.PATTER: 0.6, Kind.TRAFFIC: 1, Kind.WEATHER: 1, Kind.NEWS: 0.7, Kind.TALK: 0.35}
+_WRITTEN_SHARES = {
+    Kind.ADVERT: 0.85,
+    Kind.PATTER: 0.6,
+    Kind.TRAFFIC: 1,
+    Kind.WEATHER: 1,
+    Kind.NEWS: 0.7,
+    Kind.TALK: 0.35,
+}
 
 
 def schedule(examples: Sequence[Example], n_segments: int, rng: np.random.Generator) -> list[int]:

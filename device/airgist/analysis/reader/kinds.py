@@ -70,7 +70,9 @@ _BLOCK = 256  # sentences compared with the marks at once, which bounds the memo
 
 # Chosen on cross-validated examples, and on half of the podcasts with adverts.
 _FILLER_CHANCE = 0.4  # of an advert or patter, above which a sentence is one
-_REPORT = 8.0  # in log odds, for a sentence that is surely a report: hiding a warning is far worse than showing an advert
+_REPORT = (
+    8.0  # in log odds, for a sentence that is surely a report: hiding a warning is far worse than showing an advert
+)
 
 # Set by judgement, as no recording with adverts may be trained on. All but the ranges are in log odds.
 _PAUSE_S = (0.7, 2.0)  # over which a pause comes to count in full

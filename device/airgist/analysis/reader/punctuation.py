@@ -92,7 +92,9 @@ def _shipped_head() -> Head:
 
 def _log_odds(encoder: Encoder, words: Sequence[str], pauses_s: Sequence[float] | None) -> Floats:
     head = _shipped_head()
-    pieces = [np.maximum(rows @ head.hidden + head.hidden_bias, 0) @ head.output for rows in word_features(encoder, words)]
+    pieces = [
+        np.maximum(rows @ head.hidden + head.hidden_bias, 0) @ head.output for rows in word_features(encoder, words)
+    ]
     odds = np.concatenate([np.zeros((0, N_OUTPUTS), np.float32), *pieces]) + head.output_bias
     # From here on, the question's column is positive where an end is more likely a question than not.
     odds[:, QUESTION] = np.log(2) + np.logaddexp(0, -odds[:, END]) - np.logaddexp(0, -odds[:, QUESTION])
