@@ -7,7 +7,7 @@ demo: .venv/base
 	.venv/bin/airgist summarize docs/demo/bulletin.opus
 
 test: lint .tools/micropython
-	.venv/bin/airgist models tiny.en base.en base wav2vec2-base-960h
+	.venv/bin/airgist models tiny.en base.en base wav2vec2-base-960h reader
 	.venv/bin/pytest -n 2 --dist loadfile
 
 lint: .venv/dev

@@ -140,13 +140,13 @@ def cohesion_features(vectors: Floats, n_words: Floats) -> Doubles:
     full, n, reach = fullness(n_words), len(vectors), max(_COHESION_SPANS)
     padded = np.pad(vectors * full[:, None], ((reach, reach), (0, 0)))
     before, after = np.zeros_like(vectors), np.zeros_like(vectors)
-    columns = [np.ones(n), full, np.roll(full, 1)]
+    columns: list[Floats] = [np.ones_like(full), full, np.roll(full, 1)]
     for span in range(1, reach + 1):
         before += padded[reach - span :][:n]
         after += padded[reach + span - 1 :][:n]
         if span in _COHESION_SPANS:
             columns.append(_dots(before, after) / np.sqrt(_dots(before, before) * _dots(after, after) + 1e-12))
-    return np.stack(columns, axis=1)
+    return np.stack(columns, axis=1, dtype=np.float64)
 
 
 def chances(
