@@ -23,7 +23,14 @@ from tests.bench.voiced import voiced
 from tests.inputs import DATA
 
 VOICES = ("john", "ljspeech")
-REAL = {"talk/*.opus": 1, "programmes/newscast*": 1, "news/*.opus": 7, "calls/*.opus": 3, "music/sung/*.opus": 6}
+REAL = {
+    "talk/*.opus": 1,
+    "programmes/newscast*": 1,
+    "programmes/this-is-america*": 1,
+    "news/*.opus": 8,
+    "calls/*.opus": 3,
+    "music/sung/*.opus": 7,
+}
 N_INTERVIEWS, INTERVIEW_WORDS = 3, 900
 N_ADVERTS, ADVERT_WORDS = 8, range(50, 160)
 

@@ -13,7 +13,7 @@ from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import Word
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import ENGLISH
-from airgist.recognition.catalogue import READER, model_folder, obtain
+from airgist.recognition.catalogue import READER, obtain_reader, reader_folder
 
 if TYPE_CHECKING:
     from airgist.analysis.reader.reader import Reader
@@ -54,7 +54,7 @@ class Analyst:
         from airgist.analysis.reader.reader import Reader
 
         try:
-            return Reader(obtain(READER) if self._may_fetch else model_folder(READER), self._examples())
+            return Reader(obtain_reader() if self._may_fetch else reader_folder(), self._examples())
         except AirgistError as error:
             self._on_fault(
                 f"{error} Without the reader, summaries are made by counting and adverts are not marked. "

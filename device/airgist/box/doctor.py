@@ -23,7 +23,7 @@ from airgist.drivers import sensors, sound
 from airgist.drivers.clock import Clock
 from airgist.errors import AirgistError
 from airgist.pipeline.pipeline import Pipeline
-from airgist.recognition.catalogue import MODELS, model_folder, open_engine, smaller_models
+from airgist.recognition.catalogue import MODELS, model_folder, open_engine, reader_folder, smaller_models
 
 _SPEECH = Path(__file__).with_name("speech.opus")  # the demonstration bulletin's opening
 _TRIAL_BLOCKS = 8
@@ -53,6 +53,7 @@ def examine(card: Card, clock: Clock, settings: Settings, n_threads: int) -> Ite
     yield Finding("clock", clock.read().trusted, "set" if clock.read().trusted else fix)
     yield _display_in_use(live) if running else _display(settings.display)
     yield _board()
+    yield _reader()
     yield _backlog(live, clock) if running else _speed(settings, n_threads)
 
 
@@ -142,6 +143,12 @@ def _board() -> Finding:
     faults = health.faults({health.HOT: (celsius or 0) >= health.HOT_C, health.LOW_VOLTAGE: sensors.low_voltage()})
     fine = "no sensors" if celsius is None else f"{celsius:.0f} °C"
     return Finding("board", not faults, f"{faults[0]}. {health.advice(faults[0])}" if faults else fine)
+
+
+def _reader() -> Finding:
+    if reader_folder().exists():
+        return Finding("reader", True, "installed")
+    return Finding("reader", False, "missing, so adverts are not marked. Run the installer again, with a network.")
 
 
 def _speed(settings: Settings, n_threads: int) -> Finding:

@@ -9,7 +9,7 @@ from airgist.core.text.spans import WordSpan
 from airgist.lexicon.words import fold
 
 # What a speaker says on the way into a sentence. The second kind means something else unless a subject follows.
-_RUN_UPS = ("and", "but", "yeah", "oh", "okay", "ok", "alright", "anyway", "i mean", "you know,", "you see,")
+_RUN_UPS = ("and", "but", "yeah", "oh", "okay", "ok", "alright", "anyway", "plus", "i mean", "you know,", "you see,")
 _DOUBTFUL_RUN_UPS = ("so", "well", "now", "look", "like", "right", "then", "also", "however", "meanwhile", "again")
 _SUBJECT = flag.DETERMINER | flag.PERSONAL | flag.POINTS_BACK | flag.CAPITAL
 _DEGREES = ("many", "much", "far")  # "so many"
@@ -17,6 +17,7 @@ _COORDINATORS = ("and", "but", "so")
 _TRAILERS = ("which", "because", "you", "like", "right", "i")  # after a comma, these open what can be left off
 _RAMBLING_WORDS, _RAMBLING_NEWS_WORDS = 30, 45
 _FEWEST_CLAUSE_WORDS = 9
+_CONDITIONS = ("if", "when", "unless", "while", "although", "long")  # the last as in "as long as"
 _MOST_PREAMBLE_WORDS = 6
 _TIMES = frozenset(("morning", "afternoon", "evening", "night", "week", "weekend", "month", "quarter", "year", "years"))
 _AT_HAND = _TIMES | {"country", "state", "city", "town", "season", "summer", "winter", "days", "who"}  # after "this"
@@ -34,7 +35,12 @@ def trimmed(sentence: Sentence) -> Sentence:
         is_run_up = transcript.texts[first].endswith(",") or is_before_subject or word in ("so", "then")
         if f"{word} {after}" in _RUN_UPS or f"{word} {fold(after)}" in _RUN_UPS:
             first += 2
-        elif word in _RUN_UPS or transcript.flags[first] & flag.FILLER or not transcript.stems[first] or (word in _DOUBTFUL_RUN_UPS and is_run_up and after not in _DEGREES):
+        elif (
+            word in _RUN_UPS
+            or transcript.flags[first] & flag.FILLER
+            or not transcript.stems[first]
+            or (word in _DOUBTFUL_RUN_UPS and is_run_up and after not in _DEGREES)
+        ):
             first += 1
         elif end := _preamble_stop(sentence._replace(span=WordSpan(first, stop))):
             first = end
@@ -60,6 +66,8 @@ def _preamble_stop(sentence: Sentence) -> int | None:
 def dangles(quote: Sentence) -> bool:
     """Tell whether it points to something outside itself: "they" before anyone is named, or "these changes"."""
     transcript, (first, stop) = quote.transcript, quote.span
+    if fold(transcript.texts[first]) in ("because", "also", "which", "who", "or"):
+        return True
     subjects: list[str] = []
     for i in range(first, stop):
         word = fold(transcript.texts[i]).partition("'")[0]
@@ -103,5 +111,5 @@ def _is_complete(clause: Sentence) -> bool:
     """Tell whether it has a verb, and no condition whose outcome may have been cut off."""
     transcript, (first, stop) = clause.transcript, clause.span
     has_verb = any(transcript.flags[i] & (flag.AUXILIARY | flag.VERB) for i in range(first, stop))
-    is_conditional = any(stem in ("if", "when", "unless") for stem in transcript.stems[first:stop])
+    is_conditional = any(stem in _CONDITIONS for stem in transcript.stems[first:stop])
     return has_verb and not (is_conditional and not ending(transcript.texts[stop - 1]))

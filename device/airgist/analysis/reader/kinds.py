@@ -70,7 +70,9 @@ _BLOCK = 256  # sentences compared with the marks at once, which bounds the memo
 
 # Chosen on cross-validated examples, and on half of the podcasts with adverts.
 _FILLER_CHANCE = 0.4  # of an advert or patter, above which a sentence is one
-_REPORT = 8.0  # in log odds, for a sentence that is surely a report: hiding a warning is far worse than showing an advert
+_REPORT = (
+    8.0  # in log odds, for a sentence that is surely a report: hiding a warning is far worse than showing an advert
+)
 
 # Set by judgement, as no recording with adverts may be trained on. All but the ranges are in log odds.
 _PAUSE_S = (0.7, 2.0)  # over which a pause comes to count in full
@@ -138,13 +140,13 @@ def cohesion_features(vectors: Floats, n_words: Floats) -> Doubles:
     full, n, reach = fullness(n_words), len(vectors), max(_COHESION_SPANS)
     padded = np.pad(vectors * full[:, None], ((reach, reach), (0, 0)))
     before, after = np.zeros_like(vectors), np.zeros_like(vectors)
-    columns = [np.ones(n), full, np.roll(full, 1)]
+    columns: list[Floats] = [np.ones_like(full), full, np.roll(full, 1)]
     for span in range(1, reach + 1):
         before += padded[reach - span :][:n]
         after += padded[reach + span - 1 :][:n]
         if span in _COHESION_SPANS:
             columns.append(_dots(before, after) / np.sqrt(_dots(before, before) * _dots(after, after) + 1e-12))
-    return np.stack(columns, axis=1)
+    return np.stack(columns, axis=1, dtype=np.float64)
 
 
 def chances(

@@ -23,7 +23,7 @@ SIZE = 0.1  # being in a long story
 DOUBT = 4.0  # the least that more than halves the errors of a summary of noisy news
 # These count where the reader has read the story.
 POINT = 0.3  # stating its point
-STANDING = 0.5  # standing alone and saying something
+STANDING, STANDING_AMONG_OTHERS = 0.5, 0.25  # standing alone and saying something
 NEWS_OPENING = 0.9  # being the opening of a news item, and standing alone
 REDUNDANCY = 0.35
 REPETITION, _SAID_AGAIN = 4, 0.6  # the further cost of sharing more than this share of terms with a sentence taken
@@ -32,7 +32,7 @@ REPETITION, _SAID_AGAIN = 4, 0.6  # the further cost of sharing more than this s
 _LEAST_WORDS, _LEAST_WORDS_BY_COUNT = 14, 24
 _LONGEST_WORDS = 45
 _LEAD_WORDS = 150
-_ITEM_WORDS = 250  # a shorter news story is an item of a bulletin, whose opening always tells the most
+ITEM_WORDS = 250  # a shorter news story is an item of a bulletin, whose opening always tells the most
 # In a brief item too few words recur to go by, and its first sentence is nearly always its point.
 _FEWEST_SENTENCES, _BRIEF_LEAD_WORDS = 8, 25
 _SUBJECTS = ("he", "she", "they")  # before any name, these leave the reader asking who
@@ -55,7 +55,9 @@ def gist(stories: list[Story], settings: Settings, length: Length) -> list[list[
     """Return scores that compare across the stories."""
     least_words = _LEAST_WORDS_BY_COUNT if length.ratio is None else _LEAST_WORDS
     places = [(story, span) for story in stories for span in story.spans]
-    worth = [score for item in _items(stories) for score in sentence_worth(item, settings, least_words)]
+    worth = [
+        score for item in _items(stories) for score in sentence_worth(item, settings, least_words, length.ratio is None)
+    ]
     holders: dict[str, list[int]] = {}
 
     def gain(i: int) -> float:
@@ -88,7 +90,8 @@ def _items(stories: list[Story]) -> list[Story]:
     return items
 
 
-def sentence_worth(story: Story, settings: Settings, least_words: int) -> list[float]:
+def sentence_worth(story: Story, settings: Settings, least_words: int, is_alone: bool) -> list[float]:
+    """Score each sentence. `is_alone` says that it will be read by itself, rather than in a share of the text."""
     transcript = story.transcript
     spread: dict[str, int] = {}  # in how many sentences each term comes
     for span in story.spans:
@@ -110,31 +113,40 @@ def sentence_worth(story: Story, settings: Settings, least_words: int) -> list[f
         content = (TOPIC * topic + PHRASES * phrases + OPENING * order * opening) / max(stop - first, least_words)
         early = LEAD * order * exp((story.span.first - first) / lead_words)
         form = FACTS * _facts(transcript, first, stop) - LEANING * leaning(transcript, first, stop)
-        finding = story.finding(span)
-        if finding:
-            form += POINT * finding.worth + STANDING * finding.standing
-            if finding.is_lead:
-                form += NEWS_OPENING * (1.0 if story.n_words < _ITEM_WORDS else order) * finding.standing**0.5
+        form += _read_worth(story, span, order, is_alone)
         scores.append(
             content
             + early
             + form
             + SIZE * log(story.n_words / _LEAD_WORDS)
-            - DOUBT * settings.confidence_weight * _doubt(story, span)
+            - DOUBT * settings.confidence_weight * doubt(story, span)
         )
     return scores
 
 
-def _doubt(story: Story, span: WordSpan) -> float:
+def _read_worth(story: Story, span: WordSpan, order: float, is_alone: bool) -> float:
+    finding = story.finding(span)
+    if not finding:
+        return 0.0
+    worth = POINT * finding.worth + (STANDING if is_alone else STANDING_AMONG_OTHERS) * finding.standing
+    if finding.is_lead and story.n_words < ITEM_WORDS:
+        return worth + NEWS_OPENING * finding.standing**0.5
+    if finding.is_lead and is_alone:
+        return worth + NEWS_OPENING * order * finding.standing**0.5
+    return worth
+
+
+def doubt(story: Story, span: WordSpan) -> float:
     """Return minus the mean log confidence of what would be quoted.
 
     Names are left out of it in a news item's opening: they are its rarest words, and it is lost without them.
     """
     transcript, (first, stop) = story.transcript, story.quote_of(span)
-    words = range(first, stop)
+    words = list(range(first, stop))
     finding = story.finding(span)
-    spared = CAPITAL if finding and finding.is_lead else 0
-    return -sum(log_confidence(transcript, i) for i in words if not transcript.flags[i] & spared) / len(words)
+    if finding and finding.is_lead:
+        words = [i for i in words if transcript.flags[i] & (CAPITAL | FUNCTION) != CAPITAL]
+    return -sum(log_confidence(transcript, i) for i in words) / (stop - first)
 
 
 def leaning(transcript: Transcript, first: int, stop: int) -> float:
