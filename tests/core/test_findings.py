@@ -55,7 +55,7 @@ def test_a_quota_is_a_ceiling_and_a_ratio_is_filled():
     assert len(summary(read(CHAT * 30, [0.05]), ratio=0.1)) == 3
 
 
-def test_a_clause_is_quoted_unless_every_word_is_asked_for():
+def test_a_clause_is_quoted_unless_a_ratio_is_asked_for():
     words = read("Well yes " + DAM, [0.9])
     words.findings[0].quote = WordSpan(2, 12)
     assert summary(words) == [DAM.strip()]

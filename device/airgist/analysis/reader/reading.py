@@ -21,8 +21,9 @@ from airgist.core.summary.story import MEANING_LENGTH, is_programme
 from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import Finding, Transcript
 
-# Round numbers in standard deviations of worth, chosen by ROUGE-2 on podcasts and meetings, and by reading.
+# Round numbers in standard deviations of worth, chosen by ROUGE-2 on podcasts, news and meetings, and by reading.
 BILLING, EARLY = 6.0, 1.2
+NEWS_SHARE = 0.4  # of the head's score: in news, counting already finds the point
 _BILLING_WORDS, _EARLY_WORDS = 1000, 700
 _BILLING_STANDING = 0.6
 
@@ -63,7 +64,8 @@ def _findings(story: list[Sentence], subjects: Floats) -> Iterator[tuple[int, Fi
     is_talk = np.array([sentence.kind == "talk" for sentence in story])
     offsets = np.cumsum([0, *(sentence.n_words for sentence in story[:-1])])
     billings = np.where(offsets < _BILLING_WORDS, billing_chances(story), 0)
-    points += BILLING * billings + np.where(is_talk, EARLY * np.exp(-offsets / _EARLY_WORDS), 0)
+    points = np.where(is_talk, points + EARLY * np.exp(-offsets / _EARLY_WORDS), NEWS_SHARE * points)
+    points += BILLING * billings
     standings = np.maximum(standings, _BILLING_STANDING * billings)
     for sentence, choice, standing, point in zip(story, choices, standings, points, strict=True):
         first = sentence.span.first

@@ -13,6 +13,7 @@ SAME = 0.12  # cosine between two clusters
 # Long stories are more alike by chance, so that cosine rises with the logarithm of the shorter one's length.
 MEANING, NEUTRAL_MEANING, NEUTRAL_RISE, MOST_NEUTRAL = 0.6, 0.28, 0.14, 0.72
 OTHER_KIND = 0.08  # talk often names someone who is in the news for another reason
+NEXT_ITEM = 0.12  # a bulletin puts like items together, and the reader has just told these two apart
 _BRIEF_WORDS = 40
 ROUNDS = 2
 ECHO = 6.0  # of rarity: about two uncommon words
@@ -133,6 +134,8 @@ def alike(stories: list[Story]) -> list[list[int]]:
         fewest_shared = 1 if meaning.vector else 2
         for _, other in sorted([(-n, other) for other, n in shared.items() if n >= fewest_shared])[:_MOST_CANDIDATES]:
             likeness = dot(vector, vectors[other]) + meaning.gain(meanings[other])
+            if meaning.vector and meaning.kind == "news" and indices == [members[other][-1] + 1]:
+                likeness -= NEXT_ITEM
             if likeness > SAME:
                 heappush(pairs, (-likeness, other, number))
         members[number], vectors[number] = indices, vector

@@ -32,7 +32,7 @@ NO_VERB, PRONOUN, SPEAKER, STUMBLE, COMMA = 0.25, 0.3, 0.12, 0.3, 0.12
 INTRODUCTION = 0.5
 # What it costs to start or stop at each kind of place.
 _AT_A_CLAUSE, _AT_A_PHRASE, _AT_A_POOR_PLACE, _ANYWHERE = 0.1, 0.25, 0.7, 2.0
-_AT_A_PREPOSITION, _LOST_VERB = 0.18, 0.3
+_AT_A_PREPOSITION, _LOST_VERB = 0.18, 0.6
 _UNASSERTED = 0.8  # to start after "not" or "if", which may turn the sense round
 _MARKS = ',;:.!?-–—…"”'
 _REPORTING = ("say", "said", "think", "believ", "mean", "know", "show", "found", "warn", "that")  # stems

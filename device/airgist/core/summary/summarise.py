@@ -60,7 +60,8 @@ def n_settled(stories: list[Story]) -> int:
 def summarise(stories: list[Story], length: Length, settings: Settings, rank: "Rank" = gist) -> list[WordSpan]:
     """Return the chosen passages, best first.
 
-    A ratio is always filled. A quota for each minute is a ceiling, since what the reader takes for chatter is left out.
+    A ratio is always filled, with whole sentences. A quota for each minute takes the reader's quotes, and is a
+    ceiling, since what the reader takes for chatter is left out.
     """
     if not stories:
         return []
@@ -72,19 +73,18 @@ def summarise(stories: list[Story], length: Length, settings: Settings, rank: "R
     places = [(story, span) for story, (spans, _) in zip(stories, candidates) for span in spans]
     scores = [score for _, some in candidates for score in some]
     ranked = [places[i] for i in best_first(scores) if length.min_score is None or scores[i] >= length.min_score]
-    if length.ratio is None and not length.ngram:
+    if length.ratio is not None:
+        return by_length(
+            transcript, _refined_first(transcript, [span for _, span in ranked]), length.ratio * len(transcript)
+        )
+    if not length.ngram:
         quotable = {span for story in stories for span in _quotable(story, settings)}
         ranked = [(story, span) for story, span in ranked if span in quotable]
-    whole = _refined_first(transcript, [span for _, span in ranked])
-    quotes = whole
-    if transcript.findings and settings.method == "gist" and not length.ngram:  # the other methods are as published
-        quotes = _refined_first(transcript, [story.quote_of(span) for story, span in ranked])
-    if length.ratio is None:
-        return by_quota(transcript, [story.spans for story in stories], quotes, length.per_minute)
-    n_words = length.ratio * len(transcript)
-    chosen = by_length(transcript, quotes, n_words)
-    is_filled = sum(stop - first for first, stop in chosen) >= n_words
-    return chosen if is_filled else by_length(transcript, whole, n_words)
+    takes_clauses = settings.method == "gist" and not length.ngram  # the other methods are as published
+    quotes = [story.quote_of(span) if takes_clauses else span for story, span in ranked]
+    return by_quota(
+        transcript, [story.spans for story in stories], _refined_first(transcript, quotes), length.per_minute
+    )
 
 
 def _quotable(story: Story, settings: Settings) -> list[WordSpan]:
@@ -97,7 +97,7 @@ def _quotable(story: Story, settings: Settings) -> list[WordSpan]:
     doubts, found = [], []
     for span in story.spans:
         finding = story.finding(span)
-        doubts.append(settings.confidence_weight * doubt(story, span))
+        doubts.append(settings.confidence_weight * doubt(story, span, story.quote_of(span)))
         if not finding or finding.standing >= (_QUOTABLE_OPENING if finding.is_lead else QUOTABLE):
             found.append((doubts[-1], span, bool(finding and finding.is_lead)))
     usual = sorted(doubts)[int(_SURER_SHARE * len(doubts))]

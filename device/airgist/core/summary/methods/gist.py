@@ -119,7 +119,7 @@ def sentence_worth(story: Story, settings: Settings, least_words: int, is_alone:
             + early
             + form
             + SIZE * log(story.n_words / _LEAD_WORDS)
-            - DOUBT * settings.confidence_weight * doubt(story, span)
+            - DOUBT * settings.confidence_weight * doubt(story, span, story.quote_of(span) if is_alone else span)
         )
     return scores
 
@@ -136,12 +136,12 @@ def _read_worth(story: Story, span: WordSpan, order: float, is_alone: bool) -> f
     return worth
 
 
-def doubt(story: Story, span: WordSpan) -> float:
-    """Return minus the mean log confidence of what would be quoted.
+def doubt(story: Story, span: WordSpan, quote: WordSpan) -> float:
+    """Return minus the mean log confidence of what would be quoted for a sentence.
 
     Names are left out of it in a news item's opening: they are its rarest words, and it is lost without them.
     """
-    transcript, (first, stop) = story.transcript, story.quote_of(span)
+    transcript, (first, stop) = story.transcript, quote
     words = list(range(first, stop))
     finding = story.finding(span)
     if finding and finding.is_lead:
