@@ -25,9 +25,9 @@ from airgist.core.text.words import (
     bare,
 )
 
-FEWEST_WORDS, MOST_WORDS = 4, 16
+FEWEST_WORDS, MOST_WORDS = 4, 18
 _BEST_WORDS = (8, 11)
-SHORT, LONG = 0.1, 0.08  # for each word too few or too many
+SHORT, LONG = 0.1, 0.07  # for each word too few or too many
 NO_VERB, PRONOUN, SPEAKER, STUMBLE, COMMA = 0.25, 0.3, 0.12, 0.3, 0.12
 INTRODUCTION = 0.5
 # What it costs to start or stop at each kind of place.
