@@ -20,6 +20,7 @@ from airgist.card.logs import read_if_there
 from airgist.core.device.framing import payloads
 from airgist_host.library.changes import pins
 from airgist_host.library.library import Library
+from airgist_host.library.logs.notes import KeepNote
 from tests.desktop.bench_box import DAY_S, BenchBox, Killed, audio_in, flip, killing_at, sentences_in, without_syncing
 
 N_HISTORIES = int(os.environ.get("AIRGIST_HISTORIES", 20))
@@ -112,7 +113,7 @@ class History(RuleBasedStateMachine):
             assert self.harmed or not pulled.faults
         if keep_days:
             with closing(Library(self.root, create=True)) as library:
-                stored = [note["days"] for note in library.notes("keep")[-1:]]
+                stored = [note["days"] for note in library.notes_of(KeepNote)[-1:]]
             assert stored == [keep_days] or kill_at is not None
             self.keep_days = stored[0] if stored else 90
         ours = self.sound_in(self.root) | before  # what was copied earlier may have expired since

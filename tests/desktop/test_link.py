@@ -168,7 +168,7 @@ def test_the_box_serves_nothing_outside_the_cards_data(card, name):
 def test_the_link_changes_no_setting_that_runs_a_command_and_none_wrongly(card, change):
     before = (card / "settings.toml").read_bytes()
     with pytest.raises(AirgistError):
-        connected(Wire(card)).ask("set settings", settings=change)
+        connected(Wire(card)).change_settings(change)
     assert (card / "settings.toml").read_bytes() == before
 
 

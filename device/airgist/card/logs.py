@@ -2,9 +2,9 @@
 
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar, cast, get_args
+from typing import TypeVar, cast, get_args
 
 from airgist.card.disk import Disk
 from airgist.core.device.framing import damaged_spans, frame, payloads
@@ -14,7 +14,6 @@ FORMAT = 1
 _MOST_RECORD_BYTES = 16 << 20
 # A story's record is so short that its keys would be half of it.
 _DICTIONARY = b'{"type":"story","start":,"end":,"keywords":["","summary":[['
-Record = dict[str, Any]  # as JSON gives it; `read_typed` gives one of `airgist.card.records`
 _Tagged = TypeVar("_Tagged", bound=Mapping[str, object])
 
 
@@ -24,7 +23,7 @@ def append_record(disk: Disk, path: Path, record: Mapping[str, object]) -> None:
     disk.append(path, frame(bytes([FORMAT]) + payload))
 
 
-def read_records(path: Path, kind: str | None = None) -> list[Record]:
+def read_records(path: Path, kind: str | None = None) -> list[Mapping[str, object]]:
     """Return the log's intact records, in the order written. A log that does not exist is empty."""
     found = payloads(read_if_there(path))
     if any(payload[0] != FORMAT for payload in found):
@@ -40,9 +39,14 @@ def read_records(path: Path, kind: str | None = None) -> list[Record]:
 
 
 def read_typed(path: Path, kind: type[_Tagged]) -> list[_Tagged]:
-    """Return the log's records of one type, which is a TypedDict whose `type` is a literal."""
+    """Return the log's records of one type."""
+    return of_type(read_records(path), kind)
+
+
+def of_type(records: Iterable[Mapping[str, object]], kind: type[_Tagged]) -> list[_Tagged]:
+    """Return the records of one type, which is a TypedDict whose `type` is a literal."""
     (tag,) = get_args(kind.__annotations__["type"])
-    return cast(list[_Tagged], read_records(path, tag))
+    return [cast(_Tagged, record) for record in records if record["type"] == tag]
 
 
 def damage_in(path: Path) -> list[tuple[int, int]]:

@@ -4,25 +4,20 @@ import re
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import TypedDict
 
 from airgist.card.layout import PULLED, Card, Place, origin_of
+from airgist.card.link_messages import ListReply
 from airgist.core.device.link import MOST_READ_BYTES
 from airgist.errors import AirgistError
 
-REEL = r"[0-9]{6,12}-[0-9a-f]{8}-[0-9]{5,9}"
+RUN = r"[0-9]{6,12}-[0-9a-f]{8}"
+REEL = rf"{RUN}-[0-9]{{5,9}}"
 DIGEST = r"digests/[0-9]{4}-[0-9]{2}-[0-9]{2}\.[0-9]{3}\.json"
 SHARED = re.compile(rf"reels/{REEL}/(capture\.log|words\.log|[0-9]{{14}}\.opus)|gaps\.log|pins\.log|{DIGEST}")
 PAGE_REELS = 500
 
 
-class Page(TypedDict):
-    files: dict[str, int]
-    checksums: dict[str, int]  # of the logs that clones share, which a size does not tell apart
-    next: str | None
-
-
-def listing(card: Card, since: str, since_day: str) -> Page:
+def listing(card: Card, since: str, since_day: str) -> ListReply:
     """List the sizes of the logs and digests from a reel and a day on."""
     reels = [reel for reel in card.reels() if reel.name >= since]
     named = (path for path in card.digests.glob("*.json") if re.fullmatch(DIGEST, f"digests/{path.name}"))
@@ -39,7 +34,8 @@ def listing(card: Card, since: str, since_day: str) -> Page:
     for name in sizes.keys() & {card.gaps_log.name, card.pins_log.name}:
         with suppress(OSError, AirgistError):  # reading it will say why it cannot be read
             checksums[name] = zlib.crc32(_path(card, name).read_bytes()[: sizes[name]])
-    return {"files": sizes, "checksums": checksums, "next": reels[PAGE_REELS].name if len(reels) > PAGE_REELS else None}
+    following = reels[PAGE_REELS].name if len(reels) > PAGE_REELS else None
+    return ListReply(files=sizes, checksums=checksums, next=following)
 
 
 def audio(card: Card, reel: str) -> list[int]:

@@ -15,6 +15,7 @@ from airgist_host.commands.options import AsJson, LibraryFolder
 from airgist_host.messages import complain, printable
 
 if TYPE_CHECKING:
+    from airgist.card.link_messages import SettingValue
     from airgist_host.link.sources import Source
 
 Port = Annotated[str | None, Option(metavar="NAME", help="The box's serial port. [default: found on USB]")]
@@ -39,8 +40,9 @@ def pull(
         _confirm_limit(folder, keep_days)
     if watch:
         _watch(folder, source, keep_days)
-    names: list[str | None] = [source] if source else [*ports()] or [None]
-    outcomes = [pull_one(folder, name, keep_days) for name in names]
+    names = [source] if source else ports()
+    # With no name, the pull says that no box was found.
+    outcomes = [pull_one(folder, name, keep_days) for name in names] or [pull_one(folder, None, keep_days)]
     raise typer.Exit(0 if all(outcomes) else 1)
 
 
@@ -109,20 +111,20 @@ def pull_one(folder: Path | None, name: str | None, keep_days: int | None = None
 
 def status(port: Port = None, as_json: AsJson = False) -> None:
     """Show a box's health, its account of time, and its doctor's checks."""
-    from airgist.card.status import Status, describe
+    from airgist.card.status import describe
     from airgist_host.library.calendar import local
     from airgist_host.link.sources import open_box
 
     with open_box(port) as box:
         if "card failing" in box.faults:  # said first, since the account of time may be unreadable
             complain(f"{box.name}: card failing")
-        report = box.ask("status", 10).fields | box.ask("doctor", 120).fields
+        report, examined = box.status(), box.doctor()
     if as_json:
-        print(json.dumps(report))
+        print(json.dumps({**report, **examined}))
         return
     try:
-        checks = [f"{'ok ' if f['fine'] else 'FIX'}  {f['subject']:<9} {f['text']}" for f in report["findings"]]
-        print("\n".join(map(printable, [*describe(cast(Status, report), local), "", *checks])))
+        checks = [f"{'ok ' if f['fine'] else 'FIX'}  {f['subject']:<9} {f['text']}" for f in examined["findings"]]
+        print("\n".join(map(printable, [*describe(report, local), "", *checks])))
     except (KeyError, TypeError, ValueError, OverflowError) as error:
         raise AirgistError(f"{box.name}: the box's answer makes no sense.") from error
 
@@ -139,19 +141,19 @@ def config(
     from airgist_host.link.sources import open_box
 
     with open_box(port) as box:
-        settings = dict(box.ask("get settings").fields["settings"])
+        settings = box.settings()
         wanted = dict(_change(text, settings) for text in changes or ())
         if watch or unwatch:
             dropped = {phrase.casefold() for phrase in unwatch or ()}
             phrases = dict.fromkeys([*cast(list[str], (settings | wanted)["watch"]), *(watch or ())])
             wanted["watch"] = [phrase for phrase in phrases if phrase.casefold() not in dropped]
         if wanted:
-            box.ask("set settings", settings=wanted)
-        for name, value in box.ask("get settings").fields["settings"].items():
+            box.change_settings(wanted)
+        for name, value in box.settings().items():
             print(printable(f"{name} = {json.dumps(value, ensure_ascii=False)}"))
 
 
-def _change(text: str, settings: dict[str, object]) -> tuple[str, object]:
+def _change(text: str, settings: "dict[str, SettingValue]") -> "tuple[str, SettingValue]":
     name, equals, value = (part.strip() for part in text.partition("="))
     name = name.lower().replace("-", "_")
     if not equals or name not in settings:

@@ -1,9 +1,10 @@
 """`airgist evaluate`."""
 
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 app = typer.Typer(
     help="Score words, summaries and partitions against references.", no_args_is_help=True, rich_markup_mode=None
 )
+_Row = Mapping[str, str | float | None]  # of a table, by the names of its columns
 Documents = Annotated[Path, Argument(help="A folder, or a JSON Lines file, of documents with references.")]
 
 
@@ -46,15 +48,13 @@ def words(
     )
     if not counts:
         raise AirgistError(f"{reference}: holds no words.")
-    rows = [
+    rows: list[_Row] = [
         {
             "condition": name,
             "words": whole.n_words,
             "correct": whole["C"],
             "substituted": whole["S"],
             "deleted": whole["D"],
-        }
-        | {
             "inserted": whole["I"],
             "wer": whole.percent,
             "summary_words": summary.n_words,
@@ -157,12 +157,12 @@ def partition(
     _print([{"five_classes": round(100 * five, 2), "speech_or_not": round(100 * two, 2)}], as_json)
 
 
-def _means(names: tuple[str, ...], scores: list[list[float]]) -> dict[str, Any]:
+def _means(names: tuple[str, ...], scores: list[list[float]]) -> _Row:
     means = (round(fmean(column), 2) for column in zip(*scores, strict=True))
-    return {"documents": len(scores)} | dict(zip(names, means, strict=True))
+    return {"documents": len(scores), **dict(zip(names, means, strict=True))}
 
 
-def _print(rows: list[dict[str, Any]], as_json: bool) -> None:
+def _print(rows: Sequence[_Row], as_json: bool) -> None:
     if as_json:
         print("\n".join(map(json.dumps, rows)))
         return

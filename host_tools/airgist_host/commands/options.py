@@ -4,10 +4,11 @@ import inspect
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
+from typer.models import OptionInfo
 
 from airgist.analysis.ranking.ranker import ABSOLUTE, METHODS
 from airgist.core.summary.methods.settings import CLARITIES, COMBINATIONS, INDEXES, MOST_NGRAM, Length, Settings
@@ -25,7 +26,7 @@ LibraryFolder = Annotated[
 _DEFAULTS = Settings()
 
 
-def _one_of(names: tuple[str, ...], help_text: str) -> Any:
+def _one_of(names: tuple[str, ...], help_text: str) -> OptionInfo:
     def check(value: str) -> str:
         if value not in names:
             raise typer.BadParameter(f"choose from {', '.join(names)}")
@@ -34,7 +35,7 @@ def _one_of(names: tuple[str, ...], help_text: str) -> Any:
     return Option(callback=check, metavar="NAME", help=f"{help_text}: {', '.join(names)}.")
 
 
-def _number(least: float, most: float, help_text: str) -> Any:
+def _number(least: float, most: float, help_text: str) -> OptionInfo:
     def check(value: float | None) -> float | None:
         if value is not None and not least <= value <= most:  # unlike a range of click's, this refuses "nan"
             raise typer.BadParameter(f"must be from {least:g} to {most:g}")
@@ -96,22 +97,21 @@ def _choices(
     return choices
 
 
-_GROUPS: dict[str, Callable[..., Any]] = {"loader": _loader, "choices": _choices}
+_GROUPS: dict[str, Callable[..., object]] = {"loader": _loader, "choices": _choices}
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """A command's `loader` and `choices` parameters become the options from which they are made."""
+    """Replace a command's `loader` and `choices` parameters with the options from which they are made."""
     own = inspect.signature(command).parameters
     groups = {name: inspect.signature(make).parameters for name, make in _GROUPS.items() if name in own}
 
     @wraps(command)
-    def run(**options: Any) -> None:
+    def run(**options: object) -> None:
         made = {name: _GROUPS[name](**{key: options.pop(key) for key in keys}) for name, keys in groups.items()}
         command(**options, **made)
 
-    parameters = [p for name, p in own.items() if name not in groups] + [
-        p for ps in groups.values() for p in ps.values()
-    ]
+    parameters = [parameter for name, parameter in own.items() if name not in groups]
+    parameters += [parameter for group in groups.values() for parameter in group.values()]
     run.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in parameters])  # type: ignore[attr-defined]
     run.__annotations__ = {p.name: p.annotation for p in parameters}
     return run

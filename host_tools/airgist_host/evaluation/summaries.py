@@ -1,9 +1,13 @@
 """ROUGE for summaries, and F1 for key words."""
 
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING
 
 from airgist_host.results import Result
+
+if TYPE_CHECKING:
+    from nltk.stem.porter import PorterStemmer
+    from rouge_score.rouge_scorer import RougeScorer
 
 ROUGES = ("rouge1", "rouge2", "rougeL")
 
@@ -32,7 +36,7 @@ def keyword_scores(reference: list[str], found: list[str]) -> list[float]:
 
 
 @cache
-def _scorer() -> Any:
+def _scorer() -> "RougeScorer":
     from rouge_score.rouge_scorer import RougeScorer  # slow to import
     from rouge_score.tokenize import tokenize
 
@@ -53,7 +57,7 @@ def _stem(word: str) -> str:
 
 
 @cache
-def _porter() -> Any:
+def _porter() -> "PorterStemmer":
     from nltk.stem.porter import PorterStemmer
 
     return PorterStemmer()

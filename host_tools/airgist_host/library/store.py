@@ -1,13 +1,16 @@
 """The library's files: a mirror of the cards', the owner's own log, and an index that can be rebuilt from both."""
 
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from airgist.card.layout import Card
-from airgist.card.logs import Record
+from airgist.card.logs import of_type
 from airgist_host.library.index import Index
+from airgist_host.library.logs.notes import Note
 from airgist_host.library.logs.owner_log import OwnerLog
+
+_Note = TypeVar("_Note", bound=Note)
 
 
 class Store:
@@ -27,10 +30,13 @@ class Store:
         """Return the folder of each card that has been pulled."""
         return sorted(path for path in self.root.glob("cards/*") if path.is_dir())
 
-    def note(self, record: Mapping[str, object]) -> None:
-        """Add one of the owner's own pins, corrections or labels."""
-        self.owner.append({**record, "utc_ms": time.time_ns() // 10**6})
+    def note(self, note: Note) -> None:
+        """Add one of the owner's own pins, corrections or marks."""
+        self.owner.append(note)
 
-    def notes(self, kind: str | None = None) -> list[Record]:
-        """Return the owner's records, or those of one type, the oldest first."""
-        return [record for record in self.owner.records() if kind in (None, record["type"])]
+    def notes(self) -> list[Note]:
+        """Return the owner's notes, the oldest first."""
+        return self.owner.records()
+
+    def notes_of(self, kind: type[_Note]) -> list[_Note]:
+        return of_type(self.notes(), kind)

@@ -17,6 +17,7 @@ from airgist_host.library.changes.teaching import owners_examples
 from airgist_host.library.index import STALE, ReelRow
 from airgist_host.library.indexing import index_reels, reel_named
 from airgist_host.library.library import Library
+from airgist_host.library.logs.notes import KeepNote
 from airgist_host.library.runs.passages import moment
 from airgist_host.library.upkeep import dating
 from airgist_host.library.upkeep.checking import Checker, logged_audio, lost_speech, stamp_of
@@ -46,8 +47,8 @@ def pull_from(
     open_engine: OpenEngine = open_desktop_engine,
 ) -> Pulled:
     """Pull a card. `on_progress` gets the segments done and their total. The engine is opened only for lost words."""
-    if keep_days and [note["days"] for note in library.notes("keep")[-1:]] != [keep_days]:
-        library.note({"type": "keep", "days": keep_days})
+    if keep_days and [note["days"] for note in library.notes_of(KeepNote)[-1:]] != [keep_days]:
+        library.note(KeepNote(type="keep", days=keep_days))
     pulled = _Pull(source, library, on_progress, cache(open_engine)).run()
     prepare_days(library)
     return pulled

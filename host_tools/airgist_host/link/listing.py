@@ -15,7 +15,7 @@ _MOST_PAGES = 400
 @dataclass
 class Listing:
     sizes: dict[str, int] = field(default_factory=dict)
-    checksums: dict[str, object] = field(default_factory=dict)
+    checksums: dict[str, int] = field(default_factory=dict)
     refused: set[str] = field(default_factory=set)
 
     def reels(self) -> set[str]:

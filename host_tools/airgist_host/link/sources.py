@@ -3,23 +3,48 @@
 import os
 import secrets
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, cast
 
 import serial
 from serial.tools.list_ports import comports
 
 from airgist.card import sharing
 from airgist.card.layout import Card
+from airgist.card.link_messages import (
+    AudioReply,
+    AudioRequest,
+    DoctorReply,
+    DoctorRequest,
+    GetSettingsRequest,
+    HelloReply,
+    HelloRequest,
+    ListReply,
+    ListRequest,
+    PulledRequest,
+    ReadReply,
+    ReadRequest,
+    Request,
+    SetClockRequest,
+    SetExamplesRequest,
+    SetSettingsRequest,
+    SettingsReply,
+    SettingValue,
+    StatusRequest,
+)
 from airgist.card.records import ClockRecord, Example
+from airgist.card.status import Status
 from airgist.core.device.link import VERSION, Message, Receiver
 from airgist.errors import AirgistError
 
 _USB_IDENTITY = (0x0525, 0xA4A7)
 _MOST_FAULTS, _MOST_FAULT_LETTERS = 9, 40
+_MOST_ERROR_LETTERS = 300
 _QUIET_S = 0.05
+_LONGEST_REPLY_S = 60  # so that a line which gives only noise is given up
+_STATUS_S, _DOCTOR_S = 10, 120  # that a box may take to work these out
 _WAITS_S = (0.5, 1, 2, 4, 8)  # for a reply to begin, at each try
 
 
@@ -37,7 +62,7 @@ class Source(Protocol):
     card: str
     faults: list[str]
 
-    def listing(self, since: str, since_day: str) -> Mapping[str, object]: ...
+    def listing(self, since: str, since_day: str) -> ListReply: ...
     def read(self, name: str, offset: int, n_bytes: int) -> bytes | None: ...
     def audio(self, reel: str) -> list[int] | None: ...
     def mark_pulled(self, reel: str) -> None: ...
@@ -52,7 +77,7 @@ class Folder:
         if not self.card:
             raise AirgistError(f"{path}: is not a card's folder; it has no reels.")
 
-    def listing(self, since: str, since_day: str) -> Mapping[str, object]:
+    def listing(self, since: str, since_day: str) -> ListReply:
         return sharing.listing(self._card, since, since_day)
 
     def read(self, name: str, offset: int, n_bytes: int) -> bytes | None:
@@ -72,11 +97,13 @@ class Folder:
 
 
 class Box:
+    """A reply is cast to its type unchecked, so whatever a pull acts on is checked where it is used."""
+
     def __init__(self, port: serial.Serial, name: str, waits_s: tuple[float, ...] = _WAITS_S) -> None:
         self.name = name
         self._port, self._waits_s = port, waits_s
         self._number = secrets.randbits(30)
-        hello = self.ask("hello").fields
+        hello = cast(HelloReply, self._ask(HelloRequest(do="hello")).fields)
         if hello.get("version") != VERSION:
             raise AirgistError(f"{name}: the box speaks another version of the link. Update whichever end is older.")
         self.card = str(hello.get("card"))
@@ -84,53 +111,70 @@ class Box:
         self._lists_audio = bool(hello.get("lists_audio"))
         self._learns = bool(hello.get("learns"))
 
-    def ask(self, what: str, patience_s: float = 0, **fields: object) -> Message:
+    def _ask(self, request: Request, patience_s: float = 0) -> Message:
         """Send a request until it gets a sound reply. Every request can be repeated without harm."""
         self._number += 1
-        request = Message(self._number, {"do": what} | fields).encoded()
+        data = Message(self._number, request).encoded()
         for wait_s in self._waits_s:
             try:
-                self._port.write(request)
+                self._port.write(data)
                 reply = self._reply(wait_s + patience_s)
             except OSError as error:
                 raise LinkLost(f"{self.name}: the link was lost. Pull again to go on from here.") from error
             if reply and "error" in reply.fields:
-                raise AirgistError(f"the box says: {str(reply.fields['error'])[:300]}")
+                raise AirgistError(f"the box says: {str(reply.fields['error'])[:_MOST_ERROR_LETTERS]}")
             if reply:
                 return reply
         raise LinkLost(f"{self.name}: the box does not answer. Check the cable, and that its display is lit.")
 
     def _reply(self, wait_s: float) -> Message | None:
-        receiver, deadline, last = Receiver(), time.monotonic() + wait_s, time.monotonic() + wait_s + 60
-        while time.monotonic() < min(deadline, last):
-            data = self._port.read(max(1, self._port.in_waiting))
-            deadline = max(deadline, time.monotonic() + self._waits_s[0]) if data else deadline
-            for message in receiver.feed(data) if data else ():
-                if message.number == self._number and "do" not in message.fields:  # not an echo
-                    return message
-        return next((m for m in receiver.quiet() if m.number == self._number and "do" not in m.fields), None)
+        """Wait for the reply to the last request, and for longer while bytes keep coming."""
+        receiver, deadline = Receiver(), time.monotonic() + wait_s
+        last_deadline = deadline + _LONGEST_REPLY_S
+        while time.monotonic() < min(deadline, last_deadline):
+            if data := self._port.read(max(1, self._port.in_waiting)):
+                deadline = max(deadline, time.monotonic() + self._waits_s[0])
+                if reply := self._reply_among(receiver.feed(data)):
+                    return reply
+        return self._reply_among(receiver.quiet())
 
-    def listing(self, since: str, since_day: str) -> Mapping[str, object]:
-        return self.ask("list", since=since, since_day=since_day).fields
+    def _reply_among(self, messages: list[Message]) -> Message | None:
+        """Pass over late replies to earlier requests, and the echo of this one."""
+        return next((each for each in messages if each.number == self._number and "do" not in each.fields), None)
+
+    def listing(self, since: str, since_day: str) -> ListReply:
+        return cast(ListReply, self._ask(ListRequest(do="list", since=since, since_day=since_day)).fields)
 
     def read(self, name: str, offset: int, n_bytes: int) -> bytes | None:
-        reply = self.ask("read", name=name, offset=offset, bytes=n_bytes)
-        return None if reply.fields.get("missing") else reply.body[:n_bytes]
+        reply = self._ask(ReadRequest(do="read", name=name, offset=offset, bytes=n_bytes))
+        return None if cast(ReadReply, reply.fields).get("missing") else reply.body[:n_bytes]
 
     def audio(self, reel: str) -> list[int] | None:
         """Return where the reel's segments start, or None if the box cannot say."""
         if not self._lists_audio:
             return None
-        starts = self.ask("audio", reel=reel).fields.get("starts")
+        starts = cast(AudioReply, self._ask(AudioRequest(do="audio", reel=reel)).fields).get("starts")
         return [start for start in starts if type(start) is int] if isinstance(starts, list) else None
 
     def mark_pulled(self, reel: str) -> None:
-        self.ask("pulled", reel=reel)
+        self._ask(PulledRequest(do="pulled", reel=reel))
+
+    def status(self) -> Status:
+        return cast(Status, self._ask(StatusRequest(do="status"), _STATUS_S).fields)
+
+    def doctor(self) -> DoctorReply:
+        return cast(DoctorReply, self._ask(DoctorRequest(do="doctor"), _DOCTOR_S).fields)
+
+    def settings(self) -> dict[str, SettingValue]:
+        return cast(SettingsReply, self._ask(GetSettingsRequest(do="get settings")).fields)["settings"]
+
+    def change_settings(self, changes: dict[str, SettingValue]) -> None:
+        self._ask(SetSettingsRequest(do="set settings", settings=changes))
 
     def teach(self, examples: list[Example]) -> None:
         """Hand over what the owner has marked, if this box has a reader."""
         if self._learns:
-            self.ask("set examples", examples=examples)
+            self._ask(SetExamplesRequest(do="set examples", examples=examples))
 
     def set_clock(self) -> ClockSetting | None:
         """Tell the box the time. Return what its clock then reads, if it says."""
@@ -139,7 +183,7 @@ class Box:
         zone = None
         with suppress(LookupError, ValueError):
             zone = get_localzone_name()
-        match self.ask("set clock", utc_ms=time.time_ns() // 10**6, time_zone=zone).fields:
+        match self._ask(SetClockRequest(do="set clock", utc_ms=time.time_ns() // 10**6, time_zone=zone)).fields:
             case {
                 "utc_ms": int(utc_ms),
                 "trusted": True,
@@ -164,12 +208,10 @@ def ports() -> list[str]:
 def open_box(port: str | None) -> Iterator[Box]:
     if not port:
         found = ports()
-        if len(found) != 1:
-            raise LinkLost(
-                f"there are several boxes. Name one: {', '.join(found)}."
-                if found
-                else "no box was found on USB. Check the cable."
-            )
+        if not found:
+            raise LinkLost("no box was found on USB. Check the cable.")
+        if len(found) > 1:
+            raise LinkLost(f"there are several boxes. Name one: {', '.join(found)}.")
         port = found[0]
     try:
         line = serial.Serial(port, timeout=_QUIET_S, write_timeout=5, exclusive=True if os.name == "posix" else None)

@@ -10,7 +10,7 @@ from contextlib import closing
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import IO, cast
 
 from flask import Flask, Response, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
@@ -19,6 +19,7 @@ from werkzeug.wsgi import FileWrapper
 from airgist.analysis.choices import Choices
 from airgist.analysis.ranking.ranker import METHODS
 from airgist.card.layout import REEL_SAMPLES
+from airgist.card.sharing import RUN
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.text.spans import SampleSpan
 from airgist.core.units import to_samples
@@ -30,6 +31,7 @@ from airgist_host.library.changes import pins
 from airgist_host.library.changes.recognise_again import recognise_again, undo_again
 from airgist_host.library.indexing import index_span
 from airgist_host.library.library import Library
+from airgist_host.library.logs.notes import AdvertNote, CorrectionNote
 from airgist_host.library.runs.revisions import LONE_SURROGATE
 from airgist_host.library.runs.sound import files_of
 from airgist_host.library.views import days, notices, search, stories
@@ -38,6 +40,10 @@ from airgist_host.web.wav import WavSpan
 _LONGEST_AGAIN = to_samples(1800)
 _MOST_PER_MINUTE, _MOST_WEIGHT = 60, 100
 _MOST_CORRECTION = 2000  # characters
+_MOST_REQUEST_BYTES = 100_000
+_MOST_HITS = 100
+_LONGEST_SPAN, _LAST_POSITION = 3 * REEL_SAMPLES, 2**50
+_AUDIO_BLOCK_BYTES = 1 << 16
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -50,7 +56,7 @@ _HEADERS = {
 def make_app(root: Path, key: str, open_engine: Callable[[str], Engine]) -> Flask:
     """Make the server, which answers only with `key` in the address or a cookie. `open_engine` takes a language."""
     app = Flask(__name__)
-    app.config["MAX_CONTENT_LENGTH"] = 100_000
+    app.config["MAX_CONTENT_LENGTH"] = _MOST_REQUEST_BYTES
     engine_for, one_at_a_time = lru_cache(maxsize=2)(open_engine), threading.Lock()
 
     preparing = ThreadPoolExecutor(1)  # works out a changed day while the owner is still reading the story
@@ -59,10 +65,8 @@ def make_app(root: Path, key: str, open_engine: Callable[[str], Engine]) -> Flas
     def admit() -> ResponseReturnValue | None:
         # Another site can reach this port only under its own name, or from its own origin.
         name, _, port = request.host.partition(":")
-        if name not in ("127.0.0.1", "localhost") or request.headers.get("Sec-Fetch-Site", "none") not in (
-            "same-origin",
-            "none",
-        ):
+        site = request.headers.get("Sec-Fetch-Site", "none")
+        if name not in ("127.0.0.1", "localhost") or site not in ("same-origin", "none"):
             abort(403)
         if secrets.compare_digest(request.args.get("key", "").encode(), key.encode()):
             response = redirect("/")
@@ -117,17 +121,17 @@ def pin() -> ResponseReturnValue:
 
 
 def correction() -> ResponseReturnValue:
-    span = _span(given := request.get_json())
+    run, start, end = _span(given := request.get_json())
     if not isinstance(text := given.get("value"), str) or len(text) > _MOST_CORRECTION:
         raise AirgistError(f"A correction must be text of at most {_MOST_CORRECTION} characters.")
     if LONE_SURROGATE.search(text):
         raise AirgistError("That correction holds half of a character, such as a cut emoji. Type it again.")
-    return _revise("correction", *span, text=text)
+    return _revise(CorrectionNote(type="correction", run=run, start=start, end=end, text=text))
 
 
 def advert() -> ResponseReturnValue:
-    span = _span(given := request.get_json())
-    return _revise("advert", *span, advert=bool(given.get("value")))
+    run, start, end = _span(given := request.get_json())
+    return _revise(AdvertNote(type="advert", run=run, start=start, end=end, advert=bool(given.get("value"))))
 
 
 def undo() -> ResponseReturnValue:
@@ -135,9 +139,9 @@ def undo() -> ResponseReturnValue:
     return {}
 
 
-def _revise(kind: str, run: str, start: int, end: int, **fields: str | bool) -> ResponseReturnValue:
-    g.library.note({"type": kind, "run": run, "start": start, "end": end, **fields})
-    index_span(g.library, run, start, end)
+def _revise(note: CorrectionNote | AdvertNote) -> ResponseReturnValue:
+    g.library.note(note)
+    index_span(g.library, note["run"], note["start"], note["end"])
     return {}
 
 
@@ -146,7 +150,7 @@ def _span(given: Mapping[str, str | int]) -> tuple[str, int, int]:
         run, start, end = str(given["run"]), int(given["start"]), int(given["end"])
     except (KeyError, TypeError, ValueError, OverflowError):
         abort(400)
-    if not (re.fullmatch(r"[0-9]{6,12}-[0-9a-f]{8}", run) and 0 <= start < end <= min(start + 3 * REEL_SAMPLES, 2**50)):
+    if not (re.fullmatch(RUN, run) and 0 <= start < end <= min(start + _LONGEST_SPAN, _LAST_POSITION)):
         raise AirgistError("That is not a span of at most three hours.")
     return run, start, end
 
@@ -164,10 +168,10 @@ def day() -> ResponseReturnValue:
 def find() -> ResponseReturnValue:
     since, until = (parse_day(text) if (text := request.args.get(name)) else None for name in ("since", "until"))
     query = search.Query(request.args.get("q", ""), since, until, request.args.get("station", ""))
-    hits, now_ms = search.search(g.library, query, 100), time.time_ns() // 10**6
-    told = (
-        [] if hits else notices.notices(g.library, notices.gaps_between(g.library, now_ms - notices.RECENT_MS, now_ms))
-    )
+    hits, now_ms = search.search(g.library, query, _MOST_HITS), time.time_ns() // 10**6
+    told = []
+    if not hits:
+        told = notices.notices(g.library, notices.gaps_between(g.library, now_ms - notices.RECENT_MS, now_ms))
     return {"hits": hits, "mentions": search.mentions(g.library, query), "notices": told}
 
 
@@ -178,11 +182,8 @@ def story() -> ResponseReturnValue:
         start, end = stories.story_span(g.library, run, start)
     choices = None
     if "method" in given:
-        method, per_minute, weight = (
-            given["method"],
-            given.get("per_minute", 1.0, float),
-            given.get("weight", 1.0, float),
-        )
+        method = given["method"]
+        per_minute, weight = given.get("per_minute", 1.0, float), given.get("weight", 1.0, float)
         if not (method in METHODS and 0 < per_minute <= _MOST_PER_MINUTE and 0 <= weight <= _MOST_WEIGHT):
             abort(400)
         choices = Choices(Length(per_minute), Settings(method, confidence_weight=weight))
@@ -198,8 +199,10 @@ def audio() -> Response:
     run, start, end = _span(request.args)
     if not (files := files_of(g.library, run, start, end)):
         abort(410, "That audio has expired.")
-    wav: Any = WavSpan(files, start, end)
-    response = Response(FileWrapper(wav, 1 << 16), mimetype="audio/wav", direct_passthrough=True)
+    wav = WavSpan(files, start, end)
+    response = Response(
+        FileWrapper(cast(IO[bytes], wav), _AUDIO_BLOCK_BYTES), mimetype="audio/wav", direct_passthrough=True
+    )
     response.content_length = wav.n_bytes
     response.make_conditional(request, accept_ranges=True, complete_length=wav.n_bytes)
     return response

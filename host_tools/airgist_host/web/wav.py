@@ -3,17 +3,21 @@
 import io
 import struct
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from airgist.audio import SAMPLE_RATE
 from airgist_host.library.runs.sound import samples_of
 
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
 
 class WavSpan(io.RawIOBase):
     def __init__(self, files: list[Path], start: int, end: int) -> None:
         n_bytes = 2 * (end - start)
+        # The chunk's size, PCM, one channel, samples and bytes a second, and bytes and bits a sample.
         form = 16, 1, 1, SAMPLE_RATE, 2 * SAMPLE_RATE, 2, 16
         self._header = struct.pack("<4sI8sIHHIIHH4sI", b"RIFF", 36 + n_bytes, b"WAVEfmt ", *form, b"data", n_bytes)
         self._files, self._start, self._at = files, start, 0
@@ -29,7 +33,8 @@ class WavSpan(io.RawIOBase):
         self._at = offset + (0, self._at, self.n_bytes)[whence]
         return self._at
 
-    def readinto(self, buffer: Any) -> int:
+    def readinto(self, target: "WriteableBuffer") -> int:
+        buffer = memoryview(target)
         n_bytes, offset = max(0, min(len(buffer), self.n_bytes - self._at)), self._at - len(self._header)
         if offset < 0:
             data = self._header[self._at : self._at + n_bytes]

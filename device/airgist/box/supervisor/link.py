@@ -9,7 +9,7 @@ import sys
 import threading
 import tty
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from airgist.box.live import Live
 from airgist.box.settings import change_settings, load_settings
@@ -17,11 +17,26 @@ from airgist.box.status import health_report, status
 from airgist.card import sharing
 from airgist.card.examples import save_examples
 from airgist.card.layout import Card
+from airgist.card.link_messages import (
+    AudioReply,
+    ClockReply,
+    DoctorReply,
+    Done,
+    HelloReply,
+    ReadReply,
+    Refusal,
+    Reply,
+    Request,
+    SettingsReply,
+)
 from airgist.core.device.link import VERSION, Message, Receiver
 from airgist.drivers.clock import Clock
 from airgist.errors import AirgistError
 
-_QUIET_S, _STUCK_S, _REOPEN_S = 0.1, 2, 1
+_QUIET_S = 0.1  # without a byte, after which an unfinished frame is given up
+_STUCK_S = 2  # for which a desktop may read nothing of a reply
+_REOPEN_S = 1
+_READ_BYTES = 1 << 16
 _MOST_GAPS = 200
 _log = logging.getLogger(__name__)
 
@@ -30,52 +45,53 @@ class LinkServer:
     def __init__(self, card: Card, live: Live, clock: Clock) -> None:
         self._card, self._live, self._clock = card, live, clock
 
-    def answer(self, request: Message) -> Message:
+    def answer(self, message: Message) -> Message:
+        request = cast(Request, message.fields)  # one that is not as its type says is refused below
         try:
-            fields, body = self._answer(request.fields)
+            if request["do"] == "read":
+                data = sharing.read(self._card, request["name"], request["offset"], request["bytes"])
+                return Message(message.number, ReadReply(missing=data is None), data or b"")
+            return Message(message.number, self._reply(request))
         except (AirgistError, OSError) as error:
-            fields, body = {"error": str(error)}, b""
+            return Message(message.number, Refusal(error=str(error)))
         except (KeyError, TypeError, ValueError, OverflowError, AttributeError):
-            fields, body = {"error": "the request is malformed"}, b""
-        return Message(request.number, fields, body)
+            return Message(message.number, Refusal(error="the request is malformed"))
 
-    def _answer(self, request: dict[str, Any]) -> tuple[dict[str, Any], bytes]:
+    def _reply(self, request: Request) -> Reply:
         card = self._card
         match request["do"]:
             case "hello":
                 faults = health_report(self._live, self._clock)["faults"]
-                about = {"version": VERSION, "card": sharing.identity(card), "lists_audio": True, "learns": True}
-                return {**about, "faults": faults}, b""
+                return HelloReply(
+                    version=VERSION, card=sharing.identity(card), faults=faults, lists_audio=True, learns=True
+                )
             case "status":
                 report = status(card, self._live, self._clock)
-                return {**report, "gaps": report["gaps"][-_MOST_GAPS:]}, b""
+                report["gaps"] = report["gaps"][-_MOST_GAPS:]
+                return report
             case "list":
-                return dict(sharing.listing(card, request["since"], request["since_day"])), b""
+                return sharing.listing(card, request["since"], request["since_day"])
             case "audio":
-                return {"starts": sharing.audio(card, request["reel"])}, b""
-            case "read":
-                data = sharing.read(card, request["name"], request["offset"], request["bytes"])
-                return {"missing": data is None}, data or b""
+                return AudioReply(starts=sharing.audio(card, request["reel"]))
             case "pulled":
                 sharing.mark_pulled(card, request["reel"])
             case "set clock":
-                return self._set_clock(int(request["utc_ms"]), request["time_zone"]), b""
+                return self._set_clock(int(request["utc_ms"]), request["time_zone"])
             case "set examples":
                 save_examples(card, request["examples"])
             case "get settings":
-                return {"settings": load_settings(card)[0]._asdict()}, b""
+                return SettingsReply(settings=load_settings(card)[0]._asdict())
             case "set settings":
                 change_settings(card, request["settings"])
             case "doctor":
                 command = [sys.executable, "-P", "-m", "airgist.box", "doctor", "--json", "--card", str(card.root)]
-                return {
-                    "findings": list(map(json.loads, subprocess.run(command, capture_output=True).stdout.splitlines()))
-                }, b""
+                lines = subprocess.run(command, capture_output=True).stdout.splitlines()
+                return DoctorReply(findings=list(map(json.loads, lines)))
             case _:
                 raise AirgistError("this box does not know that request; update it")
-        return {}, b""
+        return Done()
 
-    def _set_clock(self, utc_ms: int, time_zone: str | None) -> dict[str, object]:
+    def _set_clock(self, utc_ms: int, time_zone: str | None) -> ClockReply:
         """Take a desktop's time, and return what the clock then reads and how far a trusted time was moved."""
         before = self._clock.read()
         self._clock.set(utc_ms)
@@ -83,7 +99,9 @@ class LinkServer:
             change_settings(self._card, {"time_zone": time_zone})
         now = self._clock.read()
         step_ms = (now.utc_ms - now.uptime_ms) - (before.utc_ms - before.uptime_ms) if before.trusted else 0
-        return now._asdict() | {"step_ms": step_ms}
+        return ClockReply(
+            utc_ms=now.utc_ms, trusted=now.trusted, boot=now.boot, uptime_ms=now.uptime_ms, step_ms=step_ms
+        )
 
 
 def serve(port: Path, server: LinkServer, stopping: threading.Event) -> None:
@@ -106,7 +124,7 @@ def _converse(descriptor: int, server: LinkServer, stopping: threading.Event) ->
     while not stopping.is_set():
         if not select.select([descriptor], [], [], _QUIET_S)[0]:
             requests = receiver.quiet()
-        elif data := os.read(descriptor, 1 << 16):
+        elif data := os.read(descriptor, _READ_BYTES):
             requests = receiver.feed(data)
         else:
             return

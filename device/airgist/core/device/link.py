@@ -8,7 +8,7 @@ from airgist.core.device.framing import HEADER, HEADER_BYTES, MAGIC, frame
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Mapping
 
 VERSION = 1
 MOST_READ_BYTES = 1 << 18
@@ -18,9 +18,12 @@ _PREFIX_BYTES = 8
 
 
 class Message:
-    """A request or a reply. A reply has its request's number, so a late one is never taken for another's."""
+    """A request or a reply. A reply has its request's number, so a late one is never taken for another's.
 
-    def __init__(self, number: int, fields: "dict[str, Any]", body: bytes = b"") -> None:
+    `airgist.card.link_messages` gives the types of its fields.
+    """
+
+    def __init__(self, number: int, fields: "Mapping[str, object]", body: bytes = b"") -> None:
         self.number = number
         self.fields = fields
         self.body = body

@@ -6,6 +6,7 @@ from airgist.card.logs import read_typed
 from airgist.card.records import PinRecord
 from airgist.core.units import to_samples
 from airgist_host.library.library import Library
+from airgist_host.library.logs.notes import PinNote
 
 _MARGINS = to_samples(1)  # neighbouring stories overlap by less than this
 
@@ -18,7 +19,7 @@ class Pin(NamedTuple):
 
 def owner_pins(library: Library) -> list[Pin]:
     stands = dict.fromkeys(_from_cards(library, by_owner=True), True)
-    stands |= {Pin(note["run"], note["start"], note["end"]): note["pinned"] for note in library.notes("pin")}
+    stands |= {Pin(note["run"], note["start"], note["end"]): note["pinned"] for note in library.notes_of(PinNote)}
     return [each for each, pinned in stands.items() if pinned]
 
 
@@ -59,4 +60,4 @@ def _from_cards(library: Library, by_owner: bool) -> list[Pin]:
 
 
 def _note(library: Library, span: Pin, pinned: bool) -> None:
-    library.note({"type": "pin", **span._asdict(), "pinned": pinned})
+    library.note(PinNote(type="pin", run=span.run, start=span.start, end=span.end, pinned=pinned))

@@ -21,6 +21,7 @@ from airgist.recognition.guards import is_invented
 from airgist_host.library.changes.better_words import improvements, mean_confidence, reach_of
 from airgist_host.library.indexing import index_span
 from airgist_host.library.library import Library
+from airgist_host.library.logs.notes import AgainNote, UndoNote
 from airgist_host.library.runs.passages import read_span
 from airgist_host.library.runs.revisions import corrections, standing_again
 from airgist_host.library.runs.sound import clip, intact_spans
@@ -62,9 +63,9 @@ def recognise_again(
                 chunks.append(chunk)
                 n_words += len(edit.words)
     if chunks:
-        first, last = min(chunk["start"] for chunk in chunks), max(chunk["end"] for chunk in chunks)
-        library.note({"type": "again", "run": run, "start": min(start, first), "end": max(end, last), "chunks": chunks})
-        index_span(library, run, min(start, first), max(end, last))
+        first, last = min(start, *(chunk["start"] for chunk in chunks)), max(end, *(chunk["end"] for chunk in chunks))
+        library.note(AgainNote(type="again", run=run, start=first, end=last, chunks=chunks))
+        index_span(library, run, first, last)
     return Outcome(n_words, any(not span_meeting(audible, word) for word in _words_in(text, start, end)))
 
 
@@ -72,7 +73,7 @@ def undo_again(library: Library, run: str, start: int, end: int) -> None:
     """Take back the latest recognition that changed anything in a span."""
     if not (standing := standing_again(library, run, start, end)):
         raise AirgistError("There is nothing here to undo.")
-    library.note({"type": "undo", "run": run, "start": start, "end": end})
+    library.note(UndoNote(type="undo", run=run, start=start, end=end))
     index_span(library, run, standing[-1]["start"], standing[-1]["end"])
 
 

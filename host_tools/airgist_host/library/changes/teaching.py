@@ -5,6 +5,7 @@ from airgist.card.examples import MOST_EXAMPLE_LETTERS, MOST_EXAMPLES
 from airgist.card.records import Example
 from airgist.core.text.sentences import sentences
 from airgist_host.library.library import Library
+from airgist_host.library.logs.notes import AdvertNote
 from airgist_host.library.runs.passages import read_span
 from airgist_host.messages import complain
 
@@ -14,7 +15,7 @@ _MOST_OF_ONE_MARK = 20  # sentences, so that one long mark does not push out all
 def owners_examples(library: Library) -> list[Example]:
     """Return the sentences of the latest marks, the oldest first."""
     verdicts: dict[str, bool] = {}
-    for note in reversed(library.notes("advert")):
+    for note in reversed(library.notes_of(AdvertNote)):
         if len(verdicts) >= MOST_EXAMPLES:
             break
         words = read_span(library, note["run"], note["start"], note["end"]).transcript

@@ -1,12 +1,14 @@
 """The owner's own records. They exist nowhere else, so each is written to two files, and either repairs the other."""
 
-from collections.abc import Mapping
+import time
 from contextlib import AbstractContextManager, suppress
+from typing import cast
 
 from airgist.card.layout import Card
-from airgist.card.logs import Record, read_if_there, read_records
+from airgist.card.logs import read_if_there, read_records
 from airgist.core.device.framing import payloads
 from airgist_host.library.logs.copies import as_log, holes, merged
+from airgist_host.library.logs.notes import Note
 
 
 class OwnerLog:
@@ -15,22 +17,22 @@ class OwnerLog:
         self.path = card.root / "owner.log"
         self._copies = self.path, card.root / "owner.copy.log"
         self._remains = card.root / "owner.damaged"  # of records that neither file has whole
-        self._read: tuple[list[bytes], list[Record]] = [b"", b""], []
+        self._read: tuple[list[bytes], list[Note]] = [b"", b""], []
 
-    def records(self) -> list[Record]:
+    def records(self) -> list[Note]:
         if self._contents() != self._read[0]:
             with suppress(OSError):  # on a full disk, what is intact can still be read
                 self.mend()
-            self._read = self._contents(), max(map(read_records, self._copies), key=len)
+            self._read = self._contents(), cast(list[Note], max(map(read_records, self._copies), key=len))
         return self._read[1]
 
-    def append(self, record: Mapping[str, object]) -> None:
+    def append(self, note: Note) -> None:
         """Replace each file whole, so that stray bytes always mean damage and never a write that was cut off."""
         disk, new = self._card.disk, self.path.with_suffix(".new")
         with self._lock():
             self._mend()
             disk.remove(new)
-            self._card.append(new, record)
+            self._card.append(new, {**note, "utc_ms": time.time_ns() // 10**6})
             longer = read_if_there(self.path) + new.read_bytes()
             disk.remove(new)
             for path in self._copies:

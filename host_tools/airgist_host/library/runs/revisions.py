@@ -3,23 +3,24 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from airgist.analysis.labels import Mark
 from airgist.analysis.restoring import Changes
 from airgist.analysis.spans import around, joined
-from airgist.card.logs import Record
 from airgist.card.words_log import RunText, unpack_words
 from airgist.core.text.segments import SPEECH, SPOKEN_KINDS, Segment, flag_adverts, tidy
 from airgist.core.text.spans import SampleSpan
 from airgist.core.text.words import Transcript, Word
 from airgist.core.units import to_samples
 from airgist.lexicon.words import make_word
+from airgist_host.library.logs.notes import AdvertNote, AgainNote, CorrectionNote, SpanNote
 from airgist_host.library.store import Store
 
 LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can hold one, but UTF-8 cannot
 _SPEECH_MARGIN = to_samples(1)  # around a word that was found again, of what is then known to be speech
 _WORD_MARGIN = to_samples(0.15)
+_Note = TypeVar("_Note", bound=SpanNote)
 
 
 class Edit(NamedTuple):
@@ -34,13 +35,13 @@ def middle(word: Word) -> int:
     return (word.start + word.end) // 2
 
 
-def overlapping(notes: list[Record], run: str, start: int, end: int) -> list[Record]:
+def overlapping(notes: list[_Note], run: str, start: int, end: int) -> list[_Note]:
     return [note for note in notes if note["run"] == run and note["start"] < end and start < note["end"]]
 
 
-def standing_again(library: Store, run: str, start: int, end: int) -> list[Record]:
+def standing_again(library: Store, run: str, start: int, end: int) -> list[AgainNote]:
     """Return the owner's `again` notes that overlap the span and have not been undone, the oldest first."""
-    standing: list[Record] = []
+    standing: list[AgainNote] = []
     for note in library.notes():
         if note["type"] == "again":
             standing.append(note)
@@ -51,17 +52,18 @@ def standing_again(library: Store, run: str, start: int, end: int) -> list[Recor
 
 def corrections(library: Store, run: str, start: int, end: int) -> list[Edit]:
     """Return the owner's corrections that overlap the span, the oldest first."""
-    return [_correction(note) for note in overlapping(library.notes("correction"), run, start, end)]
+    return [_correction(note) for note in overlapping(library.notes_of(CorrectionNote), run, start, end)]
 
 
 def marks_on(library: Store, run: str, start: int, end: int) -> list[Mark]:
     """Return the owner's marks of what is and is not an advert that overlap the span, the oldest first."""
-    notes = overlapping(library.notes("advert"), run, start, end)
+    notes = overlapping(library.notes_of(AdvertNote), run, start, end)
     return [Mark(SampleSpan(note["start"], note["end"]), note["advert"]) for note in notes]
 
 
 def changes_to(library: Store, run: str, start: int, end: int) -> Changes:
-    notes = standing_again(library, run, start, end) + overlapping(library.notes("correction"), run, start, end)
+    corrected = overlapping(library.notes_of(CorrectionNote), run, start, end)
+    notes: list[SpanNote] = [*standing_again(library, run, start, end), *corrected]
     return Changes(marks_on(library, run, start, end), [SampleSpan(note["start"], note["end"]) for note in notes])
 
 
@@ -76,12 +78,9 @@ def apply_revisions(library: Store, text: RunText, start: int, end: int) -> None
         text.transcript = text.words_between(start, end)
 
 
-def _correction(note: Record) -> Edit:
-    texts, start, length = (
-        LONE_SURROGATE.sub("\ufffd", note["text"]).split(),
-        note["start"],
-        note["end"] - note["start"],
-    )
+def _correction(note: CorrectionNote) -> Edit:
+    texts = LONE_SURROGATE.sub("\ufffd", note["text"]).split()
+    start, length = note["start"], note["end"] - note["start"]
     words = [
         make_word(text, start + length * i // len(texts), start + length * (i + 1) // len(texts), 1.0)
         for i, text in enumerate(texts)
@@ -89,7 +88,7 @@ def _correction(note: Record) -> Edit:
     return Edit(start, note["end"], words)
 
 
-def _edits_of(note: Record) -> Iterator[Edit]:
+def _edits_of(note: AgainNote) -> Iterator[Edit]:
     """Yield a note's edits. A chunk with no `end` stands only for the stretches in which it has words."""
     for chunk in note["chunks"]:
         words = list(unpack_words(chunk))

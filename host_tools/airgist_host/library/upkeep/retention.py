@@ -10,10 +10,12 @@ from pathlib import Path
 from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Reel
 from airgist.card.logs import damage_in, read_if_there
 from airgist.core.device.framing import payloads
+from airgist.core.text.spans import SampleSpan
 from airgist.core.units import SAMPLE_RATE
 from airgist_host.library.changes.pins import all_pins
 from airgist_host.library.index import ReelRow
 from airgist_host.library.library import Library
+from airgist_host.library.logs.notes import KeepNote
 from airgist_host.library.upkeep.cursor import Cursor, read_cursor
 from airgist_host.library.upkeep.pulls_log import read_pulls
 
@@ -26,11 +28,11 @@ class Keeper:
     def __init__(self, library: Library) -> None:
         self._library = library
         library.owner.mend()
-        self.keep_days: int = next((note["days"] for note in reversed(library.notes("keep"))), KEEP_DAYS)
-        self._pins: dict[tuple[str, int], list[tuple[int, int]]] = {}
+        self.keep_days = next((note["days"] for note in reversed(library.notes_of(KeepNote))), KEEP_DAYS)
+        self._pins: dict[tuple[str, int], list[SampleSpan]] = {}
         for run, start, end in all_pins(library):
             for number in range(start // REEL_SAMPLES, end // REEL_SAMPLES + 1):
-                self._pins.setdefault((run, number), []).append((start, end))
+                self._pins.setdefault((run, number), []).append(SampleSpan(start, end))
         self._old = set[str]() if library.owner.doubt() else self._old_reels()
 
     def keeps(self, reel: Reel, start: int) -> bool:
@@ -40,7 +42,7 @@ class Keeper:
 
     def verdict(self, reel: Reel) -> str:
         """Return text that changes whenever the reel's wanted segments do."""
-        return str(self._pins_in(reel)) if reel.name in self._old else ""
+        return str(list(map(tuple, self._pins_in(reel)))) if reel.name in self._old else ""
 
     def expired(self) -> Iterator[Path]:
         for reel in self._library.card.reels():
@@ -51,7 +53,7 @@ class Keeper:
         for path in self.expired():
             self._library.card.disk.remove(path)
 
-    def _pins_in(self, reel: Reel) -> list[tuple[int, int]]:
+    def _pins_in(self, reel: Reel) -> list[SampleSpan]:
         return self._pins.get((reel.run, reel.number), [])
 
     def _old_reels(self) -> set[str]:

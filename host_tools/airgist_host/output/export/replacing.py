@@ -6,13 +6,20 @@ import shutil
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal, TypedDict
 
 from filelock import FileLock
 
-from airgist.card.logs import read_records
+from airgist.card.logs import read_typed
 from airgist.errors import AirgistError
 from airgist_host.library.library import Library
 from airgist_host.output.export.signatures import looks_exported
+
+
+class ExportRecord(TypedDict):
+    type: Literal["export"]
+    path: str
+    sha256: str
 
 
 def write_export(library: Library, file: Path, write: Callable[[Path], object], force: bool) -> None:
@@ -40,7 +47,7 @@ def _put_in_place(library: Library, draft: Path, target: Path, force: bool) -> N
     with draft.open("rb+") as file:
         os.fsync(file.fileno())
     log = library.root / "exports.log"
-    exported = {(record["path"], record["sha256"]) for record in read_records(log, "export")}
+    exported = {(record["path"], record["sha256"]) for record in read_typed(log, ExportRecord)}
     sha256, old_sha256 = _sha256(draft), None
     if target.exists():
         if not force:
@@ -49,8 +56,9 @@ def _put_in_place(library: Library, draft: Path, target: Path, force: bool) -> N
                 _check_is_export(library, target, old_sha256, exported)
         shutil.copymode(target, draft)
     # Logged first, with what it replaces, so that either is known for an export wherever this is stopped.
-    for known in {sha256, old_sha256} - {None, *(logged for path, logged in exported if path == str(target))}:
-        library.card.append(log, {"type": "export", "path": str(target), "sha256": known})
+    for known in {sha256, old_sha256}:
+        if known and (str(target), known) not in exported:
+            library.card.append(log, ExportRecord(type="export", path=str(target), sha256=known))
     library.card.disk.rename(draft, target)
 
 
