@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from airgist.audio import SAMPLE_RATE
-from airgist.card.words_log import pack_words
+from airgist.card.words_log import Revision, middle, pack_words, replaced
 from airgist.core.text.spans import SampleSpan
 from airgist.core.text.words import Transcript
 from airgist.core.units import to_samples
@@ -13,7 +13,6 @@ from airgist.lexicon.words import make_word
 from airgist_host.library.changes.better_words import improvements
 from airgist_host.library.changes.recognise_again import recognise_again, undo_again
 from airgist_host.library.runs.passages import read_span
-from airgist_host.library.runs.revisions import Edit, edited, middle
 from airgist_host.library.runs.sound import files_of
 from airgist_host.library.views.search import Query, search
 from airgist_models.radio.effects import mix
@@ -35,7 +34,9 @@ def timed(text, at_s=1.0, confidence=0.9, word_s=0.4):
 
 
 def improved(old, new, span=EVERYWHERE, corrected=()):
-    return " ".join(edited(Transcript(old), [*improvements(old, new, span, list(corrected)), *corrected]).texts)
+    return " ".join(
+        replaced(Transcript(old), [*improvements(old, new, span, list(corrected)), *corrected], by_middle=True).texts
+    )
 
 
 def texts(library, run):
@@ -68,7 +69,7 @@ def test_missed_words_are_added_and_the_sentence_runs_on():
 def test_nothing_comes_back_beside_a_correction(shift_s):
     old = timed("floods in") + timed("Elorin", 1.8, 0.3) + timed("today", 2.2)
     for typed in ("Ilorin", "Ilorin and Offa", ""):
-        correction = Edit(old[2].start, old[2].end, timed(typed, 1.8, 1.0, 0.1))
+        correction = Revision(old[2].start, old[2].end, timed(typed, 1.8, 1.0, 0.1))
         for heard in ("Elorin", "Alorin", "a Lauren"):
             new = timed(f"floods in {heard} today", 1 + shift_s)
             assert improved(old, new, corrected=[correction]).split() == f"floods in {typed} today".split()
@@ -88,7 +89,7 @@ def _drawn(rows):
 @given(_WORDS, _WORDS, st.integers(0, to_samples(9)), st.integers(1, to_samples(30)))
 def test_whatever_is_found_no_stretch_loses_its_words_and_none_outside_the_span_changes(first, second, start, length):
     old, span = _drawn(first), SampleSpan(start, start + length)
-    result = edited(Transcript(old), improvements(old, _drawn(second), span, []))
+    result = replaced(Transcript(old), improvements(old, _drawn(second), span, []), by_middle=True)
     assert list(result.starts) == sorted(result.starts)
     after = [result[i] for i in range(len(result))]
     for word in old:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from airgist.box.live import ChildState, Live, RecorderState, WorkerState
 from airgist.box.settings import load_settings, wrong_rate_advice
-from airgist.card.account import Lost, account
+from airgist.card.account import account
+from airgist.card.gaps import Lost
 from airgist.card.layout import Card
 from airgist.card.status import HealthReport, Status
 from airgist.core.device import health

@@ -7,10 +7,11 @@ import av
 from airgist.audio import SAMPLE_RATE, Floats
 from airgist.audio.encoding import as_frame
 from airgist.card.capture_log import audio_record, describe_audio
-from airgist.card.layout import Card, Place, Reel
+from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Card, Place, Reel, latest_end
 from airgist.card.logs import read_typed
-from airgist.card.records import AudioRecord
+from airgist.card.records import AudioRecord, CaptureRecord, GapRecord
 
+MISSING = "missing from the file"  # the cause of a gap in a file's own times
 BIT_RATE = 24_000  # see docs/figures.md
 # Whole blocks, so that none is written twice. At a constant bit rate this is 2.6 s, the most that a power
 # cut can take besides the half second in the sound card's buffer and the half second of an open Ogg page.
@@ -53,6 +54,45 @@ class SegmentWriter:
         if n_bytes > self._n_written:
             self._card.disk.append(self._path, bytes(self._data[self._n_written : n_bytes]))
             self._n_written = n_bytes
+
+
+class RunWriter:
+    """Cuts a run's audio into segments and its gaps at the ends of reels. Its caller logs the clocks."""
+
+    def __init__(self, card: Card, run: str) -> None:
+        self._card, self._run = card, run
+        self._segment: SegmentWriter | None = None
+        self.position = 0  # of the next sample. A gap moves it on, with no segment open
+        self.logged = 0  # how far the capture log has come
+
+    @property
+    def is_in_segment(self) -> bool:
+        return self._segment is not None
+
+    def add(self, samples: Floats) -> Floats:
+        """Write samples as far as the end of a segment, and return the rest."""
+        self._segment = self._segment or SegmentWriter(self._card, Place(self._run, self.position))
+        n_taken = min(len(samples), latest_end(self.position) - self.position)
+        self._segment.add(samples[:n_taken])
+        self.position += n_taken
+        if self.position % SEGMENT_SAMPLES == 0:
+            self.seal()
+        return samples[n_taken:]
+
+    def seal(self) -> None:
+        if self._segment:
+            self._segment.seal()
+            self._segment, self.logged = None, self.position
+
+    def log_gap(self, cause: str) -> None:
+        """Log the gap before `position`, as far as the end of a reel."""
+        end = min(self.position, (self.logged // REEL_SAMPLES + 1) * REEL_SAMPLES)
+        self.append(GapRecord(type="gap", start=self.logged, end=end, cause=cause), self.logged)
+        self.logged = end
+
+    def append(self, record: CaptureRecord, position: int) -> None:
+        """Log a record in the reel that holds a position."""
+        self._card.append(self._card.reel_at(Place(self._run, position)).capture_log, record)
 
 
 def _seal(card: Card, reel: Reel, path: Path, record: AudioRecord) -> None:

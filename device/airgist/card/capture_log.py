@@ -4,7 +4,7 @@ import hashlib
 from itertools import chain
 from typing import cast
 
-from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Card, Reel, anchor_of
+from airgist.card.layout import REEL_SAMPLES, Card, Reel, anchor_of, latest_end
 from airgist.card.logs import read_if_there, read_records, read_typed
 from airgist.card.ogg import playable_samples
 from airgist.card.records import AudioRecord, CaptureRecord, ClockRecord
@@ -46,7 +46,7 @@ def read_audio_records(reel: Reel) -> list[AudioRecord]:
 
 def audio_record(start: int, data: bytes) -> AudioRecord | None:
     """Describe a segment by its own bytes, as far as their checksums hold. Return None if nothing can be played."""
-    n_samples = min(playable_samples(data), SEGMENT_SAMPLES - start % SEGMENT_SAMPLES)
+    n_samples = min(playable_samples(data), latest_end(start) - start)
     return describe_audio(start, start + n_samples, data) if n_samples else None
 
 
@@ -61,7 +61,7 @@ def unrecorded_starts(reel: Reel) -> list[int]:
     for start, end in [*spans, (reel.origin + REEL_SAMPLES, 0)]:
         while position < start:
             starts.append(position)
-            position += SEGMENT_SAMPLES - position % SEGMENT_SAMPLES
+            position = latest_end(position)
         position = end
     return starts
 

@@ -77,6 +77,15 @@ def anchor_of(run: str, record: ClockRecord) -> Anchor:
     return Anchor(run, record["at"], record["utc_ms"], record["trusted"], record["boot"], record["uptime_ms"])
 
 
+def latest_end(start: int) -> int:
+    """Return where a segment that starts there must end, since none crosses a multiple of their length."""
+    return start + SEGMENT_SAMPLES - start % SEGMENT_SAMPLES
+
+
+def run_of(reel_name: str) -> str:
+    return reel_name.rpartition("-")[0]
+
+
 def origin_of(reel_name: str) -> int:
     return int(reel_name.rpartition("-")[2]) * REEL_SAMPLES
 
@@ -102,6 +111,9 @@ class Card:
 
     def reel_at(self, place: Place) -> Reel:
         return Reel(place.run, place.position // REEL_SAMPLES, self._reels)
+
+    def reel_named(self, name: str) -> Reel:
+        return self.reel_at(Place(run_of(name), origin_of(name)))
 
     def next_run(self) -> str:
         """Name a run. Its counter orders it, and its random part tells it from those of a cloned or reflashed card."""

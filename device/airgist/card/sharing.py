@@ -5,7 +5,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from airgist.card.layout import PULLED, Card, Place, origin_of
+from airgist.card.layout import PULLED, Card
 from airgist.card.link_messages import ListReply
 from airgist.core.device.link import MOST_READ_BYTES
 from airgist.errors import AirgistError
@@ -41,7 +41,7 @@ def listing(card: Card, since: str, since_day: str) -> ListReply:
 def audio(card: Card, reel: str) -> list[int]:
     """Return where each of a reel's sealed segments starts. Their hashes are in its capture log."""
     _path(card, f"reels/{reel}/capture.log")
-    return list(card.reel_at(Place(reel.rpartition("-")[0], origin_of(reel))).audio_files())
+    return list(card.reel_named(reel).audio_files())
 
 
 def identity(card: Card) -> str:

@@ -8,6 +8,7 @@ from airgist.card.capture_log import end_of, read_capture
 from airgist.card.layout import REEL_SAMPLES, Place, Reel
 from airgist.card.logs import read_typed
 from airgist.card.records import PackedWords, SegmentRow, StepRecord
+from airgist.core.text.spans import SampleSpan
 
 TICK_SAMPLES = 160  # word times are kept to 10 ms
 
@@ -74,13 +75,13 @@ def _neighbours(reel: Reel, direction: int) -> list[Reel]:
     return found
 
 
-def _uncovered(steps: list[StepRecord], start: int, end: int) -> Iterator[tuple[int, int]]:
+def _uncovered(steps: list[StepRecord], start: int, end: int) -> Iterator[SampleSpan]:
     for first, stop in sorted((step["start"], step["end"]) for step in steps if step["start"] < step["end"]):
         if start < min(first, end):
-            yield start, min(first, end)
+            yield SampleSpan(start, min(first, end))
         start = max(start, stop)
     if start < end:
-        yield start, end
+        yield SampleSpan(start, end)
 
 
 def _cut(step: StepRecord, start: int, end: int) -> StepRecord:

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, pairwise
+from operator import attrgetter
 from typing import NamedTuple, cast
 
 from airgist.card.layout import Card, Place, Reel
@@ -22,7 +23,7 @@ LONGEST_STEP = to_samples(700)  # a step is logged in the reel where it starts, 
 
 
 class Revision(NamedTuple):
-    """Words that stand for those that start within a span."""
+    """Words that stand for those within a span."""
 
     start: int
     end: int
@@ -61,13 +62,32 @@ def unpack_words(chunk: PackedWords) -> Iterator[Word]:
         yield word
 
 
-def replaced(transcript: Transcript, revisions: Iterable[Revision]) -> Transcript:
-    """Return the transcript with each revision made in turn."""
+def middle(word: Word) -> int:
+    return (word.start + word.end) // 2
+
+
+def replaced(transcript: Transcript, revisions: Iterable[Revision], by_middle: bool = False) -> Transcript:
+    """Return the transcript with each revision made in turn.
+
+    A revision replaces the words that start within it. One made `by_middle` replaces those whose middle is within it,
+    and since its edges may cut into the words beside it, its own are moved clear of them.
+    """
     words = [transcript[i] for i in range(len(transcript))]
+    position_of = middle if by_middle else attrgetter("start")
     for start, end, new in revisions:
-        first, stop = (bisect_left(words, position, key=lambda word: word.start) for position in (start, end))
+        first, stop = (bisect_left(words, position, key=position_of) for position in (start, end))
+        if by_middle:
+            _fit(new, words[first - 1] if first else None, words[stop] if stop < len(words) else None)
         words[first:stop] = new
     return Transcript(words)
+
+
+def _fit(words: list[Word], before: Word | None, after: Word | None) -> None:
+    for word in words:
+        if before:
+            word.start, word.end = max(word.start, before.end), max(word.end, before.end)
+        if after:
+            word.start, word.end = min(word.start, after.start), min(word.end, after.start)
 
 
 def latest(card: Card) -> StepRecord | None:

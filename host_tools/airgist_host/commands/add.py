@@ -60,7 +60,7 @@ def _add(library: "Library", loader: "Loader", file: Path, at: datetime | None, 
     station = _as_text(station) if station else None
     with adding.reserved(library, file) as run:
         if adding.is_added(library, run):
-            if adding.correct(library, run, at_ms, station):
+            if adding.relabel(library, run, at_ms, station):
                 print(printable(f"{file}: was already in the library, and is now corrected."))
             else:
                 print(printable(f"{file}: is already in the library."))

@@ -7,6 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from airgist.card.records import AdvertRow
+from airgist.core.text.spans import SampleSpan
 from airgist.errors import AirgistError
 from airgist_host.library.calendar import TimeSpan
 
@@ -282,12 +284,12 @@ class Index:
             row = clock._replace(station=_encodable(clock.station))
             self._run("INSERT INTO clocks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", reel, *row)
 
-    def adverts(self, run: str, first: int, last: int) -> list[tuple[int, int]]:
+    def adverts(self, run: str, first: int, last: int) -> list[SampleSpan]:
         """Return the spans of the run's adverts that start from `first` to `last`."""
         query = 'SELECT start, "end" FROM adverts WHERE run = ? AND start BETWEEN ? AND ?'
-        return list(self._rows(_Span, query, run, first, last))
+        return [SampleSpan(*row) for row in self._rows(_Span, query, run, first, last)]
 
-    def put_adverts(self, reel: str, adverts: Iterable[tuple[str, int, int]]) -> None:
+    def put_adverts(self, reel: str, adverts: Iterable[AdvertRow]) -> None:
         """Replace the labels that the reel's log gives, each a run, a start and an end."""
         self._run("DELETE FROM adverts WHERE reel = ?", reel)
         for advert in adverts:

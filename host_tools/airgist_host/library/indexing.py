@@ -9,7 +9,7 @@ from filelock import FileLock
 from jellyfish import metaphone
 
 from airgist.card.capture_log import end_of, read_capture
-from airgist.card.layout import REEL_SAMPLES, Place, Reel, origin_of
+from airgist.card.layout import REEL_SAMPLES, Place, Reel
 from airgist.card.logs import read_typed
 from airgist.card.records import ClockRecord
 from airgist.card.words_log import adverts_in, read_words_log
@@ -64,10 +64,6 @@ def index_span(library: Store, run: str, start: int, end: int) -> None:
     """Index a span again after the owner has changed it."""
     numbers = range(max(0, start // REEL_SAMPLES - 1), end // REEL_SAMPLES + 1)
     index_reels(library, set(), [library.card.reel_at(Place(run, number * REEL_SAMPLES)).name for number in numbers])
-
-
-def reel_named(library: Store, name: str) -> Reel:
-    return library.card.reel_at(Place(name.rpartition("-")[0], origin_of(name)))
 
 
 class _Indexer:

@@ -15,7 +15,7 @@ from airgist.card.words_log import REVISED_REELS
 from airgist.errors import AirgistError
 from airgist_host.library.changes.teaching import owners_examples
 from airgist_host.library.index import STALE, ReelRow
-from airgist_host.library.indexing import index_reels, reel_named
+from airgist_host.library.indexing import index_reels
 from airgist_host.library.library import Library
 from airgist_host.library.logs.notes import KeepNote
 from airgist_host.library.runs.passages import moment
@@ -75,11 +75,11 @@ class _Pull:
         self._copy_reel_logs(listing, names)
         # Only a reel whose records made sense to the index is acted on, or one that has lost them all.
         readable = {row.name for row in self._index(names, reading) if row.n_bytes != STALE}
-        listed = (reel_named(self._library, name) for name in sorted(names))
+        listed = (self._library.card.reel_named(name) for name in sorted(names))
         reels = [reel for reel in listed if reel.name in readable or not count_records(reel.capture_log)]
         keeper, done = Keeper(self._library), self._done()
         copied = self._copy_audio(reels, keeper, done)
-        checked = [reel_named(self._library, name) for name in sorted(due | names)]
+        checked = [self._library.card.reel_named(name) for name in sorted(due | names)]
         self._pulled.faults += index_reels(self._library, set())  # unlisted audio has lengthened its reels
         self._recover_words(reels, [reel for reel in checked if not reel.is_recorded], done)
         if has_pins:
@@ -130,7 +130,7 @@ class _Pull:
         return listing, names
 
     def _needs_look(self, name: str, keeper: Keeper, is_due: bool) -> bool:
-        reel = reel_named(self._library, name)
+        reel = self._library.card.reel_named(name)
         if self._cursor.reels[name] != f"{self._checker.stamps.get(name)} {keeper.verdict(reel)}":
             return True
         if not is_due:
@@ -164,7 +164,7 @@ class _Pull:
 
     def _copy_reel_logs(self, listing: Listing, names: set[str]) -> None:
         for name in sorted(names):
-            counts = self._checker.n_records(reel_named(self._library, name))
+            counts = self._checker.n_records(self._library.card.reel_named(name))
             for log, n_records in zip(("capture.log", "words.log"), counts, strict=True):
                 self._copy_log(f"reels/{name}/{log}", listing, self._library.root, n_records)
         write_cursor(self._disk, self._folder, self._cursor)
@@ -207,7 +207,7 @@ class _Pull:
     def _done(self) -> Place | None:
         """Return how far the card's worker has come. Damage at the end of its log hides steps that it had made."""
         for row in reversed(self._rows()):
-            reel = reel_named(self._library, row.name)
+            reel = self._library.card.reel_named(row.name)
             if row.name in self._damaged_words and not isinstance(self._source, Box):
                 return Place(reel.run, reel.origin + row.n_samples)
             if row.n_bytes != STALE and (steps := read_steps(reel)):
@@ -256,7 +256,7 @@ class _Pull:
     def _settle(self, reels: list[Reel], copied: set[Reel], keeper: Keeper) -> None:
         """Tell the box which reels have been copied, and note those to which nothing more can be added."""
         names = sorted(self._cursor.reels, reverse=True)
-        worded = (name for name in names if reel_named(self._library, name).words_log.exists())
+        worded = (name for name in names if self._library.card.reel_named(name).words_log.exists())
         # The worker is past a reel once a later one has words, but a second pass may still add to the last few.
         revisable = list(islice(worded, REVISED_REELS))
         for reel in (reel for reel in reels if revisable and reel.name < revisable[0]):

@@ -8,17 +8,16 @@ from airgist.audio import SAMPLE_RATE, Floats
 from airgist.box.live import RecorderState
 from airgist.box.recorder.pacing import Block, Pacer
 from airgist.box.settings import Settings, keep_settings, load_settings
-from airgist.card.capture import SegmentWriter, recover
-from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Card, Place
+from airgist.card.capture import MISSING, RunWriter, recover
+from airgist.card.layout import REEL_SAMPLES, Card
 from airgist.card.purge import Purger
-from airgist.card.records import CaptureRecord, ClockRecord, GapRecord, StopRecord
+from airgist.card.records import ClockRecord, StopRecord
 from airgist.core.device import health
 from airgist.core.units import to_samples
 from airgist.drivers.clock import Clock, Reading
 
 OUTSIDE_HOURS, CARD_FULL = "outside the recording hours", "the card is full"
 DROPPED = "the input dropped out"
-MISSING = "missing from the file"
 _STARTING = "starting"
 _LONGEST_HOLE = to_samples(7 * 86400)  # a file's times can claim centuries, and each hour takes a folder
 _DROPOUT_SHOWN_MS = 300_000
@@ -41,8 +40,7 @@ class Recorder:
         self._has_room, self._card_low = self._purger.make_room(self.settings.keep_days)
         recover(card)
         self.run = card.next_run()
-        self._position = self._logged = 0
-        self._segment: SegmentWriter | None = None
+        self._writer = RunWriter(card, self.run)
         self._cause: str | None = None  # of the gap that it is in
         self._lost: str | None = _STARTING if paced else None  # why there is no input
         self._position_ms = self._settings_ms = clock.uptime_ms()
@@ -74,23 +72,17 @@ class Recorder:
         self._lost, self._position_ms = None, uptime_ms
         now = self._clock.read()
         while len(samples):
-            if not self._segment:
+            if not self._writer.is_in_segment:
                 self._has_room, self._card_low = self._purger.make_room(self.settings.keep_days)
             on_air = not (self._paced and now.trusted) or self.settings.records_at(now.utc_ms)
             if not (on_air and self._has_room):
                 self._skip(len(samples), CARD_FULL if on_air else OUTSIDE_HOURS)
                 return
-            if not self._segment:
+            if not self._writer.is_in_segment:
                 self._log_gap()
                 self._cause = None
                 self._note_clock(uptime_ms - _to_ms(len(samples)))
-                self._segment = SegmentWriter(self._card, Place(self.run, self._position))
-            room = SEGMENT_SAMPLES - self._position % SEGMENT_SAMPLES
-            self._segment.add(samples[:room])
-            self._position += len(samples[:room])
-            samples = samples[room:]
-            if self._position % SEGMENT_SAMPLES == 0:
-                self._seal()
+            samples = self._writer.add(samples)
 
     def pass_hole(self, n_samples: int) -> None:
         """Note that a file has no sound for this long."""
@@ -116,12 +108,14 @@ class Recorder:
         if self._paced and self._pacer.is_overdue(self._clock.uptime_ms()):
             self._lost = self._lost or DROPPED
             self._pass_time(self._clock.uptime_ms())
-        self._seal()
+        self._writer.seal()
         self._log_gap()
-        self._append(StopRecord(type="stop", at=self._position, cause=cause), max(0, self._position - 1))
+        self._writer.append(
+            StopRecord(type="stop", at=self._writer.position, cause=cause), max(0, self._writer.position - 1)
+        )
 
     def state(self) -> RecorderState:
-        now_ms = self._clock.uptime_ms()
+        now_ms, logged, position = self._clock.uptime_ms(), self._writer.logged, self._writer.position
         present = {
             health.NO_INPUT: self.has_no_input,
             health.DROPOUTS: self._dropped_ms is not None and now_ms - self._dropped_ms < _DROPOUT_SHOWN_MS,
@@ -132,9 +126,9 @@ class Recorder:
         return RecorderState(
             faults=health.faults(present),
             level_dbfs=max(list(self._levels)[-_SHOWN_LEVEL_STEPS:], default=None),
-            gap=(self.run, self._logged, self._position - self._logged, self._cause) if self._cause else None,
+            gap=(self.run, logged, position - logged, self._cause) if self._cause else None,
             run=self.run,
-            position=self._position,
+            position=position,
             free_bytes=self._card.disk.space(self._card.root)[0],
             notice=self._mistake,
             time_zone=self.settings.time_zone,
@@ -161,33 +155,26 @@ class Recorder:
             self._position_ms = uptime_ms
             self._skip(n_samples, self._lost or "")
         elif n_samples < 0 and self._cause:
-            self._position = max(self._logged, self._position + n_samples)
+            self._writer.position = max(self._writer.logged, self._writer.position + n_samples)
 
     def _skip(self, n_samples: int, cause: str) -> None:
-        self._seal()
+        self._writer.seal()
         if cause != self._cause:
             self._log_gap()
-        self._position += n_samples
+        self._writer.position += n_samples
         # Its first moment is logged at once, which lets the worker finish the words before it.
         is_new, self._cause = cause != self._cause, cause
-        if is_new or self._position - self._logged >= _GAP_PIECE:
+        if is_new or self._writer.position - self._writer.logged >= _GAP_PIECE:
             self._log_gap()
 
     def _log_gap(self) -> None:
-        while self._logged < self._position:
-            end = min(self._position, (self._logged // REEL_SAMPLES + 1) * REEL_SAMPLES)
-            self._note_clock(self._position_ms - _to_ms(self._position - self._logged))
-            self._append(GapRecord(type="gap", start=self._logged, end=end, cause=self._cause or ""), self._logged)
-            self._logged = end
-
-    def _seal(self) -> None:
-        if self._segment:
-            self._segment.seal()
-            self._segment, self._logged = None, self._position
+        while self._writer.logged < self._writer.position:
+            self._note_clock(self._position_ms - _to_ms(self._writer.position - self._writer.logged))
+            self._writer.log_gap(self._cause or "")
 
     def _note_clock(self, uptime_ms: int | None = None, after: str | None = None) -> None:
         """Log the time of the first position not yet logged, if it opens a reel or the last reading no longer holds."""
-        now, at, station = self._clock.read(), self._logged, self.settings.station
+        now, at, station = self._clock.read(), self._writer.logged, self.settings.station
         before_at, before, before_station = self._anchor or (0, now, station)
         elapsed_ms = _to_ms(at - before_at)
         if not self._paced:
@@ -208,15 +195,12 @@ class Recorder:
             )
             if after:
                 record["after"] = after
-            self._append(record, at)
+            self._writer.append(record, at)
             if not self._anchor:  # twice, since a short run has no other to take its time from after damage
-                self._append(record, at)
+                self._writer.append(record, at)
             self._anchor = at, now, station
         if new_reel:
             self._purger.expire(self.settings.keep_days)
-
-    def _append(self, record: CaptureRecord, position: int) -> None:
-        self._card.append(self._card.reel_at(Place(self.run, position)).capture_log, record)
 
     def _meter(self, samples: Floats) -> None:
         steps = samples[: len(samples) // _METER_SAMPLES * _METER_SAMPLES].reshape(-1, _METER_SAMPLES)

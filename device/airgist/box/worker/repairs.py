@@ -9,7 +9,7 @@ from airgist.box.settings import Settings
 from airgist.box.worker.steps import StepWriter
 from airgist.box.worker.watching import Watcher
 from airgist.card import queue
-from airgist.card.account import Lost, log_gap, logged_gaps
+from airgist.card.gaps import Lost, log_gap, read_gaps
 from airgist.card.layout import SEGMENT_SAMPLES, Card, Place, Reel
 from airgist.card.logs import read_typed
 from airgist.card.records import RepairRecord, StepRecord
@@ -77,7 +77,7 @@ class Repairer:
         run, start, end = step["run"], step["start"], step["end"]
         reel = self._card.reel_at(Place(run, start))
         self._card.append(self._card.repairs_log, RepairRecord(type="repair", reel=reel.name))
-        if "cause" in step and not any(gap.holds(Place(run, start)) for gap in logged_gaps(self._card)):
+        if "cause" in step and not any(gap.holds(Place(run, start)) for gap in read_gaps(self._card.gaps_log)):
             log_gap(self._card, Lost(run, start, end - start, step["cause"]))
         words = [word for chunk in step["chunks"] for word in unpack_words(chunk)]
         hits = hits_in(words, settings.watch)
@@ -93,7 +93,9 @@ class Repairer:
         totals = with_segments({}, [])
         for reel in self._card.reels():
             totals = with_segments(totals, (row for step in read_steps(reel) for row in step["segments"]))
-        between_runs = sum(g.n_samples or 0 for g in logged_gaps(self._card) if g.start is None and g.run <= done.run)
+        between_runs = sum(
+            g.n_samples or 0 for g in read_gaps(self._card.gaps_log) if g.start is None and g.run <= done.run
+        )
         # The old totals know that time too, should the log of gaps be damaged as well.
         totals[GAP] += max(between_runs, sum(self._steps.totals[name] - totals[name] for name in TOTALS))
         return totals

@@ -3,25 +3,20 @@
 from functools import partial
 from itertools import islice
 
-import numpy as np
-
 from airgist.analysis.analyst import Analyst
 from airgist.analysis.hits import hits_in
 from airgist.analysis.restoring import Restorer, span_of
 from airgist.analysis.second_pass.recognise import second_pass
 from airgist.analysis.speech import Speech
 from airgist.analysis.storing import story_record
-from airgist.audio import Floats
 from airgist.box.settings import Settings
 from airgist.box.worker.watching import Watcher, is_among
-from airgist.card import queue
 from airgist.card.layout import Card, Place, Reel
 from airgist.card.logs import read_typed
 from airgist.card.records import Hit, RevisionRecord, StoryRecord
-from airgist.card.sound import samples_of
+from airgist.card.sound import read_audio
 from airgist.card.steps import read_steps
 from airgist.card.words_log import LONGEST_STEP, REVISED_REELS, Revision, RunText, pack_words, read_text
-from airgist.core.text.spans import SampleSpan
 from airgist.core.units import to_samples
 from airgist.recognition.catalogue import MODELS, model_folder, second_pass_share
 from airgist.recognition.engine import Engine
@@ -69,8 +64,8 @@ def refine(
     if story := Restorer(text, analyst).story_in(span):
         speech, known_hits = Speech(story.transcript, text.segments), list(text.hits)
         reaches = [(other, step["end"]) for other in reels for step in read_steps(other)[-1:]]
-        read_audio = partial(_read_audio, card, reel.run)
-        for revision in second_pass(speech, [story], choices, engine, second_pass_share(model), read_audio):
+        audio_of = partial(read_audio, card, reel.run)
+        for revision in second_pass(speech, [story], choices, engine, second_pass_share(model), audio_of):
             hits = [hit for hit in _hits_in(text, revision, settings) if not is_among(hit, known_hits)]
             known_hits += hits
             watcher.pin(reel.run, hits)
@@ -98,13 +93,3 @@ def _hits_in(text: RunText, revision: Revision, settings: Settings) -> list[Hit]
     before, after = text.words_between(start - _CONTEXT, start), text.words_between(end, end + _CONTEXT)
     joined = [*(before[i] for i in range(len(before))), *words, *(after[i] for i in range(len(after)))]
     return [hit for hit in hits_in(joined, settings.watch, len(before)) if hit["start"] < end]
-
-
-def _read_audio(card: Card, run: str, span: SampleSpan) -> Floats:
-    """Return the span's samples, stopping at the first gap."""
-    parts = [np.zeros(0, np.float32)]
-    for event in queue.events(card, Place(run, span.start)):
-        if not isinstance(event, queue.Audio) or event.run != run or event.start >= span.end:
-            break
-        parts.append(samples_of(event)[max(0, span.start - event.start) : span.end - event.start])
-    return np.concatenate(parts)

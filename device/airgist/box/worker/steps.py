@@ -3,7 +3,7 @@
 from airgist.box.settings import Settings
 from airgist.box.worker.watching import Watcher
 from airgist.card import words_log
-from airgist.card.account import Lost, log_gap
+from airgist.card.gaps import Lost, log_gap
 from airgist.card.layout import Card, Place
 from airgist.card.records import StepRecord
 from airgist.card.totals import with_segments

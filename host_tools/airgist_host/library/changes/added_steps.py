@@ -10,6 +10,7 @@ from airgist.analysis.storing import block_records
 from airgist.card.layout import REEL_SAMPLES, Card, Place
 from airgist.card.words_log import GAP
 from airgist.core.text.segments import SPOKEN_KINDS, Segment
+from airgist.core.text.spans import SampleSpan
 from airgist.core.units import to_samples
 from airgist.pipeline.records import Chunk, step_record
 from airgist_host.inputs.recording import Recording
@@ -19,7 +20,7 @@ _STEP_SAMPLES = to_samples(120)
 
 def write_steps(card: Card, run: str, recording: Recording, analyst: Analyst) -> None:
     for start, end in pairwise(_cuts(recording)):
-        segments = _segments_between(recording.segments, start, end)
+        segments = _segments_between(recording, start, end)
         step = step_record(run, start, end, [*_chunks_between(recording, start, end), *segments])
         card.append(card.reel_at(Place(run, start)).words_log, step)
     for block in BlockCutter().cut(recording.speech, analyst, is_final=True):
@@ -45,10 +46,11 @@ def _cuts(recording: Recording) -> list[int]:
     return cuts
 
 
-def _segments_between(segments: list[Segment], start: int, end: int) -> list[Segment]:
-    first = bisect_right(segments, start, key=lambda segment: segment.end)
-    stop = bisect_left(segments, end, key=lambda segment: segment.start)
-    return [Segment(max(start, s.start), min(end, s.end), *s.labels()) for s in segments[first:stop]]
+def _segments_between(recording: Recording, start: int, end: int) -> list[Segment]:
+    return [
+        Segment(max(start, s.start), min(end, s.end), *s.labels())
+        for s in recording.speech.segments_in(SampleSpan(start, end))
+    ]
 
 
 def _chunks_between(recording: Recording, start: int, end: int) -> list[Chunk]:

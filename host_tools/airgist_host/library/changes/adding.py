@@ -12,10 +12,10 @@ from filelock import FileLock
 from airgist.audio import SAMPLE_RATE, Floats
 from airgist.audio.files import AudioFile
 from airgist.audio.mixing import Gap
-from airgist.card.capture import SegmentWriter
-from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Card, Place
+from airgist.card.capture import MISSING, RunWriter
+from airgist.card.layout import Card, Place
 from airgist.card.logs import read_typed
-from airgist.card.records import ClockRecord, GapRecord
+from airgist.card.records import ClockRecord
 from airgist.errors import AirgistError
 from airgist.recognition.engine import Engine
 from airgist_host.inputs.audio import FileRecognition
@@ -25,9 +25,8 @@ from airgist_host.library.changes.teaching import taught_analyst
 from airgist_host.library.library import Library
 
 ADDED = "added"  # a file of this name marks a reel that came from `airgist add`
-_WORKSHOP = "adding"
+_WORKSHOP = "adding"  # the folder in which a run is made
 _LONGEST_YEARS = 100  # keeps every time within the calendar
-_GAP_CAUSE = "missing from the file"
 
 
 class Label(NamedTuple):
@@ -60,7 +59,7 @@ def add(
     try:
         analyst = taught_analyst(library)
         recognition = FileRecognition(audio.path, engine, analyst)
-        _store(card, run, audio.mix(recognition.fed(audio.pieces(), on_progress)), label)
+        _write_audio(card, run, audio.mix(recognition.fed(audio.pieces(), on_progress)), label)
         recording = merged(list(recognition.finish().values()))
         if recording.segments[-1].end > _LONGEST_YEARS * 365 * 86400 * SAMPLE_RATE:
             raise AirgistError(f"{audio.path}: not added, since its timestamps span over {_LONGEST_YEARS} years.")
@@ -73,7 +72,7 @@ def add(
         shutil.rmtree(card.root, ignore_errors=True)
 
 
-def correct(library: Library, run: str, start_ms: int | None, station: str | None) -> bool:
+def relabel(library: Library, run: str, start_ms: int | None, station: str | None) -> bool:
     """Append a new clock to each reel whose time or station is not as given. Return whether there was any."""
     has_changed = False
     for reel in library.card.reels(Place(run, 0)):
@@ -102,38 +101,26 @@ def _clock(run: str, at: int, label: Label) -> ClockRecord:
     )
 
 
-def _store(card: Card, run: str, sound: Iterable[Floats | Gap], label: Label) -> None:
+def _write_audio(card: Card, run: str, sound: Iterable[Floats | Gap], label: Label) -> None:
     """Write the audio and the capture logs. An hour that lies wholly in a gap gets no reel."""
+    writer = RunWriter(card, run)
 
-    def log_at(position: int) -> Path:
-        log = card.reel_at(Place(run, position)).capture_log
-        if not log.exists():
-            card.append(log, _clock(run, position - position % REEL_SAMPLES, label))
-        return log
+    def open_reel() -> None:
+        reel = card.reel_at(Place(run, writer.logged))
+        if not reel.capture_log.exists():
+            writer.append(_clock(run, reel.origin, label), reel.origin)
 
-    position, segment = 0, None
     for item in sound:
         if isinstance(item, Gap):
-            if segment:
-                segment.seal()
-                segment = None
-            end = position + item.n_samples
-            for start in sorted({position, max(position, end - 1 - (end - 1) % REEL_SAMPLES)}):
-                stop = min(end, start - start % REEL_SAMPLES + REEL_SAMPLES)
-                card.append(log_at(start), GapRecord(type="gap", start=start, end=stop, cause=_GAP_CAUSE))
-            position = end
-            continue
-        block = item
-        while len(block):
-            if not segment:
-                log_at(position)
-                segment = SegmentWriter(card, Place(run, position))
-            n_room = SEGMENT_SAMPLES - position % SEGMENT_SAMPLES
-            part, block = block[:n_room], block[n_room:]
-            segment.add(part)
-            position += len(part)
-            if len(part) == n_room:
-                segment.seal()
-                segment = None
-    if segment:
-        segment.seal()
+            writer.seal()
+            writer.position += item.n_samples
+            while writer.logged < writer.position:
+                open_reel()
+                writer.log_gap(MISSING)
+                writer.logged = max(writer.logged, card.reel_at(Place(run, writer.position - 1)).origin)
+        else:
+            samples = item
+            while len(samples):
+                open_reel()
+                samples = writer.add(samples)
+    writer.seal()

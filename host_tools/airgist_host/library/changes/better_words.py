@@ -11,10 +11,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from airgist.analysis.spans import around, joined, span_meeting
+from airgist.card.words_log import Revision, middle
 from airgist.core.text.spans import SampleSpan
 from airgist.core.text.words import UNKNOWN, UNTIMED, Word, bare
 from airgist.core.units import to_samples
-from airgist_host.library.runs.revisions import Edit, middle
 
 _REACH = to_samples(0.5)  # words closer than this may be two readings of one sound
 _UNTIMED_REACH = to_samples(10)  # the same, where an engine gives no times
@@ -42,7 +42,7 @@ def mean_confidence(words: list[Word]) -> float:
     return fmean(map(_confidence, words))
 
 
-def improvements(old: list[Word], new: list[Word], span: SampleSpan, corrected: list[Edit]) -> list[Edit]:
+def improvements(old: list[Word], new: list[Word], span: SampleSpan, corrected: list[Revision]) -> list[Revision]:
     """Return the edits that make a span's words better. Both lists should reach beyond the span."""
     reach = reach_of(old + new)
     choices: list[_Choice] = []
@@ -83,7 +83,9 @@ def _agreed(old: list[Word], new: list[Word], reach: int) -> list[tuple[int, int
     return pairs[::-1]
 
 
-def _between(old: list[Word], new: list[Word], span: SampleSpan, corrected: list[Edit], reach: int) -> list[_Choice]:
+def _between(
+    old: list[Word], new: list[Word], span: SampleSpan, corrected: list[Revision], reach: int
+) -> list[_Choice]:
     """Return the choices between two agreed words, in order of time."""
     guarded = joined(SampleSpan(edit.start - reach, edit.end + reach) for edit in corrected)
     stretches, choices = around(old, reach), []
@@ -98,7 +100,7 @@ def _between(old: list[Word], new: list[Word], span: SampleSpan, corrected: list
     return sorted(choices, key=lambda choice: middle((choice.old or choice.new)[0]))
 
 
-def _is_corrected(word: Word, corrected: list[Edit], reach: int) -> bool:
+def _is_corrected(word: Word, corrected: list[Revision], reach: int) -> bool:
     """Return whether the owner has already dealt with a word, which a correction may hold beyond its own span."""
     for edit in corrected:
         distance = max(edit.start - word.end, word.start - edit.end)
@@ -138,7 +140,7 @@ def _with_punctuation(choices: list[_Choice], span: SampleSpan) -> Iterator[_Cho
             yield choice
 
 
-def _edits(choices: Iterator[_Choice], old: list[Word]) -> Iterator[Edit]:
+def _edits(choices: Iterator[_Choice], old: list[Word]) -> Iterator[Revision]:
     """Yield an edit for each run of choices that are taken, whose span holds the middle of no word that stays."""
     first = 0
     for is_taken, run in groupby(choices, key=lambda choice: choice.is_taken):
@@ -149,7 +151,7 @@ def _edits(choices: Iterator[_Choice], old: list[Word]) -> Iterator[Edit]:
             start = max([min(w.start for w in removed + added), *(middle(w) + 1 for w in old[:first][-1:])])
             end = min([max(w.end for w in removed + added) + 1, *map(middle, old[stop : stop + 1])])
             if start < end and all(_is_within(word, SampleSpan(start, end)) for word in removed):
-                yield Edit(start, end, _in_order(added, start))
+                yield Revision(start, end, _in_order(added, start))
         first = stop
 
 

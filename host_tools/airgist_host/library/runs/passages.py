@@ -67,7 +67,7 @@ def read_span(library: Store, run: str, start: int, end: int) -> RunText:
 
 def revised(library: Store, run: str, records: list[WordsRecord], start: int, end: int) -> RunText:
     """Apply the owner's notes. Words recognised again replace the box's, and a correction beats both."""
-    stored = [SampleSpan(*row) for row in library.index.adverts(run, start - LONGEST_STEP, end)]
+    stored = library.index.adverts(run, start - LONGEST_STEP, end)
     text = RunText(run, records, advert_spans(stored, marks_on(library, run, start, end)), SampleSpan(start, end))
     apply_revisions(library, text, start, end)
     return text

@@ -1,17 +1,18 @@
-"""Applies the owner's revisions to a run's words: spans recognised again, and then corrections, which beat them."""
+"""Applies the owner's revisions to a run's words: spans recognised again, and then corrections, which beat them.
+
+Each replaces the words whose middle is within it, since two recognitions agree on middles and not on edges.
+"""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import TypeVar
 
 from airgist.analysis.labels import Mark
 from airgist.analysis.restoring import Changes
 from airgist.analysis.spans import around, joined
-from airgist.card.words_log import RunText, unpack_words
+from airgist.card.words_log import Revision, RunText, middle, replaced, unpack_words
 from airgist.core.text.segments import SPEECH, SPOKEN_KINDS, Segment, flag_adverts, tidy
 from airgist.core.text.spans import SampleSpan
-from airgist.core.text.words import Transcript, Word
 from airgist.core.units import to_samples
 from airgist.lexicon.words import make_word
 from airgist_host.library.logs.notes import AdvertNote, AgainNote, CorrectionNote, SpanNote
@@ -21,18 +22,6 @@ LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can hold one, but UTF-8 c
 _SPEECH_MARGIN = to_samples(1)  # around a word that was found again, of what is then known to be speech
 _WORD_MARGIN = to_samples(0.15)
 _Note = TypeVar("_Note", bound=SpanNote)
-
-
-class Edit(NamedTuple):
-    """Words that stand for those whose middle is within a span. Two recognitions agree on middles, not on edges."""
-
-    start: int
-    end: int
-    words: list[Word]
-
-
-def middle(word: Word) -> int:
-    return (word.start + word.end) // 2
 
 
 def overlapping(notes: list[_Note], run: str, start: int, end: int) -> list[_Note]:
@@ -50,7 +39,7 @@ def standing_again(library: Store, run: str, start: int, end: int) -> list[Again
     return overlapping(standing, run, start, end)
 
 
-def corrections(library: Store, run: str, start: int, end: int) -> list[Edit]:
+def corrections(library: Store, run: str, start: int, end: int) -> list[Revision]:
     """Return the owner's corrections that overlap the span, the oldest first."""
     return [_correction(note) for note in overlapping(library.notes_of(CorrectionNote), run, start, end)]
 
@@ -71,47 +60,33 @@ def apply_revisions(library: Store, text: RunText, start: int, end: int) -> None
     """Change a run's text as the owner's notes on a span say."""
     again = [edit for note in standing_again(library, text.run, start, end) for edit in _edits_of(note)]
     if edits := again + corrections(library, text.run, start, end):
-        text.transcript = edited(text.transcript, edits)
+        text.transcript = replaced(text.transcript, edits, by_middle=True)
         found = [word for edit in again for word in edit.words]
         text.segments = _with_speech(text.segments, around(found, _SPEECH_MARGIN))
         flag_adverts(text.transcript, text.segments)
         text.transcript = text.words_between(start, end)
 
 
-def _correction(note: CorrectionNote) -> Edit:
+def _correction(note: CorrectionNote) -> Revision:
     texts = LONE_SURROGATE.sub("\ufffd", note["text"]).split()
     start, length = note["start"], note["end"] - note["start"]
     words = [
         make_word(text, start + length * i // len(texts), start + length * (i + 1) // len(texts), 1.0)
         for i, text in enumerate(texts)
     ]
-    return Edit(start, note["end"], words)
+    return Revision(start, note["end"], words)
 
 
-def _edits_of(note: AgainNote) -> Iterator[Edit]:
+def _edits_of(note: AgainNote) -> Iterator[Revision]:
     """Yield a note's edits. A chunk with no `end` stands only for the stretches in which it has words."""
     for chunk in note["chunks"]:
         words = list(unpack_words(chunk))
         if "end" in chunk:
-            yield Edit(chunk["start"], chunk["end"], words)
+            yield Revision(chunk["start"], chunk["end"], words)
             continue
         for start, end in joined(around(words, _WORD_MARGIN), across=_SPEECH_MARGIN):
             within = [word for word in words if start <= middle(word) < end]
-            yield Edit(max(start, note["start"]), min(end, note["end"]), within)
-
-
-def edited(transcript: Transcript, edits: Iterable[Edit]) -> Transcript:
-    """Return the transcript with each edit made in turn."""
-    words = [transcript[i] for i in range(len(transcript))]
-    for edit in edits:
-        first, stop = (bisect_left(words, position, key=middle) for position in (edit.start, edit.end))
-        for word in edit.words:  # the transcript must stay in order of time
-            if first:
-                word.start, word.end = (max(at, words[first - 1].end) for at in (word.start, word.end))
-            if stop < len(words):
-                word.start, word.end = (min(at, words[stop].start) for at in (word.start, word.end))
-        words[first:stop] = edit.words
-    return Transcript(words)
+            yield Revision(max(start, note["start"]), min(end, note["end"]), within)
 
 
 def _with_speech(segments: list[Segment], spans: list[SampleSpan]) -> list[Segment]:

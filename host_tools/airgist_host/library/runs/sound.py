@@ -6,14 +6,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from airgist.analysis.spans import joined
 from airgist.audio import Floats
-from airgist.audio.files import AudioFile
-from airgist.card.layout import SEGMENT_SAMPLES, Place
+from airgist.card.layout import SEGMENT_SAMPLES, Place, latest_end, run_of
 from airgist.card.logs import read_typed
+from airgist.card.queue import Audio
 from airgist.card.records import AudioRecord
+from airgist.card.sound import Sound, intact_sounds, with_silence
 from airgist.core.text.spans import SampleSpan
 from airgist.errors import AirgistError
 from airgist_host.library.store import Store
@@ -30,7 +29,7 @@ class SegmentFile(NamedTuple):
     def is_intact(self) -> bool:
         """Return whether the file is as it was recorded or, where that cannot be known, whether it plays."""
         if self.sha256 is None:
-            return len(_decoded(self.path)) > 0
+            return bool(_decoded(self.path))
         return hashlib.sha256(self.path.read_bytes()).hexdigest() == self.sha256
 
 
@@ -53,7 +52,7 @@ def segment_files(library: Store, run: str, start: int, end: int) -> list[Segmen
         if record := logged.get(at):
             segments.append(SegmentFile(path, at, record["end"], record["sha256"]))
         else:
-            segments.append(SegmentFile(path, at, at + len(_decoded(path)), None))
+            segments.append(SegmentFile(path, at, max((sound.end for sound in _decoded(path)), default=at), None))
     return [segment for segment in segments if segment.end > start]
 
 
@@ -65,13 +64,8 @@ def intact_spans(library: Store, run: str, start: int, end: int) -> list[SampleS
 
 def samples_of(files: list[Path], start: int, end: int) -> Floats:
     """Return a span's samples, with silence where there is no audio that can be decoded."""
-    samples = np.zeros(end - start, np.float32)
-    for path in files:
-        at = int(path.stem)
-        if start - SEGMENT_SAMPLES < at < end:
-            part = _decoded(path)[max(0, start - at) : end - at]
-            samples[max(0, at - start) : max(0, at - start) + len(part)] = part
-    return samples
+    near = (path for path in files if start - SEGMENT_SAMPLES < int(path.stem) < end)
+    return with_silence((sound for path in near for sound in _decoded(path)), SampleSpan(start, end))
 
 
 def clip(library: Store, run: str, start: int, end: int) -> Iterator[Floats]:
@@ -81,15 +75,16 @@ def clip(library: Store, run: str, start: int, end: int) -> Iterator[Floats]:
     return (samples_of(files, at, min(end, at + SEGMENT_SAMPLES)) for at in range(start, end, SEGMENT_SAMPLES))
 
 
-def _decoded(path: Path) -> Floats:
+def _decoded(path: Path) -> list[Sound]:
     try:
         return _decoded_version(path, path.stat().st_mtime_ns)
-    except (AirgistError, FileNotFoundError):  # it is damaged, or has expired since it was listed
-        return np.zeros(0, np.float32)
+    except OSError:  # it cannot be read, or has expired since it was listed
+        return []
 
 
 @lru_cache(maxsize=16)
-def _decoded_version(path: Path, _modified_ns: int) -> Floats:
+def _decoded_version(path: Path, _modified_ns: int) -> list[Sound]:
     """Decode a segment. Its time is part of the cache's key, since a pull may repair the file."""
-    with AudioFile(path) as audio:
-        return np.concatenate(list(audio.blocks()))[: SEGMENT_SAMPLES - int(path.stem) % SEGMENT_SAMPLES]
+    start = int(path.stem)
+    end = latest_end(start)
+    return intact_sounds(Audio(run_of(path.parent.name), start, end, path), start, end)

@@ -14,6 +14,7 @@ from airgist.card.logs import read_typed
 from airgist.card.ogg import intact_streams
 from airgist.card.records import AudioRecord
 from airgist.card.steps import LostSpan, lost_spans, read_steps
+from airgist.core.text.spans import SampleSpan
 from airgist.core.units import to_seconds
 from airgist.errors import AirgistError
 from airgist.pipeline.recovery import UNRECOVERABLE
@@ -176,13 +177,13 @@ class Checker:
         return faults
 
 
-def _untold(reel: Reel) -> list[tuple[int, int]]:
+def _untold(reel: Reel) -> list[SampleSpan]:
     """Return the spans that lie between the reel's records, and are neither audio nor a gap."""
     spans, position = [], reel.origin
     for record in read_capture(reel):
         if record["type"] == "audio" or record["type"] == "gap":
             if record["start"] > position:
-                spans.append((position, record["start"]))
+                spans.append(SampleSpan(position, record["start"]))
             position = max(position, record["end"])
     return spans
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 
-from airgist.card.layout import SEGMENT_SAMPLES, Place, Reel
+from airgist.card.layout import Place, Reel, latest_end
 from airgist.card.steps import LostSpan, read_steps
 from airgist.lexicon.languages import ENGLISH
 from airgist.pipeline.recovery import UNRECOVERABLE, recover
@@ -38,7 +38,7 @@ def recover_words(library: Library, reel: Reel, done: Place | None, open_engine:
 
 def covers(span: LostSpan, start: int) -> bool:
     """Say whether the segment that starts there may reach into the span."""
-    return start < span.end and span.start < start + SEGMENT_SAMPLES - start % SEGMENT_SAMPLES
+    return start < span.end and span.start < latest_end(start)
 
 
 def _recogniser_of(library: Library, reel: Reel) -> tuple[str, str]:

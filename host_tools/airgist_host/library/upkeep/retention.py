@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Reel
+from airgist.card.layout import REEL_SAMPLES, Reel, latest_end
 from airgist.card.logs import damage_in, read_if_there
 from airgist.core.device.framing import payloads
 from airgist.core.text.spans import SampleSpan
@@ -37,7 +37,7 @@ class Keeper:
 
     def keeps(self, reel: Reel, start: int) -> bool:
         """Say whether the segment that starts there is wanted."""
-        end = start + SEGMENT_SAMPLES - start % SEGMENT_SAMPLES
+        end = latest_end(start)
         return reel.name not in self._old or any(a < end and start < b for a, b in self._pins_in(reel))
 
     def verdict(self, reel: Reel) -> str:

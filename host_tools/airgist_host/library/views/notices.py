@@ -1,15 +1,14 @@
-"""What the library may lack: stretches that were not heard, and boxes that have not been pulled."""
+"""What the library may lack: stretches that were not recorded, and boxes that have not been pulled."""
 
 import re
 import time
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
-from airgist.card.layout import REEL_SAMPLES, origin_of
-from airgist.card.logs import read_typed
-from airgist.card.records import PassedGapRecord
-from airgist.core.units import SAMPLE_RATE
+from airgist.card.gaps import Lost, in_order, joined_gaps, read_gaps
+from airgist.card.layout import Place
+from airgist.core.units import SAMPLE_RATE, to_samples
 from airgist_host.library.calendar import shown
 from airgist_host.library.library import Library
 from airgist_host.library.runs.passages import moment
@@ -18,8 +17,11 @@ from airgist_host.library.upkeep.pulls_log import PullRecord, last_pulls
 RECENT_MS = 7 * 86_400_000  # an empty search tells of the gaps in this
 _STALE_MS = 26 * 3600_000
 _NOTABLE_S = 60
+_NOTABLE_BACKLOG_MS = 3600_000
 _MOST_GAPS_TOLD = 5
-_JOINED_MS = 5000  # gaps of one cause this close are shown as one
+_GAP_REACH_MS = 3600_000  # a gap may start in a reel that ended this long before a span
+_MOST_MINUTES_TOLD = 90  # a longer gap is told in hours
+_JOINED = to_samples(5)  # gaps of one cause this close are shown as one
 
 
 class Gap(TypedDict):
@@ -27,13 +29,6 @@ class Gap(TypedDict):
     end_ms: int
     time_known: bool
     seconds: float | None
-    cause: str
-
-
-class _Logged(NamedTuple):
-    run: str
-    start: int | None  # None for the time before the run
-    n_samples: int | None
     cause: str
 
 
@@ -66,48 +61,45 @@ def _of_pull(pull: PullRecord) -> list[str]:
     late = f", {age_ms / 86_400_000:.0f} days ago. Nothing since then is here" if age_ms > _STALE_MS else ""
     faults = "".join(f" The box said: {fault}." for fault in pull["faults"])
     told = [f"Last good pull: {shown(pull['utc_ms'])}{late}.{faults}"]
-    if pull["heard_ms"] and pull["utc_ms"] - pull["heard_ms"] > 3600_000:
+    if pull["heard_ms"] and pull["utc_ms"] - pull["heard_ms"] > _NOTABLE_BACKLOG_MS:
         told.append(f"That box's words end at {shown(pull['heard_ms'])}.")
     return told
 
 
 def gaps_between(library: Library, start_ms: int, end_ms: int) -> list[Gap]:
-    near = {
-        row.name
-        for row in library.index.reels()
-        if start_ms - 2 * 3600_000 <= row.start_ms <= end_ms or origin_of(row.name) == 0
-    }
+    near = {row.name for row in library.index.reels_between(start_ms - _GAP_REACH_MS, end_ms + 1)}
     logs = (folder / "gaps.log" for folder in library.card_folders())
-    logged = {gap for log in logs if log.exists() for gap in _gaps_in(log, log.stat().st_mtime_ns, log.stat().st_size)}
-    gaps: list[Gap] = []
-    for run, start, n_samples, cause in sorted(
-        logged, key=lambda gap: (gap.run, -1 if gap.start is None else gap.start)
-    ):
-        if f"{run}-{(start or 0) // REEL_SAMPLES:05}" not in near:
-            continue
-        when, length_ms = moment(library, run, start or 0), 1000 * (n_samples or 0) // SAMPLE_RATE
-        first_ms = when["utc_ms"] - length_ms if start is None else when["utc_ms"]
-        last_ms = first_ms + length_ms
-        if first_ms < end_ms and start_ms <= last_ms:
-            if gaps and _runs_into(gaps[-1], first_ms, cause):
-                first_ms = gaps.pop()["start_ms"]
-            seconds = None if n_samples is None else (last_ms - first_ms) / 1000
-            gaps.append(
-                Gap(start_ms=first_ms, end_ms=last_ms, time_known=when["time_known"], seconds=seconds, cause=cause)
-            )
-    return gaps
+    logged = (gap for log in logs if log.exists() for gap in _gaps_in(log, log.stat().st_mtime_ns, log.stat().st_size))
+
+    def is_within(lost: Lost) -> bool:
+        reel = library.card.reel_at(Place(lost.run, lost.start or 0)).name
+        # The time before a run can reach back any number of days.
+        if not (reel in near or (lost.start is None and library.index.reel(reel))):
+            return False
+        gap = _timed(library, lost)
+        return gap["start_ms"] < end_ms and start_ms <= gap["end_ms"]
+
+    return [_timed(library, lost) for lost in joined_gaps(in_order(filter(is_within, logged)), _JOINED)]
 
 
-def _runs_into(gap: Gap, next_ms: int, next_cause: str) -> bool:
-    return gap["cause"] == next_cause and bool(gap["seconds"]) and abs(gap["end_ms"] - next_ms) < _JOINED_MS
+def _timed(library: Library, lost: Lost) -> Gap:
+    when, length_ms = moment(library, lost.run, lost.start or 0), 1000 * (lost.n_samples or 0) // SAMPLE_RATE
+    start_ms = when["utc_ms"] - length_ms if lost.start is None else when["utc_ms"]
+    return Gap(
+        start_ms=start_ms,
+        end_ms=start_ms + length_ms,
+        time_known=when["time_known"],
+        seconds=None if lost.n_samples is None else length_ms / 1000,
+        cause=str(lost.cause),
+    )
 
 
 @lru_cache(maxsize=8)
-def _gaps_in(log: Path, _changed_ns: int, _n_bytes: int) -> list[_Logged]:
-    return [_Logged(r["run"], r["start"], r["samples"], str(r["cause"])) for r in read_typed(log, PassedGapRecord)]
+def _gaps_in(log: Path, _changed_ns: int, _n_bytes: int) -> list[Lost]:
+    return read_gaps(log)
 
 
 def _length(seconds: float | None) -> str:
     if seconds is None:
         return "an unknown time"
-    return f"{seconds / 3600:.1f} hours" if seconds > 5400 else f"{seconds / 60:.0f} min"
+    return f"{seconds / 3600:.1f} hours" if seconds > 60 * _MOST_MINUTES_TOLD else f"{seconds / 60:.0f} min"
