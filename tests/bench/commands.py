@@ -9,14 +9,12 @@ import numpy as np
 
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import write_audio
-from airgist.card.capture import SegmentWriter
-from airgist.card.layout import SEGMENT_SAMPLES, Card, Place
+from airgist.card.layout import Card
 from tests.bench import corpus
-from tests.bench.library import RUN, Unsynced, write_hours
+from tests.bench.cards import Unsynced, write_days
 from tests.bench.processes import measure, table
 from tests.bench.ranking_time import words_of
 from tests.bench.texts import documents
-from tests.inputs import BULLETIN, read_samples
 
 COMMANDS = [
     "--help",
@@ -48,13 +46,9 @@ def inputs(folder, seconds, n_words, n_documents, n_hours):
     write_audio(paths["audio"], talk[: seconds * SAMPLE_RATE], "flac")
     paths["text"].write_text(words_of("cnn-background", n_words))
     paths["documents"].write_text("\n".join(map(json.dumps, documents("cnn-dev", n_documents))))
-    writer = SegmentWriter(Card(folder / "sample"), Place(RUN, 0))
-    writer.add(read_samples(BULLETIN)[:SEGMENT_SAMPLES])
-    writer.seal()
-    segment, words = next((folder / "sample").rglob("*.opus")).read_bytes(), words_of("cnn-background", 6000 * n_hours)
-    card, last_day = Card(paths["card"], Unsynced()), max(0, n_hours - 24)
-    write_hours(card, range(last_day), n_hours, (words.split() * 2))
-    write_hours(card, range(last_day, n_hours), n_hours, (words.split() * 2), segment)
+    card, n_days = Card(paths["card"], Unsynced()), max(1, n_hours // 24)
+    write_days(card, range(n_days - 1), n_days)
+    write_days(card, [n_days - 1], n_days, has_audio=True, n_hours=min(24, n_hours))
     return paths
 
 

@@ -1,177 +1,172 @@
-"""The link's speed over a pty, how soon a day is searchable, and the page's delays with a year in the library."""
+"""Pulls, and the delays of the page, on cards like a real box's.
+
+`first` pulls ten days into an empty library. `days` opens each kind of day. `year` pulls a night into a year's library,
+and uses it in a browser. The first day and that library are kept under .tools/.
+"""
 
 import argparse
-import hashlib
 import os
+import sys
 import tempfile
 import threading
 import time
+from contextlib import contextmanager
 from datetime import date, timedelta
-from itertools import chain
 from pathlib import Path
-
-import numpy as np
 
 from airgist.box.live import Live
 from airgist.box.supervisor.link import LinkServer, serve
-from airgist.card.capture import SegmentWriter
-from airgist.card.disk import Disk
-from airgist.card.layout import REEL_SAMPLES, SEGMENT_SAMPLES, Card, Place
-from airgist_host.library.calendar import day_span
-from airgist_host.library.index import NewSentence
-from airgist_host.library.indexing import index_reels, terms_of
+from airgist.card.layout import Card
 from airgist_host.library.library import Library
+from airgist_host.library.views.days import all_days
 from airgist_host.link.copying import pull_from
-from airgist_host.link.sources import open_box
-from tests.bench.processes import table
-from tests.bench.texts import documents
+from airgist_host.link.sources import Folder, open_box
+from airgist_host.web.app import make_app
+from tests.bench.cards import Unsynced, box_day, write_days
+from tests.bench.corpus import CACHE
+from tests.bench.processes import measure, table
 from tests.desktop.browser import browsing
 from tests.desktop.cable import cable
-from tests.inputs import BULLETIN, read_samples
 
-RUN, HOUR_WORDS, STEP_WORDS = "000001-00000000", 5760, 48  # 50 million words a year
-PERIOD_HOURS = 14 * 24  # after which the articles come round again
-
-
-class Unsynced(Disk):
-    def append(self, path, data):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("ab") as file:
-            file.write(data)
-
-
-def write_hours(card, hours, n_hours, words, segment=None):
-    """News articles read without a break, up to last midnight. With a `segment`, every half minute has that audio."""
-    start_ms = day_span(date.today())[0] - 3600_000 * n_hours
-    for hour in hours:
-        reel, origin = card.reel_at(Place(RUN, hour * REEL_SAMPLES)), hour * REEL_SAMPLES
-        clock = {"utc_ms": start_ms + 3600_000 * hour, "trusted": True, "boot": "a", "uptime_ms": 3600_000 * hour}
-        card.append(reel.capture_log, {"type": "clock", "at": origin, "station": "Valley FM"} | clock)
-        for i, start in enumerate(range(origin, origin + REEL_SAMPLES, SEGMENT_SAMPLES)):
-            first = hour % PERIOD_HOURS * HOUR_WORDS + i * STEP_WORDS
-            chunk = {
-                "start": start,
-                "text": " ".join(words[first : first + STEP_WORDS]),
-                "confidence": [90] * STEP_WORDS,
-            }
-            chunk |= {"pauses": [12] * STEP_WORDS, "lengths": [50] * STEP_WORDS}
-            span = {"start": start, "end": start + SEGMENT_SAMPLES}
-            card.append(
-                reel.words_log,
-                {"type": "heard", "run": RUN, "chunks": [chunk], "segments": [[*span.values(), "speech", False]]}
-                | span,
-            )
-            if segment:
-                reel.audio(start).write_bytes(segment)
-                card.append(
-                    reel.capture_log,
-                    {"type": "audio", "bytes": len(segment), "sha256": hashlib.sha256(segment).hexdigest()} | span,
-                )
-        if not segment:
-            card.append(reel.capture_log, {"type": "stop", "at": origin + REEL_SAMPLES, "cause": ""})
+OTHER_RUN = "000001-ffffffff"
+_SPARE_NIGHTS = 20
+_SOURCE_FOLDERS = ("device", "models", "host_tools")
 
 
 def timed(action):
-    start = time.perf_counter()
+    """Return the seconds that an action takes, and those of this process's CPU time, as cells of a table."""
+    start_s, start_cpu_s = time.perf_counter(), time.process_time()
     action()
-    return time.perf_counter() - start
+    return f"{time.perf_counter() - start_s:.2f} s", f"{time.process_time() - start_cpu_s:.2f} s"
 
 
-def pull_a_day(card, library):
-    stopping, first_audio, last_audio = threading.Event(), [], []
+def first_pull(folder, day, arguments):
+    """Pull with a cold process: ours, and then that of any other release."""
+    n_days, card = arguments.days or 10, Card(folder / "card", Unsynced())
+    for number in range(n_days):
+        write_days(card, [number], n_days, day, has_audio=number >= n_days - arguments.audio_days)
+    programs = {"this release": []}
+    for release in arguments.against:
+        programs[release.name] = ["env", f"PYTHONPATH={':'.join(str(release / name) for name in _SOURCE_FOLDERS)}"]
+    for name, prefix in programs.items():
+        command = [*prefix, sys.executable, "-P", "-m", "airgist_host", "pull", card.root, "--library", folder / name]
+        run = measure(command, 2, as_json=False)
+        yield [f"a first pull of {n_days} days, by {name}", f"{run.seconds:.2f} s", f"{run.cpu_s:.2f} s"]
+
+
+@contextmanager
+def requests_to(library):
+    """Yield a function that makes one of the page's requests, to a server that has been running for a while."""
+    client = make_app(library.root, "key", open_engine=lambda _: None).test_client()
+    client.get("/?key=key")
+
+    def ask(name, posted=None, **query):
+        response = client.open(f"/api/{name}", method="POST" if posted else "GET", json=posted, query_string=query)
+        assert response.status_code == 200, response.text
+        return response.json
+
+    ask("find", q="flood")
+    yield ask
+
+
+def kinds_of_day(folder, day, _):
+    """Four days: one box's own, one with a second box, one more, and one that is unfinished and so has no digest."""
+    card, other = Card(folder / "card", Unsynced()), Card(folder / "other", Unsynced())
+    write_days(card, range(3), 4, day)
+    write_days(card, [3], 4, day, n_hours=23)
+    write_days(other, [0], 3, day, OTHER_RUN, "Coast FM")
+    own, shared, _, unfinished = (date.today() - timedelta(n) for n in (4, 3, 2, 1))
+    library = Library(folder / "library", create=True)
+    yield ["a pull of three days and an unfinished one", *timed(lambda: pull_from(Folder(card.root), library))]
+    yield ["a pull of a second box's day", *timed(lambda: pull_from(Folder(other.root), library))]
+    with requests_to(library) as ask:
+        for name, chosen in (("a day", own), ("the unfinished day", unfinished), ("a day of two boxes", shared)):
+            yield [f"{name} opens", *timed(lambda chosen=chosen: ask("day", day=chosen))]
+        for name, chosen in (("a day", own), ("a day of two boxes", shared)):
+            quote = ask("day", day=chosen)["stories"][0]["summary"][0]
+            yield from _correcting(ask, name, chosen, {"run": quote["run"], "start": quote["start"]})
+
+
+def _correcting(ask, name, chosen, place):
+    yield [f"a story of {name} opens", *timed(lambda: ask("story", **place))]
+    story = ask("story", **place)
+    _, start, end, *_ = next(word for word in story["words"] if word[1] > place["start"])
+    correction = {"run": place["run"], "start": start, "end": end, "value": "Zanzibar"}
+    yield ["a word of its quote is corrected", *timed(lambda: ask("correction", correction))]
+    yield ["and the day opens at once", *timed(lambda: ask("day", day=chosen))]
+    assert "Zanzibar" in str(ask("day", day=chosen)["stories"])
+    yield ["and then the story", *timed(lambda: ask("story", **place))]
+    mark = {"run": place["run"], "start": story["start"], "end": story["end"], "value": True}
+    yield ["the story is marked as an advert", *timed(lambda: ask("advert", mark))]
+    yield ["and the day opens at once", *timed(lambda: ask("day", day=chosen))]
+
+
+def year(_, day, arguments):
+    """The library is made once, which takes some minutes, and each later call pulls one more night into it."""
+    n_days = arguments.days or 365
+    folder = CACHE / f"{day.root.name}-{n_days}-days-to-{date.today()}"
+    card, library = Card(folder / "card", Unsynced()), Library(folder / "library", create=True)
+    if not card.reels():
+        write_days(card, range(n_days), n_days + _SPARE_NIGHTS, day)
+        pull_from(Folder(card.root), library)
+    for path in card.root.rglob("*.opus"):
+        path.unlink()
+    night = len(card.reels()) // 24
+    write_days(card, [night], n_days + _SPARE_NIGHTS, day, has_audio=True)
+    yield from _pull_by_cable(card, library)
+    yield from _in_the_browser(library)
+
+
+def _pull_by_cable(card, library):
+    moments = []
     with cable() as (box, port):
         if not (child := os.fork()):
-            serve(Path(box), LinkServer(card, Live(card.root), Live(card.root).clock()), stopping)
+            serve(Path(box), LinkServer(card, Live(card.root), Live(card.root).clock()), threading.Event())
         with open_box(port) as source:
-            start = time.perf_counter()
-            pulled = pull_from(
-                source, library, lambda *_: (last_audio if first_audio else first_audio).append(time.perf_counter())
-            )
+            start_s = time.perf_counter()
+            whole = timed(lambda: pull_from(source, library, lambda *_: moments.append(time.perf_counter())))
         os.kill(child, 9)
-    yield ["a day's text is pulled and searchable", f"{first_audio[0] - start:.1f} s"]
-    yield [
-        "its audio is pulled, verified and saved",
-        f"{pulled.n_bytes / 1e6 / (last_audio[-1] - first_audio[0]):.0f} MB/s",
-    ]
+    n_bytes = sum(path.stat().st_size for path in card.root.rglob("*.opus"))
+    yield ["a night's pull", *whole]
+    yield ["its text is searchable after", f"{moments[0] - start_s:.2f} s", ""]
+    yield ["its audio is pulled, verified and saved", f"{n_bytes / 1e6 / (moments[-1] - moments[0]):.0f} MB/s", ""]
 
 
-def in_the_browser(library, n_days):
+def _in_the_browser(library):
     with browsing(library.root) as page:
 
         def visit(view, selector):
             page.evaluate("document.querySelector('main').replaceChildren()")
-            return timed(
-                lambda: (page.evaluate("(view) => (location.hash = view)", view), page.wait_for_selector(selector))
-            )
+            go = "(view) => (location.hash = view)"
+            return timed(lambda: (page.evaluate(go, view), page.wait_for_selector(selector)))[0]
 
         for query in ("flood", "the", '"prime minister"', "obama health", "Ahmadinejad", "the&station=valley", "zzzz"):
-            yield [f"search for `{query}`", f"{1000 * visit(f'search?q={query}', 'h1'):.0f} ms"]
-        yield ["a day opens", f"{1000 * visit(f'day?day={date.today() - timedelta(1)}', 'article'):.0f} ms"]
-        yield [
-            "a story opens",
-            f"{1000 * timed(lambda: (page.locator('a.quote').first.click(), page.wait_for_selector('.panes'))):.0f} ms",
-        ]
+            yield [f"search for `{query}`", visit(f"search?q={query}", "h1"), ""]
+        yield ["the oldest day opens", visit(f"day?day={all_days(library)[0]}", "article"), ""]
+        yield ["the latest day opens", visit(f"day?day={all_days(library)[-1]}", "article"), ""]
+        opening = timed(lambda: (page.locator("a.quote").first.click(), page.wait_for_selector(".panes")))
+        yield ["a story opens", opening[0], ""]
         started = """(word) => new Promise((done) => {
             const start = performance.now();
             document.querySelector('audio').onplaying = () => done(performance.now() - start);
             word.click();
         })"""
         page.keyboard.press("x")  # a browser plays only for someone who has touched the page
-        yield ["a word plays", f"{page.locator('.word').last.evaluate(started):.0f} ms"]
-        yield [
-            "an old day opens for the first time",
-            f"{1000 * visit(f'day?day={date.today() - timedelta(n_days)}', 'article'):.0f} ms",
-        ]
-
-
-def prepare(folder, n_days):
-    """A library of all but the last day, and a card with that."""
-    words = " ".join(s for document in documents("cnn-background") for s in document["sentences"]).split()
-    writer = SegmentWriter(Card(folder / "sample"), Place(RUN, 0))
-    writer.add(np.resize(read_samples(BULLETIN), SEGMENT_SAMPLES))
-    writer.seal()
-    segment, n_hours = next((folder / "sample").rglob("*.opus")).read_bytes(), 24 * n_days
-    library = Library(folder / "library", create=True)
-    mirror, first_hours = Card(library.root, Unsynced()), min(PERIOD_HOURS, n_hours - 24)
-    write_hours(mirror, range(first_hours), n_hours, words)
-    index_reels(library)
-    write_hours(mirror, range(first_hours, n_hours - 24), n_hours, words)
-    for hour, reel in list(enumerate(mirror.reels()))[first_hours:]:
-        with library.index.transaction():
-            copy_index(library.index, mirror.reel_at(Place(RUN, hour % PERIOD_HOURS * REEL_SAMPLES)), reel)
-    write_hours(Card(folder / "card", Unsynced()), range(n_hours - 24, n_hours), n_hours, words, segment)
-
-
-def copy_index(index, source, reel):
-    """Give a reel what indexing the same words would, in a fraction of the time."""
-    row, ms, samples = index.reel(source.name), 3600_000 * (reel.number - source.number), reel.origin - source.origin
-    clocks = index.clocks(source.name)
-    index.put_clocks(
-        reel.name, [c._replace(at=c.at + samples, utc_ms=c.utc_ms + ms, uptime_ms=c.uptime_ms + ms) for c in clocks]
-    )
-    sentences = []
-    for s in index.sentences_between(row.start_ms, row.end_ms):
-        terms = " ".join(term for word in s.text.split() for term in terms_of(word))
-        sentences.append(
-            NewSentence(s.utc_ms + ms, s.start + samples, s.end + samples, s.text, terms, s.station, False)
-        )
-    row = row._replace(name=reel.name, start_ms=row.start_ms + ms, end_ms=row.end_ms + ms, uptime_ms=row.uptime_ms + ms)
-    index.put_reel(row._replace(n_bytes=sum(path.stat().st_size for path in reel.path.iterdir())), sentences, set())
+        yield ["a word plays", f"{page.locator('.word').last.evaluate(started) / 1000:.2f} s", ""]
 
 
 def main():
+    parts = {"first": first_pull, "days": kinds_of_day, "year": year}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--days", type=int, default=365)
-    parser.add_argument("--folder", type=Path, help="that `prepare` has already filled, which takes some minutes")
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--days", type=int, help="instead of ten, or of a year")
+    parser.add_argument("--audio-days", type=int, default=1, help="of a first pull, whose audio is still on the card")
+    parser.add_argument("--against", type=Path, action="append", default=[], help="another release's source")
+    parser.add_argument("--day", type=Path, help="a card with the day to shift, such as another release has analysed")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = arguments.folder or Path(scratch)
-        if not arguments.folder:
-            prepare(folder, arguments.days)
-        library = Library(folder / "library")
-        table(
-            ["", "measured"], chain(pull_a_day(Card(folder / "card"), library), in_the_browser(library, arguments.days))
-        )
+        day = Card(arguments.day) if arguments.day else box_day()
+        table(["", "time", "CPU time"], parts[arguments.part](Path(scratch), day, arguments))
 
 
 if __name__ == "__main__":
