@@ -1,5 +1,6 @@
 """The `airgist` command."""
 
+import gc
 import io
 import os
 import sys
@@ -10,6 +11,7 @@ from airgist.errors import AirgistError
 from airgist_host.commands import add, box, demo, evaluate, export, library, models, summarize, train
 from airgist_host.messages import complain
 
+_OBJECTS_A_COLLECTION = 50_000  # with Python's 700, reading a card's logs would set off thousands of collections
 app = typer.Typer(
     help="Offline radio summaries: the sentences that matter and were heard right.",
     no_args_is_help=True,
@@ -38,6 +40,7 @@ app.command()(demo.demo)
 def main() -> None:
     # numpy's matrices are small here; its own threads would only fight the recogniser's.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a letter is no reason to stop
     try:

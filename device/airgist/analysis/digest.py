@@ -1,15 +1,19 @@
 """Makes the digest of some summarised stories, in the one shape that the card, the page and `summarize` all use."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
 from airgist.analysis.choices import Choices
 from airgist.analysis.restoring import Placed
 from airgist.analysis.speech import samples_of
 from airgist.card.digests import DigestEntry, DigestPlace, DigestQuote
+from airgist.card.layout import REEL_SAMPLES
 from airgist.card.words_log import GAP, RunText
 from airgist.core.summary.digest import digest
 from airgist.core.summary.entry import Entry, Quote
 from airgist.core.text import confidence
+from airgist.core.text.spans import SampleSpan, WordSpan
+from airgist.core.text.words import Transcript
 from airgist.core.units import to_seconds
 
 READING_MINUTES = 5
@@ -36,9 +40,42 @@ def story_id(run: str, start: int) -> str:
 
 def seconds_covered(texts: Iterable[RunText], on_day: Callable[[str, int], bool]) -> tuple[float, float]:
     """Return how much of a day was recorded and recognised, and how much of it was gaps."""
-    segments = [segment for text in texts for segment in text.segments if on_day(text.run, segment.start)]
-    n_lost = sum(segment.end - segment.start for segment in segments if segment.kind == GAP)
-    return to_seconds(sum(segment.end - segment.start for segment in segments) - n_lost), to_seconds(n_lost)
+    n_recorded = n_lost = 0
+    for text in texts:
+        for segment in text.segments:
+            n_samples = samples_on_day(text.run, SampleSpan(segment.start, segment.end), on_day)
+            if segment.kind == GAP:
+                n_lost += n_samples
+            else:
+                n_recorded += n_samples
+    return to_seconds(n_recorded), to_seconds(n_lost)
+
+
+def samples_on_day(run: str, span: SampleSpan, on_day: Callable[[str, int], bool]) -> int:
+    """Count the samples of a span that are on a day. It may run over both midnights."""
+    n_samples = 0
+    for start in range(*span, REEL_SAMPLES):
+        hour = range(start, min(span.end, start + REEL_SAMPLES))
+        opens, closes = on_day(run, hour[0]), on_day(run, hour[-1])
+        if opens and closes:
+            n_samples += len(hour)
+        elif opens:
+            n_samples += bisect_left(hour, True, key=lambda position: not on_day(run, position))
+        elif closes:
+            n_samples += len(hour) - bisect_left(hour, True, key=lambda position: on_day(run, position))
+    return n_samples
+
+
+def digest_quote(run: str, words: Transcript, span: WordSpan) -> DigestQuote:
+    (start, end), sure = samples_of(words, span), confidence.of_passage(words, *span)
+    return DigestQuote(
+        run=run,
+        start=start,
+        end=end,
+        text=words.quote(*span),
+        confidence=None if sure is None else round(sure, 2),
+        doubtful=confidence.doubtful_words(words, span),
+    )
 
 
 def _entry(entry: Entry, stories: list[Placed], n_keywords: int) -> DigestEntry:
@@ -47,16 +84,9 @@ def _entry(entry: Entry, stories: list[Placed], n_keywords: int) -> DigestEntry:
         return DigestPlace(run=stories[some.story].source, start=start, end=end)
 
     def quote(some: Quote) -> DigestQuote:
-        words = stories[some.story].summary.story.transcript
-        sure = confidence.of_passage(words, *some.span)
-        return DigestQuote(
-            **place(some),
-            text=words.quote(*some.span),
-            confidence=None if sure is None else round(sure, 2),
-            doubtful=confidence.doubtful_words(words, some.span),
-        )
+        return digest_quote(stories[some.story].source, stories[some.story].summary.story.transcript, some.span)
 
-    lead = stories[entry.headline.story]
+    lead = stories[entry.lead]
     # With the reader an entry is of whole stories. By counting it may be of a part of one, with a headline of its own.
     title = lead.summary.headline if lead.summary.story.meaning else entry.headline.span
     return DigestEntry(

@@ -1,16 +1,26 @@
 """The worker's steps in `words.log`: each position once and in order, and the spans whose steps have been lost."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate, count, takewhile
 from typing import NamedTuple, cast
 
 from airgist.card.capture_log import end_of, read_capture
 from airgist.card.layout import REEL_SAMPLES, Place, Reel
-from airgist.card.logs import read_typed
+from airgist.card.logs import read_if_there, read_typed
 from airgist.card.records import PackedWords, SegmentRow, StepRecord
 from airgist.core.text.spans import SampleSpan
 
 TICK_SAMPLES = 160  # word times are kept to 10 ms
+_REMEMBERED_REELS = 2000
+
+
+class Extent(NamedTuple):
+    """A stretch that one or more steps cover."""
+
+    start: int
+    end: int
+    cause: str | None  # of a loss that its step reports
 
 
 class LostSpan(NamedTuple):
@@ -25,6 +35,23 @@ def read_steps(reel: Reel) -> list[StepRecord]:
     return joined_steps(read_typed(reel.words_log, StepRecord))
 
 
+def read_extents(reel: Reel) -> list[Extent]:
+    """Return where the reel's steps lie, in order. They are remembered, since each pull asks several times."""
+    return list(_extents(reel, hash(read_if_there(reel.words_log))))
+
+
+@lru_cache(maxsize=_REMEMBERED_REELS)
+def _extents(reel: Reel, _content_hash: int) -> list[Extent]:
+    """Give steps that join end to start as one, unless either reports a loss."""
+    extents: list[Extent] = []
+    for step in read_steps(reel):
+        if extents and extents[-1].end == step["start"] and not (extents[-1].cause or "cause" in step):
+            extents[-1] = extents[-1]._replace(end=step["end"])
+        else:
+            extents.append(Extent(step["start"], step["end"], step.get("cause")))
+    return extents
+
+
 def joined_steps(steps: Iterable[StepRecord]) -> list[StepRecord]:
     """Put one run's steps in order. Where two overlap the first given stands, unless it only reports a loss."""
     joined: list[StepRecord] = []
@@ -33,7 +60,8 @@ def joined_steps(steps: Iterable[StepRecord]) -> list[StepRecord]:
         if step["start"] >= reach or step["start"] == step["end"]:
             joined.append(step)
         else:
-            joined += [_cut(step, *span) for span in list(_uncovered(joined, step["start"], step["end"]))]
+            covered = [Extent(other["start"], other["end"], None) for other in joined]
+            joined += [_cut(step, *span) for span in _uncovered(covered, step["start"], step["end"])]
         reach = max(reach, step["end"])
     return sorted(joined, key=lambda step: (step["start"], step["end"]))
 
@@ -42,10 +70,10 @@ def lost_spans(reel: Reel, done: Place) -> list[LostSpan]:
     """Return the lost spans that start in this reel. The worker has come as far as `done`."""
     if Place(reel.run, reel.origin) >= done:
         return []
-    steps, first = read_steps(reel), reel.origin
-    if not (steps and steps[0]["start"] == reel.origin) and (earlier := _neighbours(reel, -1)):
+    steps, first = read_extents(reel), reel.origin
+    if not (steps and steps[0].start == reel.origin) and (earlier := _neighbours(reel, -1)):
         first -= 1  # so that a span which runs on from an earlier reel can be told, and left to that reel
-        steps += next(filter(None, map(read_steps, earlier)), [])
+        steps += next(filter(None, map(read_extents, earlier)), [])
     reel_end = reel.origin + REEL_SAMPLES
     spans = []
     for start, end in _uncovered(steps, first, reel_end):
@@ -59,8 +87,8 @@ def lost_spans(reel: Reel, done: Place) -> list[LostSpan]:
 def _next_step_or_end(reel: Reel) -> int:
     """Return where the first step of a later reel starts, or with none, where the run ends."""
     later = _neighbours(reel, 1)
-    if steps := next(filter(None, map(read_steps, later)), None):
-        return steps[0]["start"]
+    if steps := next(filter(None, map(read_extents, later)), None):
+        return steps[0].start
     return max(map(end_of, read_capture([reel, *later][-1])), default=0)
 
 
@@ -70,13 +98,13 @@ def _neighbours(reel: Reel, direction: int) -> list[Reel]:
     others = (reel._replace(number=number) for number in count(reel.number + direction, direction))
     for other in takewhile(lambda other: other.path.is_dir(), others):
         found.append(other)
-        if read_typed(other.words_log, StepRecord):
+        if read_extents(other):
             break
     return found
 
 
-def _uncovered(steps: list[StepRecord], start: int, end: int) -> Iterator[SampleSpan]:
-    for first, stop in sorted((step["start"], step["end"]) for step in steps if step["start"] < step["end"]):
+def _uncovered(steps: list[Extent], start: int, end: int) -> Iterator[SampleSpan]:
+    for first, stop in sorted((step.start, step.end) for step in steps if step.start < step.end):
         if start < min(first, end):
             yield SampleSpan(start, min(first, end))
         start = max(start, stop)

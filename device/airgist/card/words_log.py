@@ -1,14 +1,15 @@
 """Reads and writes what `words.log` holds: words, segments, labels, stories and their revisions."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from copy import deepcopy
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from operator import attrgetter
 from typing import NamedTuple, cast
 
 from airgist.card.layout import Card, Place, Reel
-from airgist.card.logs import read_records, read_typed
+from airgist.card.logs import read_records, read_typed, read_with_field
 from airgist.card.records import AdvertRow, PackedWords, StepRecord, WordsRecord
 from airgist.card.steps import TICK_SAMPLES, joined_steps
 from airgist.core.text.segments import Segment, flag_adverts, tidy, with_adverts
@@ -20,6 +21,7 @@ GAP = "gap"
 TOTALS = ("speech", "music", "noise", GAP)
 REVISED_REELS = 2  # a second pass adds only to the last so many logs of words
 LONGEST_STEP = to_samples(700)  # a step is logged in the reel where it starts, and can reach this far into the next
+_WHOLE_RUN = SampleSpan(-(2**62), 2**62)
 
 
 class Revision(NamedTuple):
@@ -48,18 +50,32 @@ def pack_words(words: list[Word], origin: int, language: str) -> PackedWords:
     return packed
 
 
-def unpack_words(chunk: PackedWords) -> Iterator[Word]:
-    from airgist.lexicon.words import make_word  # the recorder and the supervisor read logs too, and stay small
+def unpack_words(chunk: PackedWords) -> list[Word]:
+    words = _unpacked([chunk])
+    return [words[i] for i in range(len(words))]
 
-    steps = (step for pair in zip(chunk["pauses"], chunk["lengths"], strict=True) for step in pair)
-    times = [chunk["start"] + TICK_SAMPLES * tick for tick in accumulate(steps)]
-    for text, start, end, percent in zip(
-        chunk["text"].split(" "), times[::2], times[1::2], chunk["confidence"], strict=True
-    ):
-        word = make_word(text, start, end, UNKNOWN if percent is None else percent / 100, chunk.get("language", "en"))
-        if not chunk.get("timed", True):
-            word.flags |= UNTIMED
-        yield word
+
+def _unpacked(chunks: list[PackedWords]) -> Transcript:
+    """Unpack words straight into their columns, which is several times as fast as making each a `Word`."""
+    from airgist.lexicon.words import describer  # the recorder and the supervisor read logs too, and stay small
+
+    words = Transcript()
+    for chunk in chunks:
+        described = map(describer(chunk.get("language", "en")), chunk["text"].split(" "))
+        texts, stems, backgrounds, flags = zip(*described, strict=True)
+        if not len(texts) == len(chunk["pauses"]) == len(chunk["confidence"]):
+            raise ValueError("a chunk's columns differ in length")
+        steps = chain.from_iterable(zip(chunk["pauses"], chunk["lengths"], strict=True))
+        origin = chunk["start"]
+        times = [origin + TICK_SAMPLES * tick for tick in accumulate(steps)]
+        words.texts += texts
+        words.stems += stems
+        words.backgrounds.extend(backgrounds)
+        words.flags.extend(flags if chunk.get("timed", True) else [each | UNTIMED for each in flags])
+        words.starts.extend(times[::2])
+        words.ends.extend(times[1::2])
+        words.confidences.extend([UNKNOWN if percent is None else percent / 100 for percent in chunk["confidence"]])
+    return words
 
 
 def middle(word: Word) -> int:
@@ -106,6 +122,11 @@ def read_words_log(reel: Reel) -> list[WordsRecord]:
     return cast(list[WordsRecord], read_records(reel.words_log))
 
 
+def read_labelling(reel: Reel) -> list[WordsRecord]:
+    """Return only the records that can label adverts."""
+    return cast(list[WordsRecord], read_with_field(reel.words_log, "adverts"))
+
+
 def adverts_in(records: Iterable[WordsRecord]) -> list[AdvertRow]:
     """Return the adverts that some records label, which may lie in earlier reels."""
     labelling = (record for record in records if record["type"] == "labels" or record["type"] == "heard")
@@ -120,7 +141,8 @@ class RunText:
     ) -> None:
         """With `within`, only the words that start there are kept."""
         steps = joined_steps(record for record in records if record["type"] == "heard")
-        self.run, self._within = run, within
+        self.run, self._within = run, within or _WHOLE_RUN
+        self.edits: list[Revision] = []  # the owner's, which a library gives it before any words are read
         self._revisions = [record for record in records if record["type"] == "again"]
         self._chunks = [chunk for step in steps for chunk in step["chunks"]]
         hits = [hit for step in steps for hit in step.get("hits", ())]
@@ -134,32 +156,41 @@ class RunText:
     @cached_property
     def transcript(self) -> Transcript:
         """The words are unpacked only when they are wanted, since that is most of the work."""
-        transcript = Transcript(word for chunk in self._chunks for word in unpack_words(chunk))
-        if self._revisions:
-            revisions = (Revision(r["start"], r["end"], _refined_words(r["chunks"])) for r in self._revisions)
-            transcript = replaced(transcript, revisions)
-        flag_adverts(transcript, self.segments)
-        return _between(transcript, *self._within) if self._within else transcript
+        return self._read(*self._within)
 
     def language_at(self, position: int) -> str:
         i = bisect_right(self._chunks, position, key=lambda chunk: chunk["start"])
         return self._chunks[max(0, i - 1)].get("language", "en") if self._chunks else "en"
 
-    def text_between(self, start: int, end: int) -> str:
-        """Return the words that start within a span, without unpacking any others."""
-        if "transcript" in vars(self):  # it may hold the owner's changes
-            return " ".join(self.words_between(start, end).texts)
-        first, stop = (bisect_right(self._chunks, at, key=lambda chunk: chunk["start"]) for at in (start, end))
-        words = (word for chunk in self._chunks[max(0, first - 1) : stop] for word in unpack_words(chunk))
-        return " ".join(word.text for word in words if start <= word.start < end)
-
     def words_between(self, start: int, end: int) -> Transcript:
-        return _between(self.transcript, start, end)
+        """Return the words that start within a span. Only those near it are unpacked."""
+        return self._read(max(start, self._within.start), min(end, self._within.end))
+
+    def _read(self, start: int, end: int) -> Transcript:
+        first, stop = (bisect_right(self._chunks, at, key=lambda chunk: chunk["start"]) for at in (start, end))
+        # With a window more on each side, since a revision may move words over the span's edges.
+        words = _unpacked(self._chunks[max(0, first - 2) : stop + 1])
+        near = (r for r in self._revisions if r["start"] < end + LONGEST_STEP and start - LONGEST_STEP < r["end"])
+        if revisions := [Revision(r["start"], r["end"], _refined_words(r["chunks"])) for r in near]:
+            words = replaced(words, revisions)
+        if edits := [
+            edit for edit in self.edits if edit.start < end + LONGEST_STEP and start - LONGEST_STEP < edit.end
+        ]:
+            words = replaced(words, deepcopy(edits), by_middle=True)
+        if len(words):
+            earliest = bisect_left(self.segments, words.starts[0], key=attrgetter("end"))
+            latest = bisect_right(self.segments, max(words.ends), key=attrgetter("start"))
+            flag_adverts(words, self.segments[earliest:latest])
+        return _part(words, *(bisect_left(words.starts, at) for at in (start, end)))
 
 
-def _between(words: Transcript, start: int, end: int) -> Transcript:
-    first, stop = bisect_left(words.starts, start), bisect_left(words.starts, end)
-    return words if stop - first == len(words) else Transcript(words[i] for i in range(first, stop))
+def _part(words: Transcript, first: int, stop: int) -> Transcript:
+    part = Transcript()
+    part.texts, part.stems = words.texts[first:stop], words.stems[first:stop]
+    part.backgrounds, part.flags = words.backgrounds[first:stop], words.flags[first:stop]
+    part.starts, part.ends = words.starts[first:stop], words.ends[first:stop]
+    part.confidences = words.confidences[first:stop]
+    return part
 
 
 def _refined_words(chunks: list[PackedWords]) -> list[Word]:

@@ -5,7 +5,8 @@ import re
 import sys
 import unicodedata
 from collections import defaultdict
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from importlib.util import find_spec
 from math import log
 from pathlib import Path
@@ -63,6 +64,9 @@ _LISTS = {
     ADJECTIVE: grammar.ADJECTIVES,
     DEGREE: grammar.DEGREE_WORDS,
 }
+_LISTED_FLAGS = {
+    word: sum(flag for flag, words in _LISTS.items() if word in words) for some in _LISTS.values() for word in some
+}
 _VERBAL = re.compile(r".{3,}(?<!e)ed|.{4,}(?<![ip])ly")  # but not "speed", "family" or "supply"
 _ADJECTIVAL = re.compile(r".{3,}(?:ous|ful|less|ible|[^t]able|[^m]ical|ional|atory)")
 _MOST_ARTICLE_LETTERS = 4
@@ -74,6 +78,11 @@ def make_word(
 ) -> Word:
     described = _describe(text) if language == ENGLISH else _describe_other(text, language)
     return Word(*described, start, end, confidence)
+
+
+def describer(language: str) -> Callable[[str], tuple[str, str, float, int]]:
+    """Return a function that gives a word's text, stem, background and flags, for a caller with many words."""
+    return _describe if language == ENGLISH else partial(_describe_other, code=language)
 
 
 def in_language(transcript: Transcript, language: str) -> Transcript:
@@ -89,6 +98,8 @@ def in_language(transcript: Transcript, language: str) -> Transcript:
 @lru_cache(maxsize=20_000)
 def fold(text: str) -> str:
     """Return the word without case, accents, curly apostrophes or the marks around it."""
+    if text.isascii():
+        return bare(text).lower()
     decomposed = unicodedata.normalize("NFKD", bare(text).casefold().replace("\u2019", "'"))
     return "".join(c for c in decomposed if not unicodedata.combining(c))
 
@@ -101,16 +112,16 @@ def letters(text: str) -> str:
 @lru_cache(maxsize=20_000)
 def _describe(text: str) -> tuple[str, str, float, int]:
     plain, folded = bare(text), fold(text)
-    stem = _stemmer(ENGLISH).stemWord(folded) if any(c.isalnum() for c in folded) else ""
+    stem = _stemmer(ENGLISH).stemWord(folded) if any(map(str.isalnum, folded)) else ""
     capital = plain[:1].isupper()
-    flags = 0 if plain in english.ACRONYMS else sum(flag for flag, words in _LISTS.items() if folded in words)
+    flags = 0 if plain in english.ACRONYMS else _LISTED_FLAGS.get(folded, 0)
     if capital:
         flags |= CAPITAL
     elif _VERBAL.fullmatch(folded):
         flags |= NOT_A_NOUN | VERB if folded.endswith("ed") else NOT_A_NOUN
     elif _ADJECTIVAL.fullmatch(folded):
         flags |= ADJECTIVE
-    if any(c.isdigit() for c in folded):
+    if any(map(str.isdigit, folded)):
         flags |= FACT
     if text.endswith("."):
         if folded in english.LEADING_ABBREVIATIONS or (capital and folded in english.TITLES):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock
@@ -11,8 +12,8 @@ from jellyfish import metaphone
 from airgist.card.capture_log import end_of, read_capture
 from airgist.card.layout import REEL_SAMPLES, Place, Reel
 from airgist.card.logs import read_typed
-from airgist.card.records import ClockRecord
-from airgist.card.words_log import adverts_in, read_words_log
+from airgist.card.records import AudioRecord, ClockRecord
+from airgist.card.words_log import adverts_in, read_labelling, read_words_log
 from airgist.core.device.timeline import agree
 from airgist.core.text.sentences import sentences
 from airgist.core.text.words import ADVERT, Transcript
@@ -70,6 +71,7 @@ class _Indexer:
     def __init__(self, library: Store) -> None:
         self._library, self._index = library, library.index
         self._faults: dict[Path, str] = {}
+        self._known_texts: set[str] = set()  # the words whose sounds this update has indexed
 
     def update(self, among: set[str] | None) -> list[str]:
         """Take every clock and label first, since they revise other reels, and then the words."""
@@ -126,20 +128,15 @@ class _Indexer:
         """Index a reel's clocks and advert labels, and mark the reels that they label. Return its length."""
         self._index.mark_stale([reel.name])
         records = read_capture(reel)
-        for r in records:
-            if r["type"] == "audio" and not (
-                type(r["start"]) is type(r["end"]) is type(r["bytes"]) is int
-                and r["start"] // REEL_SAMPLES == reel.number
-                and r["sha256"]
-            ):
-                raise ValueError
+        if not all(_is_well_formed(record, reel) for record in records if record["type"] == "audio"):
+            raise ValueError("an audio record is malformed")
         latest = {record["at"]: record for record in records if record["type"] == "clock"}
         self._index.put_clocks(reel.name, [_clock_row(reel.run, record) for record in latest.values()])
-        words = read_words_log(reel)
-        adverts = adverts_in(words)
+        labelling = read_labelling(reel)
+        adverts = adverts_in(labelling)
         self._index.put_adverts(reel.name, adverts)
         labelled = [Place(run, at) for run, start, end in adverts for at in (start, end - 1)]
-        labelled += [Place(reel.run, record["start"]) for record in words if record["type"] == "labels"]
+        labelled += [Place(reel.run, record["start"]) for record in labelling if record["type"] == "labels"]
         self._index.mark_stale({self._library.card.reel_at(place).name for place in labelled})
         return min(REEL_SAMPLES, int(max([reel.origin, *map(end_of, records)])) - reel.origin)
 
@@ -159,13 +156,15 @@ class _Indexer:
             return
         words = self._words_of(reel)
         found = [_sentence(words, first, stop, timing) for first, stop in sentences(words)]
-        names = {(sound, term) for text in set(words.texts) for term in terms_of(text) if (sound := sound_of(term))}
+        new_texts = set(words.texts) - self._known_texts
+        names = {(sound, term) for text in new_texts for term in terms_of(text) if (sound := sound_of(term))}
         (start_ms, known), opening = timing.utc(reel.origin), self._index.clocks(reel.name)[0]
         times = [start_ms, timing.utc(reel.origin + n_samples)[0], *(sentence.utc_ms for sentence in found)]
         row = ReelRow(
             reel.name, reel.run, min(times), max(times), known, n_samples, opening.boot, opening.uptime_ms, n_bytes
         )
         self._index.put_reel(row, found, names)
+        self._known_texts |= new_texts
 
     def _words_of(self, reel: Reel) -> Transcript:
         records = read_words_log(reel)
@@ -178,9 +177,14 @@ class _Indexer:
 
 def _sentence(words: Transcript, first: int, stop: int, timing: Timing) -> NewSentence:
     texts, start, end = words.texts[first:stop], words.starts[first], words.ends[stop - 1]
-    terms = " ".join([term for text in texts for term in terms_of(text)])
+    terms = " ".join(chain.from_iterable(map(terms_of, texts)))
     is_advert = bool(words.flags[first] & ADVERT)
     return NewSentence(timing.utc(start)[0], start, end, " ".join(texts), terms, timing.station(start), is_advert)
+
+
+def _is_well_formed(record: AudioRecord, reel: Reel) -> bool:
+    are_whole = all(type(number) is int for number in (record["start"], record["end"], record["bytes"]))
+    return are_whole and record["start"] // REEL_SAMPLES == reel.number and bool(record["sha256"])
 
 
 def _clock_row(run: str, record: ClockRecord) -> ClockRow:

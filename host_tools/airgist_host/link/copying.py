@@ -10,7 +10,7 @@ from pathlib import Path
 
 from airgist.card.layout import Place, Reel
 from airgist.card.records import ClockRecord
-from airgist.card.steps import LostSpan, read_steps
+from airgist.card.steps import LostSpan, read_extents
 from airgist.card.words_log import REVISED_REELS
 from airgist.errors import AirgistError
 from airgist_host.library.changes.teaching import owners_examples
@@ -210,8 +210,8 @@ class _Pull:
             reel = self._library.card.reel_named(row.name)
             if row.name in self._damaged_words and not isinstance(self._source, Box):
                 return Place(reel.run, reel.origin + row.n_samples)
-            if row.n_bytes != STALE and (steps := read_steps(reel)):
-                return Place(reel.run, max(step["end"] for step in steps))
+            if row.n_bytes != STALE and (steps := read_extents(reel)):
+                return Place(reel.run, max(step.end for step in steps))
         return None
 
     def _copy_audio(self, reels: list[Reel], keeper: Keeper, done: Place | None) -> set[Reel]:

@@ -29,7 +29,6 @@ from airgist.recognition.engine import Engine
 from airgist_host.library.calendar import parse_day
 from airgist_host.library.changes import pins
 from airgist_host.library.changes.recognise_again import recognise_again, undo_again
-from airgist_host.library.indexing import index_span
 from airgist_host.library.library import Library
 from airgist_host.library.logs.notes import AdvertNote, CorrectionNote
 from airgist_host.library.runs.revisions import LONE_SURROGATE
@@ -44,6 +43,7 @@ _MOST_REQUEST_BYTES = 100_000
 _MOST_HITS = 100
 _LONGEST_SPAN, _LAST_POSITION = 3 * REEL_SAMPLES, 2**50
 _AUDIO_BLOCK_BYTES = 1 << 16
+_REVISING = threading.Lock()
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -140,8 +140,8 @@ def undo() -> ResponseReturnValue:
 
 
 def _revise(note: CorrectionNote | AdvertNote) -> ResponseReturnValue:
-    g.library.note(note)
-    index_span(g.library, note["run"], note["start"], note["end"])
+    with _REVISING:
+        days.note_change(g.library, note)
     return {}
 
 

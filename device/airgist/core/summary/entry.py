@@ -45,12 +45,17 @@ class Entry:
     def __init__(self, airings: list[Quote], number: int, story: Story, prominence: float) -> None:
         """`story` gives the entry its headline, and is all or part of the day's story with this number."""
         self.airings = airings  # each spans a whole airing, and names the story in which that starts
-        self.headline = Quote(number, headline(story))
+        self.lead, self._story = number, story
         self.keywords = keywords([story], _N_KEYWORDS)
         self.kind = story.kind
         self.prominence = prominence
         self.summary: list[Quote] = []
         self.later: list[Quote] = []  # what was new after the first airing
+
+    @property
+    def headline(self) -> Quote:
+        """The headline is found only when asked for, since that is slow and a story may have one already."""
+        return Quote(self.lead, headline(self._story))
 
 
 class Offer:

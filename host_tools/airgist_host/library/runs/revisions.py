@@ -10,8 +10,8 @@ from typing import TypeVar
 from airgist.analysis.labels import Mark
 from airgist.analysis.restoring import Changes
 from airgist.analysis.spans import around, joined
-from airgist.card.words_log import Revision, RunText, middle, replaced, unpack_words
-from airgist.core.text.segments import SPEECH, SPOKEN_KINDS, Segment, flag_adverts, tidy
+from airgist.card.words_log import Revision, RunText, middle, unpack_words
+from airgist.core.text.segments import SPEECH, SPOKEN_KINDS, Segment, tidy
 from airgist.core.text.spans import SampleSpan
 from airgist.core.units import to_samples
 from airgist.lexicon.words import make_word
@@ -59,12 +59,9 @@ def changes_to(library: Store, run: str, start: int, end: int) -> Changes:
 def apply_revisions(library: Store, text: RunText, start: int, end: int) -> None:
     """Change a run's text as the owner's notes on a span say."""
     again = [edit for note in standing_again(library, text.run, start, end) for edit in _edits_of(note)]
-    if edits := again + corrections(library, text.run, start, end):
-        text.transcript = replaced(text.transcript, edits, by_middle=True)
-        found = [word for edit in again for word in edit.words]
+    text.edits = again + corrections(library, text.run, start, end)
+    if found := [word for edit in again for word in edit.words]:
         text.segments = _with_speech(text.segments, around(found, _SPEECH_MARGIN))
-        flag_adverts(text.transcript, text.segments)
-        text.transcript = text.words_between(start, end)
 
 
 def _correction(note: CorrectionNote) -> Revision:
@@ -80,7 +77,7 @@ def _correction(note: CorrectionNote) -> Revision:
 def _edits_of(note: AgainNote) -> Iterator[Revision]:
     """Yield a note's edits. A chunk with no `end` stands only for the stretches in which it has words."""
     for chunk in note["chunks"]:
-        words = list(unpack_words(chunk))
+        words = unpack_words(chunk)
         if "end" in chunk:
             yield Revision(chunk["start"], chunk["end"], words)
             continue

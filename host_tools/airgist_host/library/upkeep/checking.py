@@ -13,7 +13,7 @@ from airgist.card.layout import Place, Reel
 from airgist.card.logs import read_typed
 from airgist.card.ogg import intact_streams
 from airgist.card.records import AudioRecord
-from airgist.card.steps import LostSpan, lost_spans, read_steps
+from airgist.card.steps import LostSpan, lost_spans, read_extents
 from airgist.core.text.spans import SampleSpan
 from airgist.core.units import to_seconds
 from airgist.errors import AirgistError
@@ -141,10 +141,10 @@ class Checker:
             faults = [f"/{log.name}: has lost records" for log, n_records in logs if lacks_records(log, n_records)]
             faults += self._audio_faults(reel, keeper)
             faults += [f": nothing tells of {_shown(reel, *span)}, since its log is damaged" for span in _untold(reel)]
-            steps = read_steps(reel)
-            done = done or Place(reel.run, max((step["end"] for step in steps), default=0))
+            steps = read_extents(reel)
+            done = done or Place(reel.run, max((step.end for step in steps), default=0))
             lost = [(span.start, span.end) for span in lost_speech(reel, done)]
-            lost += [(step["start"], step["end"]) for step in steps if step.get("cause") == UNRECOVERABLE]
+            lost += [(step.start, step.end) for step in steps if step.cause == UNRECOVERABLE]
             faults += [f"/words.log: the words of {_shown(reel, *span)} are lost" for span in lost]
         except (AirgistError, OSError, KeyError, TypeError, ValueError):
             faults = [": cannot be read"]

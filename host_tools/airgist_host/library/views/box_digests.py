@@ -1,35 +1,72 @@
 """Reads the digests that boxes have written, and tells whether one is the digest of all that a day holds."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
-from airgist.analysis.digest import story_id
-from airgist.card.digests import DigestEntry, DigestFile, DigestPlace, DigestQuote, places_in, revisions_of
+from airgist.analysis.digest import samples_on_day, story_id
+from airgist.card.digests import DigestEntry, DigestFile, DigestPlace, DigestQuote, revisions_of
 from airgist.card.words_log import RunText
+from airgist.core.text.spans import SampleSpan
+from airgist.core.units import to_samples, to_seconds
 from airgist_host.library.library import Library
 
-_SAME_S = 1.0
+OnDay = Callable[[str, int], bool]  # takes a run and a position
+_SAME_S = 5.0
+_LONGEST_OVERRUN = to_samples(900)  # of a day's last story, a part of which may be an airing of its own
 _MALFORMED = (ValueError, KeyError, TypeError, IndexError, AttributeError)
 
 
-def box_digest(
-    library: Library, day: date, texts: list[RunText], heard_s: float, gap_s: float
-) -> list[DigestEntry] | None:
-    """Return a box's entries if it had just these runs and seconds on that day.
+class _Coverage(NamedTuple):
+    """The seconds of a day that the library's segments cover, gaps included."""
 
-    It had not if another source shares the day, if the day has grown since, or if the box is in another time zone.
+    within_s: float
+    carried_in_s: float  # of those, in segments that began the day before
+    carried_out_s: float  # by which its segments run on into the next day
+
+    def is_counted_as(self, seconds: float) -> bool:
+        """Tell whether a box that had the same segments could have counted so many seconds.
+
+        Digests of release 0.2 count each segment for the day on which it began, as far as it had come by then.
+        """
+        counts = self.within_s, self.within_s - self.carried_in_s
+        return any(-_SAME_S < seconds - count < self.carried_out_s + _SAME_S for count in counts)
+
+
+def box_digest(library: Library, day: date, texts: list[RunText], on_day: OnDay) -> list[DigestEntry] | None:
+    """Return a box's entries if they tell of all that the day holds, and of nothing else.
+
+    They do not if another source shares the day, if the day has grown since, or if the box is in another time zone.
     """
-    runs = {text.run for text in texts}
+    runs, coverage = {text.run for text in texts}, _coverage(texts, on_day)
     for folder in library.card_folders():
         for digest in _readable(revisions_of(folder / "digests", day)[-1:]):
-            is_same_day = abs(digest["heard_s"] - heard_s) + abs(digest["gap_s"] - gap_s) < _SAME_S
-            quoted = {place["run"] for place in places_in(digest["stories"])}
-            if is_same_day and quoted and quoted <= runs:
+            airings = [place for entry in digest["stories"] for place in entry["heard"]]
+            if not airings or not coverage.is_counted_as(digest["heard_s"] + digest["gap_s"]):
+                continue
+            if all(place["run"] in runs and _is_near_day(place, on_day) for place in airings):
                 return digest["stories"]
     return None
+
+
+def _coverage(texts: list[RunText], on_day: OnDay) -> _Coverage:
+    n_within = n_carried_in = n_carried_out = 0
+    for text in texts:
+        for segment in text.segments:
+            n_samples = samples_on_day(text.run, SampleSpan(segment.start, segment.end), on_day)
+            n_within += n_samples
+            if not on_day(text.run, segment.start):
+                n_carried_in += n_samples
+            else:
+                n_carried_out += segment.end - segment.start - n_samples
+    return _Coverage(to_seconds(n_within), to_seconds(n_carried_in), to_seconds(n_carried_out))
+
+
+def _is_near_day(place: DigestPlace, on_day: OnDay) -> bool:
+    return on_day(place["run"], place["start"]) or on_day(place["run"], max(0, place["start"] - _LONGEST_OVERRUN))
 
 
 def watched_phrases(library: Library, day: date) -> list[str]:

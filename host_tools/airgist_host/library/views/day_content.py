@@ -1,10 +1,11 @@
 """Works out a day from the library's records: its digest, its strip of hours, its watch hits and its adverts."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from datetime import date
 
-from airgist.analysis.digest import digest_of, seconds_covered
+from airgist.analysis.digest import digest_of
 from airgist.analysis.hits import hits_in
+from airgist.analysis.labels import advert_spans
 from airgist.analysis.restoring import Changes, Restorer, stored_choices
 from airgist.card.digests import DigestEntry, places_in
 from airgist.card.layout import REEL_SAMPLES, Place, origin_of
@@ -18,8 +19,10 @@ from airgist_host.library.changes.teaching import taught_analyst
 from airgist_host.library.library import Library
 from airgist_host.library.runs.passages import Moment, Timing, moment, read_span
 from airgist_host.library.runs.revisions import changes_to
+from airgist_host.library.runs.takes import Stations
+from airgist_host.library.views.amending import amended
 from airgist_host.library.views.box_digests import box_digest, watched_phrases
-from airgist_host.library.views.shapes import DayContent, DayHit, ListedAdvert, StripPart
+from airgist_host.library.views.shapes import Before, DayContent, DayHit, ListedAdvert, StripPart
 
 _STRIP_MS = 20_000  # the strip joins what is the same within this
 _HIT_REACH = to_samples(8)  # from an edit to the furthest hit whose text may hold it
@@ -28,7 +31,7 @@ _HIT_REACH = to_samples(8)  # from an edit to the furthest hit whose text may ho
 class _Day:
     """Tells which positions are in a day, and on the stations wanted. Each reel's timing is read once."""
 
-    def __init__(self, library: Library, day: date, stations: Collection[str] | None) -> None:
+    def __init__(self, library: Library, day: date, stations: Stations) -> None:
         self.start_ms, self.end_ms = day_span(day)
         self._library, self._stations = library, stations
         self._timings: dict[tuple[str, int], Timing] = {}
@@ -47,12 +50,17 @@ class _Day:
         return self._stations is None or when["station"] in self._stations
 
 
-def day_content(library: Library, chosen: date, stations: Collection[str] | None) -> DayContent:
+def day_content(library: Library, chosen: date, stations: Stations, before: Before | None = None) -> DayContent:
     day, runs = _Day(library, chosen, stations), list(_runs_of(library, chosen))
     texts = [text for text, _ in runs]
-    is_changed = any(changes.marks or changes.edited for _, changes in runs)
-    entries = None if is_changed else box_digest(library, chosen, texts, *seconds_covered(texts, day.holds))
-    if entries is None:
+    if (entries := box_digest(library, chosen, texts, day.holds)) is not None:
+        for text, changes in runs:
+            changed = [*changes.edited, *(mark.span for mark in changes.marks)]
+            entries = _amended(library, day, entries, text.run, changed)
+    elif before:
+        _keep_found_adverts(runs, before.content)
+        entries = _amended(library, day, before.content["stories"], before.run, [before.changed])
+    else:
         entries = _joined_digest(library, day, runs)
     for place in places_in(entries):
         when = day.moment(place["run"], place["start"])
@@ -60,7 +68,7 @@ def day_content(library: Library, chosen: date, stations: Collection[str] | None
     strip = [part for text in texts for part in _strip(day, text)]
     by_run = {text.run: text for text in texts}
     adverts = [
-        ListedAdvert(**part, text=by_run[part["run"]].text_between(part["start"], part["end"]))
+        ListedAdvert(**part, text=" ".join(by_run[part["run"]].words_between(part["start"], part["end"]).texts))
         for part in strip
         if part["kind"] == "advert"
     ]
@@ -71,6 +79,20 @@ def day_content(library: Library, chosen: date, stations: Collection[str] | None
         if day.holds(text.run, hit["start"])
     ]
     return DayContent(stories=entries, strip=strip, hits=hits, adverts=[advert for advert in adverts if advert["text"]])
+
+
+def _amended(
+    library: Library, day: _Day, entries: list[DigestEntry], run: str, changed: list[SampleSpan]
+) -> list[DigestEntry]:
+    """Amend the entries. A change near midnight may make an entry that is another day's."""
+    if not changed:
+        return entries
+    known = {(place["run"], place["start"]) for entry in entries for place in entry["heard"]}
+    openings = (
+        (entry, entry["heard"][0]["run"], entry["heard"][0]["start"])
+        for entry in amended(library, entries, run, changed)
+    )
+    return [entry for entry, its_run, start in openings if (its_run, start) in known or day.holds(its_run, start)]
 
 
 def _runs_of(library: Library, day: date) -> Iterator[tuple[RunText, Changes]]:
@@ -92,6 +114,13 @@ def _joined_digest(library: Library, day: _Day, runs: list[tuple[RunText, Change
         text.segments = tidy(with_adverts(text.segments, restorer.found_adverts))
     stories.sort(key=lambda placed: day.moment(placed.source, placed.span.start)["utc_ms"])
     return digest_of(stories, stored_choices([text for text, _ in runs]))
+
+
+def _keep_found_adverts(runs: list[tuple[RunText, Changes]], earlier: DayContent) -> None:
+    """Label again the adverts that were listed, which may lie in words that no box has labelled yet."""
+    for text, changes in runs:
+        listed = [SampleSpan(part["start"], part["end"]) for part in earlier["adverts"] if part["run"] == text.run]
+        text.segments = tidy(with_adverts(text.segments, advert_spans(listed, changes.marks)))
 
 
 def _strip(day: _Day, text: RunText) -> list[StripPart]:

@@ -4,10 +4,13 @@ import json
 from collections.abc import Collection
 from datetime import date
 
+from airgist.core.text.spans import SampleSpan
 from airgist_host.library.calendar import day_of, day_span, shown
 from airgist_host.library.library import Library
+from airgist_host.library.logs.notes import AdvertNote, CorrectionNote
+from airgist_host.library.runs.passages import moment
 from airgist_host.library.views.notices import damage_between, gaps_between, notices
-from airgist_host.library.views.shapes import DayContent, DayView, StripPart
+from airgist_host.library.views.shapes import Before, DayContent, DayView, StripPart
 
 _NOTABLE_UNCLEAR_MS = 60_000
 _MOST_UNCLEAR_TOLD = 5
@@ -39,22 +42,42 @@ def day_view(library: Library, day: date, stations: Collection[str] | None = Non
     content = _prepared(library, day) if stations is None else _worked_out(library, day, stations)
     gaps = gaps_between(library, *span)
     told = notices(library, gaps) + damage_between(library, *span) + _unclear_notices(content["strip"], *span)
-    return DayView(day=day.isoformat(), start_ms=span[0], end_ms=span[1], notices=told, gaps=gaps, **content)
+    return DayView(day=day.isoformat(), start_ms=span.start_ms, end_ms=span.end_ms, notices=told, gaps=gaps, **content)
 
 
-def _prepared(library: Library, day: date) -> DayContent:
+def note_change(library: Library, note: CorrectionNote | AdvertNote) -> None:
+    """Keep a correction or a mark, and carry it into the index and into its day. Only one may be made at a time."""
+    from airgist_host.library.indexing import index_span  # it is slow to import
+
+    run, span = note["run"], SampleSpan(note["start"], note["end"])
+    days = {day_of(moment(library, run, position)["utc_ms"]) for position in span}
+    reels = {day: library.index.reels_between(*day_span(day)) for day in days}
+    n_notes, kept = len(library.notes()), {day: kept_content(library, day) for day in days}
+    library.note(note)
+    index_span(library, run, *span)
+    for day, content in kept.items():
+        is_only_change = (
+            len(library.notes()) == n_notes + 1 and library.index.reels_between(*day_span(day)) == reels[day]
+        )
+        if content and is_only_change:
+            _prepared(library, day, Before(content, run, span))
+
+
+def _prepared(library: Library, day: date, before: Before | None = None) -> DayContent:
     if (content := kept_content(library, day)) is None:
-        before = library.owner.records()
-        content = _worked_out(library, day, None)
-        if library.owner.records() == before:  # otherwise it is out of date already
+        notes = library.notes()
+        content = _worked_out(library, day, None, before)
+        if library.notes() == notes:  # otherwise it is out of date already
             library.index.keep_day_view(*day_span(day), json.dumps(content))
     return content
 
 
-def _worked_out(library: Library, day: date, stations: Collection[str] | None) -> DayContent:
+def _worked_out(
+    library: Library, day: date, stations: Collection[str] | None, before: Before | None = None
+) -> DayContent:
     from airgist_host.library.views.day_content import day_content  # the analysis is slow to import
 
-    return day_content(library, day, stations)
+    return day_content(library, day, stations, before)
 
 
 def _unclear_notices(strip: list[StripPart], start_ms: int, end_ms: int) -> list[str]:

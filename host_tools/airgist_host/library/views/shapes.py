@@ -1,6 +1,6 @@
 """What the page and the exports are given of a day and of a story."""
 
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from airgist.card.digests import DigestEntry
 from airgist.card.records import Hit
@@ -32,6 +32,14 @@ class DayContent(TypedDict):
     strip: list[StripPart]
     hits: list[DayHit]
     adverts: list[ListedAdvert]
+
+
+class Before(NamedTuple):
+    """A day as it was before the owner changed one span."""
+
+    content: DayContent
+    run: str
+    changed: SampleSpan
 
 
 class DayView(DayContent):
