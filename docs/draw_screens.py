@@ -28,7 +28,14 @@ def screen(n_presses: int = 0, **shown: object) -> Image.Image:
 
 def sheet() -> Image.Image:
     hits = [(1, "06:12", "Millbrook"), (2, "07:03", "flood warning")]
-    screens = [screen(), screen(1), screen(headline="", keywords=[]), screen(hits=hits), screen(3, hits=hits), screen(2)]
+    screens = [
+        screen(),
+        screen(1),
+        screen(headline="", keywords=[]),
+        screen(hits=hits),
+        screen(3, hits=hits),
+        screen(2),
+    ]
     screens += [
         screen(notice="Settings, line 14: modle is not a setting; try model."),
         screen(faults=["hot", "behind"]),

@@ -10,7 +10,7 @@ from airgist.analysis.digest import digest_of
 from airgist.analysis.labels import flagged_spans
 from airgist.analysis.restoring import Placed
 from airgist.analysis.speech import samples_of, words_in
-from airgist.analysis.summaries import analyse
+from airgist.analysis.summaries import analyse, spare_quotes
 from airgist.card.digests import DigestEntry, DigestPlace
 from airgist.core.summary.keywords import keywords
 from airgist.core.text import confidence
@@ -84,9 +84,9 @@ def summarise_recording(recording: Recording, choices: Choices, analyst: Analyst
 def digest_recordings(recordings: list[Recording], choices: Choices, analyst: Analyst, minutes: float) -> Digest:
     """Return one digest of recordings that are in order of time."""
     stories = [
-        Placed(str(number), samples_of(summary.story.transcript, summary.story.span), summary)
+        Placed(str(number), samples_of(each.story.transcript, each.story.span), each, spare_quotes(each, choices))
         for number, recording in enumerate(recordings)
-        for summary in analyse(recording.speech, analyst, choices).summaries
+        for each in analyse(recording.speech, analyst, choices).summaries
     ]
     return Digest(digest_of(stories, choices, minutes), recordings)
 

@@ -56,11 +56,13 @@ def _converter(checkpoint: Path, folder: Path) -> ModuleType:
 
 def _fetch(name: str, folder: Path) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read on import
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     entry = CATALOGUE[name]
     _console.print(f"Fetching {entry.repository} from Hugging Face ({entry.download_mb} MB, once).")
     try:
+        if not try_to_load_from_cache(entry.repository, "config.json"):
+            get_hf_file_metadata(hf_hub_url(entry.repository, "config.json"))  # a download would retry
         checkpoint = Path(hf_hub_download(entry.repository, "config.json")).parent
         for file in _converter(checkpoint, folder).CHECKPOINT_FILES:
             hf_hub_download(entry.repository, file)

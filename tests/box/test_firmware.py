@@ -14,6 +14,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from airgist.analysis.analyst import Analyst
+from airgist.analysis.restoring import Restorer, span_of
+from airgist.analysis.speech import samples_of as spoken_in
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import resample
 from airgist.box.live import Live
@@ -88,10 +91,11 @@ def test_speech_through_portaudio_reaches_the_display_and_the_card_and_unpluggin
     first = next(event for event in queue.events(Card(card), None) if isinstance(event, queue.Audio))
     recorded = samples_of(first)
     onset = first.start + np.flatnonzero(np.abs(recorded) > 0.02)[0] - np.flatnonzero(np.abs(played) > 0.02)[0]
-    start, end = text.summary(text.stories[0])[0]
+    first_story, *_ = Restorer(text, Analyst()).stories(set(map(span_of, text.stories)).__contains__)
+    start, end = spoken_in(text.transcript, (first_story.summary.quotes + first_story.spares)[0])
     ends = starts[:-1] + list(map(len, said))
     i, j = np.abs(starts + onset - start).argmin(), np.abs(ends + onset - end).argmin()
-    assert error_rate(" ".join(sentences[i : j + 1]), text.quote(start, end)) < 0.25
+    assert error_rate(" ".join(sentences[i : j + 1]), text.text_between(start, end)) < 0.25
     assert abs(start - onset - starts[i]) < 0.3 * SAMPLE_RATE
     assert abs(end - onset - ends[j]) < 0.3 * SAMPLE_RATE
 

@@ -1,7 +1,8 @@
 """Labels the sentences of some speech and finds its stories, with the reader if there is one, or else by counting."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from airgist.analysis.speech import Speech
@@ -49,18 +50,36 @@ class Analyst:
         """Return a window's words with case and sentence marks wherever their engine gave none."""
         return self._reader.punctuate(words) if words and language == ENGLISH and self._reader else words
 
+    def learn_again(self) -> None:
+        """Take the owner's examples afresh when the reader is next needed."""
+        if vars(self).get("_reader"):
+            del self._reader
+
     @cached_property
     def _reader(self) -> "Reader | None":
         from airgist.analysis.reader.reader import Reader
 
+        folder = reader_folder()
         try:
-            return Reader(obtain_reader() if self._may_fetch else reader_folder(), self._examples())
+            if self._may_fetch and not folder.exists() and (failure := _fetch_once(folder)):
+                raise failure
+            return Reader(folder, self._examples())
         except AirgistError as error:
             self._on_fault(
                 f"{error} Without the reader, summaries are made by counting and adverts are not marked. "
                 f"Run `airgist models {READER}` with a network."
             )
             return None
+
+
+@cache
+def _fetch_once(folder: Path) -> AirgistError | None:
+    """Try for the reader, and return why that failed. A process that is offline tries only once for each `folder`."""
+    try:
+        obtain_reader()
+    except AirgistError as error:
+        return error
+    return None
 
 
 def _voice_evidence(speech: Speech) -> Callable[[int], float] | None:

@@ -22,14 +22,13 @@ _N_KEYWORDS = 4
 
 def digest_of(stories: list[Placed], choices: Choices, minutes: float = READING_MINUTES) -> list[DigestEntry]:
     """Return the entries, the most prominent first, for stories that are in order of time."""
-    summaries = [placed.summary for placed in stories]
     entries = digest(
-        [summary.story for summary in summaries],
+        [placed.summary.story for placed in stories],
         minutes,
         choices.settings,
         choices.ranker(),
         choices.length,
-        [summary.quotes for summary in summaries],
+        [placed.summary.quotes or placed.spares for placed in stories],
     )
     return [_entry(entry, stories, min(choices.n_keywords, _N_KEYWORDS)) for entry in entries]
 

@@ -13,7 +13,7 @@ from airgist.analysis.choices import Choices
 from airgist.analysis.labels import KIND_FLAGS, Mark, flag, flag_marks, flagged_spans
 from airgist.analysis.ranking.ranker import METHODS
 from airgist.analysis.speech import Speech, samples_of, words_in
-from airgist.analysis.summaries import Summary, analyse, choose_quotes, summaries_of
+from airgist.analysis.summaries import Summary, analyse, choose_quotes, spare_quotes, summaries_of
 from airgist.card.records import StoryRecord
 from airgist.card.steps import TICK_SAMPLES
 from airgist.card.words_log import RunText
@@ -45,6 +45,7 @@ class Placed(NamedTuple):
     source: str  # a run, or a file
     span: SampleSpan
     summary: Summary
+    spares: list[WordSpan]  # see `spare_quotes`
 
 
 class Restorer:
@@ -84,7 +85,7 @@ class Restorer:
         if not (story := self.story_in(span)):
             return None
         quotes = choose_quotes([story], Speech(story.transcript, []), choices or self.choices)
-        return Placed(self._text.run, span, summaries_of([story], quotes)[0])
+        return Placed(self._text.run, span, summaries_of([story], quotes)[0], [])
 
     def _stored(self, record: StoryRecord) -> Placed | None:
         span, words = span_of(record), self.words
@@ -97,19 +98,26 @@ class Restorer:
             return None
         flag(words, whole, KIND_FLAGS.get(record.get("kind", "talk"), 0))
         quotes = [self._words_at(record, offset, length) for offset, length, _ in record["summary"]]
-        self._restore_findings(record, spans, quotes)
+        spares, standings = [], record.get("standings", [])
+        if "spare" in record:
+            offset, length, standing = record["spare"]
+            spares, standings = [self._words_at(record, offset, length)], [*standings, standing]
+        if "meaning" in record:
+            self._restore_findings(record["meaning"], spans, dict(zip(quotes + spares, standings, strict=True)))
         story = Story(words, spans)
         title = self._words_at(record, *record["headline"]) if "headline" in record else headline(story)
-        quotes = [quote for quote in quotes if quote.first < quote.stop and not words.flags[quote.first] & ADVERT]
-        return Placed(self._text.run, span, Summary(story, title, record["keywords"], quotes))
+        summary = Summary(story, title, record["keywords"], self._quotable(quotes))
+        return Placed(self._text.run, span, summary, self._quotable(spares))
 
-    def _restore_findings(self, record: StoryRecord, spans: list[WordSpan], quotes: list[WordSpan]) -> None:
+    def _quotable(self, quotes: list[WordSpan]) -> list[WordSpan]:
+        """Leave out the quotes whose words have been lost, or have since been labelled an advert."""
+        return [quote for quote in quotes if quote.first < quote.stop and not self.words.flags[quote.first] & ADVERT]
+
+    def _restore_findings(self, packed_meaning: str, spans: list[WordSpan], standings: dict[WordSpan, int]) -> None:
         """Put back as much of what the reader found as a digest needs."""
-        if "meaning" not in record:
-            return
-        meaning = array("b", b64decode(record["meaning"]))
+        meaning = array("b", b64decode(packed_meaning))
         for first, stop in spans:
-            percents = (p for quote, p in zip(quotes, record["standings"], strict=True) if first < quote.stop <= stop)
+            percents = (percent for quote, percent in standings.items() if first < quote.stop <= stop)
             self.words.findings[first] = Finding(
                 opens_story=False,
                 is_lead=False,
@@ -141,7 +149,7 @@ class Restorer:
             if not summary.quotes and self._changes.touch(samples):  # the owner has asked to see it
                 quotes = choose_quotes([summary.story], speech, replace(self.choices, length=_ONE_QUOTE))
                 summary = summary._replace(quotes=quotes[:1])
-            yield Placed(self._text.run, samples, summary)
+            yield Placed(self._text.run, samples, summary, spare_quotes(summary, self.choices))
 
     def _speech(self, span: WordSpan) -> Speech:
         language = self._text.language_at(self.words.starts[span.first] if span.first < span.stop else 0)

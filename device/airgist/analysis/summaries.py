@@ -54,6 +54,13 @@ def choose_quotes(stories: list[Story], speech: Speech, choices: Choices) -> lis
     return summarise(stories, choices.length, choices.settings, choices.ranker(speech.sound))
 
 
+def spare_quotes(summary: Summary, choices: Choices) -> list[WordSpan]:
+    """Return the one quote that a digest may take from a story which its neighbours have left with none."""
+    if summary.quotes or not summary.story.meaning:  # by counting, a digest chooses among all the sentences
+        return []
+    return summarise([summary.story], choices.length, choices.settings, choices.ranker())[:1]
+
+
 def summaries_of(stories: list[Story], ranked: list[WordSpan]) -> list[Summary]:
     """Give each story its headline, its key words and those of the ranked quotes that lie in it."""
     pending = sorted(((quote, rank) for rank, quote in enumerate(ranked)), reverse=True)

@@ -26,13 +26,17 @@ def _recorder(card: Card, live: Live, options: Options, stopping: threading.Even
 
 
 def _worker(card: Card, live: Live, options: Options, stopping: threading.Event) -> int:
+    from airgist.box.settings import load_settings
     from airgist.box.worker.pace import BATCH_ROWS, Pace, spare_threads
     from airgist.box.worker.worker import Worker
+    from airgist.lexicon.languages import ENGLISH
     from airgist.recognition.catalogue import DEFAULT_MODEL, model_folder, obtain_reader, open_engine
 
     os.nice(10)  # the recorder and the display come first
     n_threads = options["threads"] or spare_threads()
-    if options["is_file"] or not any(model_folder(DEFAULT_MODEL).parent.glob("*")):  # otherwise, use no network
+    may_fetch = options["is_file"] or not any(model_folder(DEFAULT_MODEL).parent.glob("*"))  # else, use no network
+    _, language = load_settings(card)[0].recogniser()
+    if may_fetch and language in (None, ENGLISH):
         with suppress(AirgistError):  # the worker says that it has no reader
             obtain_reader()
     pace = Pace(may_change=not options["is_file"])

@@ -96,6 +96,7 @@ class StoryRecord(TypedDict):
     kind: NotRequired[str]
     meaning: NotRequired[str]
     standings: NotRequired[list[int]]
+    spare: NotRequired[tuple[int, int, int]]  # offset, length, standing
     refined: NotRequired[bool]
 
 

@@ -31,7 +31,8 @@ _ARCHIVE_STORIES, _ARCHIVE_REELS = 200, 12
 class StoryWriter:
     def __init__(self, card: Card, done: Place | None, analyst: Analyst) -> None:
         """Take up the words that follow the last block on the card."""
-        self.analyst = analyst
+        self._analyst = analyst
+        self.last_block_start: int | None = None  # of those that were on the card at the start
         self.headline, self.keywords = "", list[str]()  # of the latest talk
         self.has_written = True  # since whoever cares last set this to False
         self._card, self._cutter = card, BlockCutter()
@@ -57,7 +58,7 @@ class StoryWriter:
             self._show(self._pending)
         is_final = is_final or not len(words) or done.position - words.ends[-1] > QUIET
         n_written = 0
-        for block in self._cutter.cut(self._pending, self.analyst, is_final):
+        for block in self._cutter.cut(self._pending, self._analyst, is_final):
             self._write(done, block, choices)
             n_written += block.n_words
         if n_written or not len(words):
@@ -65,6 +66,7 @@ class StoryWriter:
 
     def _take_up(self, text: RunText, done: Place) -> None:
         closed = max((record["end"] for record in (*text.labels, *text.stories)), default=0)
+        self.last_block_start = text.labels[-1]["start"] if text.labels else None
         speech = Speech(text.transcript, text.segments, None, text.language_at(done.position))
         first = words_in(text.transcript, SampleSpan(closed, closed)).first
         self._pending = speech.part(WordSpan(first, len(text.transcript)))
@@ -80,7 +82,7 @@ class StoryWriter:
 
     def _show(self, speech: Speech) -> None:
         n_words = len(speech.transcript)
-        _, stories = self.analyst.read(speech.part(WordSpan(max(0, n_words - _SHOWN_WORDS), n_words)))
+        _, stories = self._analyst.read(speech.part(WordSpan(max(0, n_words - _SHOWN_WORDS), n_words)))
         for story, headline, keywords, _ in summaries_of(stories[-1:], []):
             if keywords:
                 self.headline, self.keywords = story.transcript.phrase(*headline), keywords[:_SHOWN_KEYWORDS]
@@ -97,7 +99,7 @@ class StoryWriter:
         if self._archive is None:
             self._archive = deque(maxlen=_ARCHIVE_STORIES)
             for text in read_text(self._card.reels()[-_ARCHIVE_REELS:]):
-                stored = Restorer(text, self.analyst).stories(set(map(span_of, text.stories)).__contains__)
+                stored = Restorer(text, self._analyst).stories(set(map(span_of, text.stories)).__contains__)
                 self._archive.extend(placed.summary.story for placed in stored)
         self._archive.extend(stories)
         return Archive(list(self._archive))

@@ -51,9 +51,12 @@ class Worker:
         self._steps = StepWriter(card, self._watcher)
         self._repairer = Repairer(card, live, clock, self._steps, self._watcher)
         self._examples = read_examples(card)
-        self._stories = StoryWriter(card, self._steps.done, self._new_analyst())
+        self._analyst = Analyst(lambda: self._examples, _log.warning, may_fetch=False)
+        self._stories = StoryWriter(card, self._steps.done, self._analyst)
         self._fed = self._steps.done
-        self._day: date | None = self._fed and self._open_day(self._fed)  # whose digest is owed
+        self._day: date | None = None  # whose digest is owed
+        if self._fed:  # the power may have gone between a day's last block and its digest
+            self._day = self._open_day(self._fed, self._stories.last_block_start)
         self._backlog_s = self._noise_s = 0.0
         self._model, self._language = self._settings.recogniser(model)
         self._engine: Engine | None = open_engine(self._model, self._language)
@@ -66,7 +69,8 @@ class Worker:
         """Do what is in the queue, and then look for damage."""
         events = list(queue.events(self._card, self._fed))
         if events and (examples := read_examples(self._card)) != self._examples:
-            self._examples, self._stories.analyst = examples, self._new_analyst()
+            self._examples = examples
+            self._analyst.learn_again()
         self._backlog_s = to_seconds(sum(e.end - e.start for e in events if isinstance(e, queue.Audio)))
         for event in events:
             if stopping():
@@ -107,8 +111,9 @@ class Worker:
                 self._live.write("refining", attempt)
                 self._change_model(larger, self._language)
                 assert self._engine
-                analyst = self._stories.analyst
-                second_pass.refine(self._card, logged, self._settings, model, self._engine, self._watcher, analyst)
+                second_pass.refine(
+                    self._card, logged, self._settings, model, self._engine, self._watcher, self._analyst
+                )
                 self._live.write("refining", {})
             self._change_model(model, self._language)
             days = {nightly.day_of(self._card, Place(r.run, story["start"]), self._settings) for r, story in stories}
@@ -137,17 +142,20 @@ class Worker:
         )
         self._live.write("worker", state)
 
-    def _new_analyst(self) -> Analyst:
-        return Analyst(lambda: self._examples, _log.warning, may_fetch=False)
+    def _turn_day(self, done: Place) -> None:
+        """Write the digest that is owed, if no more stories can come for its day."""
+        if (day := self._open_day(done)) != self._day:
+            self.close_day()
+            self._day = day
 
-    def _open_day(self, done: Place) -> date:
-        """Return the earliest day that may still get stories."""
-        position = self._stories.waiting_since
+    def _open_day(self, done: Place, since: int | None = None) -> date:
+        """Return the day of a position in this run: by default, the earliest day that may still get stories."""
+        position = self._stories.waiting_since if since is None else since
         return nightly.day_of(self._card, done if position is None else Place(done.run, position + 1), self._settings)
 
     def _write_digest(self, day: date) -> None:
         if self._steps.done:
-            nightly.write_digest(self._card, day, self._steps.done, self._settings, self._stories.analyst)
+            nightly.write_digest(self._card, day, self._steps.done, self._settings, self._analyst)
 
     def _has_audio_waiting(self) -> bool:
         return any(isinstance(event, queue.Audio) for event in queue.events(self._card, self._fed))
@@ -210,6 +218,8 @@ class Worker:
         self._pipeline = None
         if self._steps.done:
             self._stories.add(self._steps.done, [], self._settings.choices(), is_final=True)
+            if self._day:
+                self._turn_day(self._steps.done)
 
     def _flush(self, pipeline: Pipeline) -> list[Output]:
         self._live.write("attempt", Attempt(place=self._fed, careful=False))
@@ -221,7 +231,7 @@ class Worker:
         if not self._pipeline:
             assert self._engine
             self._pipeline = Pipeline(
-                self._engine, place.position, _BATCH_S, self._memory, punctuate=self._stories.analyst.punctuate
+                self._engine, place.position, _BATCH_S, self._memory, punctuate=self._analyst.punctuate
             )
         return self._pipeline
 
@@ -232,9 +242,7 @@ class Worker:
             self._stories.add(done, records, self._settings.choices(), is_final=False)
             for segment in (record for record in records if isinstance(record, Segment)):
                 self._noise_s = self._noise_s + to_seconds(segment.end - segment.start) if segment.kind == NOISE else 0
-            if (day := self._open_day(done)) != self._day:
-                self.close_day()
-                self._day = day
+            self._turn_day(done)
 
     def _change_model(self, model: str, language: str | None) -> None:
         """Open another model if need be. The old one is let go first, since the board may not hold two."""

@@ -1,5 +1,7 @@
 """Turns the owner's marks into examples, from which the reader learns what this owner calls an advert."""
 
+from functools import cache
+
 from airgist.analysis.analyst import Analyst
 from airgist.card.examples import MOST_EXAMPLE_LETTERS, MOST_EXAMPLES
 from airgist.card.records import Example
@@ -10,6 +12,7 @@ from airgist_host.library.runs.passages import read_span
 from airgist_host.messages import complain
 
 _MOST_OF_ONE_MARK = 20  # sentences, so that one long mark does not push out all the others
+_complain_once = cache(complain)  # each day and each story has an analyst of its own
 
 
 def owners_examples(library: Library) -> list[Example]:
@@ -26,4 +29,4 @@ def owners_examples(library: Library) -> list[Example]:
 
 def taught_analyst(library: Library) -> Analyst:
     """Return an analyst that knows the owner's marks. They are read only if it comes to need its reader."""
-    return Analyst(lambda: owners_examples(library), complain)
+    return Analyst(lambda: owners_examples(library), _complain_once)

@@ -1,0 +1,1 @@
+from tests.desktop.conftest import in_utc  # noqa: F401

@@ -1,0 +1,68 @@
+"""What the owner marks as an advert teaches the desktop and the box."""
+
+import threading
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from airgist.audio.encoding import write_audio
+from airgist.box.supervisor.link import LinkServer, serve
+from airgist_host.library.indexing import index_span
+from airgist_host.library.views.days import day_view
+from airgist_host.link.copying import pull_from
+from airgist_host.link.sources import open_box
+from tests.box.rig import Rig
+from tests.desktop.bench_box import DAY_S, SettableClock
+from tests.desktop.cable import cable
+from tests.inputs import DAY, airgist
+from tests.journeys.airing import aired, pulled, record, shown
+
+# It is worded as news, so only the owner can know that it was paid for.
+SPONSORED = DAY[2][0]
+FIRST_DAY, NEXT_DAY = date(2027, 1, 10), date(2027, 1, 11)
+
+
+@pytest.fixture
+def rig(tmp_path):
+    return record(Rig(tmp_path / "card", SettableClock(), settings='time_zone = "UTC"'), SPONSORED)
+
+
+def mark_the_only_story(library):
+    ((place,),) = (entry["heard"] for entry in shown(library, FIRST_DAY))
+    span = {name: place[name] for name in ("run", "start", "end")}
+    library.note({"type": "advert", "advert": True} | span)
+    index_span(library, **span)
+
+
+def assert_only_the_like_advert_is_marked(library):
+    day = day_view(library, NEXT_DAY)
+    ((advert,), (story,)) = day["adverts"], day["stories"]
+    assert story["heard"][0]["end"] <= advert["start"]
+    assert len(advert["text"].split()) > 0.8 * len(SPONSORED.split())
+
+
+def test_a_mark_teaches_add(rig, tmp_path):
+    rig.worker().work()
+    mark_the_only_story(library := pulled(rig.card, tmp_path))
+    write_audio(path := tmp_path / "later.flac", aired(DAY[1][0], SPONSORED, voice="john"), "flac")
+    airgist("add", path, "--library", library.root, "--model", "tiny.en", "--at", "2027-01-11 09:00")
+    assert_only_the_like_advert_is_marked(library)
+
+
+def test_a_mark_goes_over_the_link_and_teaches_a_running_box(rig, tmp_path):
+    worker, stopping = rig.worker(), threading.Event()
+    worker.work()
+    mark_the_only_story(library := pulled(rig.card, tmp_path))
+    rig.clock.set = lambda _: None
+    with cable() as (box_port, port):
+        server = LinkServer(rig.card, rig.live, rig.clock)
+        threading.Thread(target=serve, args=(Path(box_port), server, stopping), daemon=True).start()
+        with open_box(port) as box:
+            assert pull_from(box, library).faults == []
+        stopping.set()
+    rig.clock.wait(DAY_S)
+    record(rig, DAY[1][0], SPONSORED, voice="john")
+    worker.work()
+    untaught = pulled(rig.card, tmp_path / "another desktop")
+    assert_only_the_like_advert_is_marked(untaught)
