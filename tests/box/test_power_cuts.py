@@ -14,7 +14,7 @@ from airgist.card.disk import Disk
 from airgist.card.logs import read_records
 from airgist.card.sound import samples_of
 from airgist.card.words_log import read_text
-from tests.box.rig import HandClock, Rig, mounted
+from tests.box.rig import HandClock, Rig, mounted, shared_engine
 from tests.inputs import normalise, silence
 
 
@@ -47,11 +47,32 @@ class Unplugged(Disk):
             raise PowerCut
 
 
+class Remembering:
+    """The real engine, which is asked only once about each window, since every life has the same morning."""
+
+    name = "tiny.en"
+
+    def __init__(self):
+        self._known = {}
+
+    def submit(self, key, samples, names=()):
+        if (asked := (samples.tobytes(), *names)) not in self._known:
+            engine = shared_engine(self.name)
+            self._known[asked] = (engine.submit(key, samples, names) | engine.drain())[key]
+        return {key: self._known[asked]}
+
+    def drain(self):
+        return {}
+
+
+ENGINE = Remembering()
+
+
 def a_morning(rig, bulletin):
     rig.start()
     rig.play(bulletin[: 34 * SAMPLE_RATE])
     rig.without_input(20)
-    worker = rig.worker()
+    worker = rig.worker(lambda *_: ENGINE)
     worker.work()
     rig.play(bulletin[35 * SAMPLE_RATE : 43 * SAMPLE_RATE])
     rig.recorder.stop("the box was stopped")
@@ -69,7 +90,8 @@ def check_recovery(folder, n_played):
     rig.clock.boot = "after the cut"
     before, accounted = sealed(rig.card), rig.seconds()
     rig.start().play(silence(1))
-    rig.finish()
+    rig.recorder.stop("the box was stopped")
+    rig.worker(lambda *_: ENGINE).work()
 
     after = sealed(rig.card)
     assert all(after[path][: len(records)] == records for path, records in before.items())

@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from airgist.analysis.analyst import Analyst
 from airgist.audio import SAMPLE_RATE
 from airgist.box.recorder.process import record
 from airgist.box.settings import change_settings, load_settings, parse_settings
@@ -66,8 +67,8 @@ def test_a_watched_word_that_only_the_second_pass_finds_is_alerted_and_pinned_on
     rig.finish()
     rig.card.settings.write_text('watch = ["rain", "flood"]\nper_minute = 10')
     watcher, engine = Watcher(rig.card), shared_engine("tiny.en")
-    for reel, story in 2 * second_pass.unrefined(rig.card):  # as when a stop came before the story was marked
-        second_pass.refine(rig.card, reel, story, load_settings(rig.card)[0], "tiny.en", engine, watcher)
+    for logged in 2 * second_pass.unrefined(rig.card):  # as when a stop came before the story was marked
+        second_pass.refine(rig.card, logged, load_settings(rig.card)[0], "tiny.en", engine, watcher, Analyst())
     assert [alert["phrase"] for alert in watcher.latest] == ["flood"]
     assert [hit["phrase"] for hit in read_text(rig.card.reels())[0].hits] == ["flood", "rain"]
     assert len(rig.card.pins()) == 2

@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from airgist.analysis.analyst import Analyst
+from airgist.analysis.restoring import Restorer, span_of
 from airgist.card import queue
 from airgist.card.account import account
 from airgist.card.layout import Card
@@ -28,8 +30,9 @@ def test_a_card_of_format_1_opens_whole():
         ("the box was stopped", 60),
     ]
     (text,) = read_text(CARD.reels())
-    (story,) = text.stories
-    assert text.quote(*text.summary(story)[0]).startswith("A flood warning")
+    ((_, span, summary, _),) = Restorer(text, Analyst()).stories(lambda _: True)
+    assert [span] == list(map(span_of, text.stories))
+    assert text.transcript.quote(*summary.quotes[0]).startswith("A flood warning")
     assert [pin[3] for pin in CARD.pins()] == [False]
     for reel in CARD.reels():
         for record in read_records(reel.capture_log, "audio"):

@@ -114,6 +114,7 @@ def test_a_power_cut_after_a_blocks_labels_loses_no_story_and_no_digest(rig, tmp
     assert [airings(shown(library, day)) for day in DAYS] == whole
     finish(rig)
     assert days_on(rig.card) == whole
+    assert stories_on(rig.card) == whole[0] + whole[1]
     library = pulled(rig.card, tmp_path)
     assert [shown(library, day) for day in DAYS] == [written(rig.card, day)["stories"] for day in DAYS]
 
@@ -156,6 +157,7 @@ def test_a_damaged_digest_is_made_again_from_the_stories(rig, tmp_path, damage):
 def test_two_boxes_on_one_day_give_one_digest_of_both(rig, tmp_path):
     first = shown(pulled(rig.card, tmp_path), SUNDAY)
     other = Rig(tmp_path / "other", HandClock("2027-01-10T09:00Z"), settings=SETTINGS + 'station = "Coast AM"')
+    other.clock.boot = "of the other box"
     finish(record(other, DAY[3][0], DAY[1][0]))
     library = pulled(other.card, tmp_path)
     day, second = shown(library, SUNDAY), written(other.card, SUNDAY)["stories"]

@@ -16,7 +16,7 @@ from airgist.core.text.words import ADVERT, PATTER
 
 
 def block_records(run: str, block: Block, choices: Choices) -> Iterator[LabelsRecord | StoryRecord]:
-    """Yield the labels first: if a power cut comes before a story's record, a reader finds its words untold."""
+    """Yield the labels first: if a power cut comes before a story's record, its words are found to be untold."""
     words = block.speech.transcript
     start, end = samples_of(words, WordSpan(0, block.n_words))
     yield LabelsRecord(

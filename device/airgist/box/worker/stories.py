@@ -17,8 +17,9 @@ from airgist.analysis.storing import block_records
 from airgist.analysis.summaries import summaries_of
 from airgist.card.layout import REEL_SAMPLES, Card, Place
 from airgist.card.words_log import RunText, read_text
-from airgist.core.summary.story import Story
+from airgist.core.summary.story import Story, is_programme
 from airgist.core.text.segments import Segment
+from airgist.core.text.sentences import sentences
 from airgist.core.text.spans import SampleSpan, WordSpan
 from airgist.core.text.words import Transcript
 from airgist.pipeline.records import Chunk, Output
@@ -65,11 +66,16 @@ class StoryWriter:
             self._pending = self._pending.part(WordSpan(n_written, len(words)))
 
     def _take_up(self, text: RunText, done: Place) -> None:
-        closed = max((record["end"] for record in (*text.labels, *text.stories)), default=0)
+        """Start after the last story, if a power cut has left words of its block untold, or else after the block."""
+        words = Restorer(text, self._analyst).words
+        told = max([0, *(story["end"] for story in text.stories), *(labels["start"] for labels in text.labels)])
+        labelled = max([told, *(labels["end"] for labels in text.labels)])
+        first, stop = words_in(words, SampleSpan(told, labelled))
+        if not any(is_programme(words, span) for span in sentences(words) if first <= span.first < stop):
+            first = stop
         self.last_block_start = text.labels[-1]["start"] if text.labels else None
-        speech = Speech(text.transcript, text.segments, None, text.language_at(done.position))
-        first = words_in(text.transcript, SampleSpan(closed, closed)).first
-        self._pending = speech.part(WordSpan(first, len(text.transcript)))
+        speech = Speech(words, text.segments, None, text.language_at(done.position))
+        self._pending = speech.part(WordSpan(first, len(words)))
         self._show(speech)
 
     def _append(self, chunk: Chunk) -> None:
