@@ -17,7 +17,7 @@ from pathlib import Path
 from huggingface_hub import snapshot_download
 
 from airgist.audio.encoding import write_audio
-from airgist.recognition.catalogue import CATALOGUE, model_folder
+from airgist.recognition.catalogue import MODELS, model_folder, reader_folder
 from airgist_models.whisper.convert import CHECKPOINT_FILES
 from tests.desktop.cable import cable
 from tests.inputs import BULLETIN, BULLETIN_TEXT, DAY, ROOT, read_samples, speak
@@ -86,9 +86,9 @@ def main():
         own = {"PYTHONPATH": imports, "RUNTIME_DIRECTORY": scratch, "AIRGIST_LIBRARY": str(folder / "library")}
         # The manual rebuilds the default model, so that one is built apart.
         (models := folder / "models").mkdir()
-        for name in CATALOGUE:
-            if name != "base.en" and model_folder(name).exists():
-                (models / model_folder(name).name).symlink_to(model_folder(name))
+        for built in (reader_folder(), *(model_folder(name) for name in MODELS if name != "base.en")):
+            if built.exists():
+                (models / built.name).symlink_to(built)
         own["AIRGIST_MODELS"] = str(models)
         options = {"cwd": folder, "env": os.environ | own | {"BROWSER": "true"}}
         firmware = ["airgist-box", "run", "--card", folder / "card", "--display", "none", "--input"]

@@ -104,8 +104,8 @@ def test_a_replayed_report_reuses_its_words_at_its_own_times(engine, snr_db):
     assert share(recording, 0, starts[3] - 0.5, lambda segment: segment.repeat) == 0
     assert share(recording, *starts[3:], lambda segment: segment.repeat and not segment.advert) > 0.9
     assert sum(len(r.words) for r in records if isinstance(r, Chunk) and r.model is None) > 0.7 * len(FLOOD.split())
-    reused = [word for chunk in records if isinstance(chunk, Chunk) and chunk.model is None for word in chunk.words]
-    for word in reused:
+    reused = [chunk for chunk in records if isinstance(chunk, Chunk) and chunk.model is None]
+    for word in (word for chunk in reused for word in chunk.words[1:]):  # the first may be cut to fit its window
         earlier_s = (other.start / SAMPLE_RATE for other in words_of(records) if other.stem == word.stem)
         assert min(abs(word.start / SAMPLE_RATE - at_s - starts[3]) for at_s in earlier_s) < 0.05, word.text
 
