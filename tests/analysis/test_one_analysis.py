@@ -91,7 +91,14 @@ def test_a_box_and_a_pull_give_the_stories_quotes_and_digest_that_summarize_give
     for story, record in zip(result["stories"], text.stories, strict=True):
         assert story["keywords"] == record["keywords"]
         shown = opened(library, {"run": run, "start": record["start"]})
-        assert quotes_of(shown) == [passage["text"] for passage in story["summary"]]
+        assert len(record["summary"]) == len(story["summary"])
+        in_digest = [
+            q["text"]
+            for e in digest["stories"]
+            for q in e["summary"]
+            if q["start"] >= story["start"] and q["end"] <= story["end"]
+        ]
+        assert quotes_of(shown) == ([passage["text"] for passage in story["summary"]] or in_digest)
     assert told(day_view(library, TODAY)["stories"]) == told(digest["stories"] + digest["rest"])
 
 

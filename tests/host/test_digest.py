@@ -65,7 +65,7 @@ def test_a_collection_changes_what_the_relevance_models_choose(tmp_path):
     (tmp_path / "collection").mkdir()
     for i, wordings in enumerate(DAY):
         (tmp_path / f"collection/{i}.TXT").write_text(" ".join(wordings[1:]))
-    (tmp_path / "news.txt").write_text(" ".join(DAY[0][0:1] + DAY[6][0:1]))
+    (tmp_path / "news.txt").write_text(" ".join(DAY[0] + DAY[6]))
     options = ["summarize", "--json", "--method", "rm", "--ratio", "1", tmp_path / "news.txt"]
     assert airgist(*options).stdout != airgist(*options, "--collection", tmp_path / "collection").stdout != ""
     assert airgist(*options, "--collection", tmp_path / "nowhere").returncode == 1

@@ -41,7 +41,7 @@ def test_text_loads_no_speech_model_and_has_no_times(tmp_path):
     assert not {"av", "airgist.recognition.whisper.engine"} & set(done.stderr.split())
     assert list(tmp_path.iterdir()) == [reader]
     assert result["duration"] is None
-    assert result["words"][0] == {"text": "Good", "start": None, "end": None, "confidence": None}
+    assert result["words"][0] == {"text": "Good", "start": None, "end": None, "confidence": None, "patter": True}
     lengths = [len(p["text"].split()) for p in sorted(passages(result), key=lambda p: p["rank"])]
     assert sum(lengths[:-1]) < 0.3 * len(BULLETIN_TEXT.split()) <= sum(lengths)
 

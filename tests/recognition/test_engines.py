@@ -8,6 +8,8 @@ import numpy as np
 import onnx
 import pytest
 
+from airgist.analysis.analyst import Analyst
+from airgist.analysis.restoring import Restorer, span_of
 from airgist.audio import SAMPLE_RATE
 from airgist.audio.encoding import write_audio
 from airgist.card.layout import Card
@@ -70,7 +72,9 @@ def test_the_box_keeps_the_engines_words(models, talk, kind, tmp_path):
     (text,) = read_text(Card(tmp_path).reels())
     assert error_rate(DAY[2][0], " ".join(text.transcript.texts)) < 0.25
     assert (not text.transcript.flags[0] & UNTIMED, text.transcript.confidences[0] != UNKNOWN) == GIVES[kind]
-    assert len(text.quote(*text.summary(text.stories[0])[0]).split()) > 4
+    (placed,) = Restorer(text, Analyst()).stories(span_of(text.stories[0]).__eq__)
+    assert len(text.transcript.quote(*placed.summary.quotes[0]).split()) > 4
+    assert text.transcript.texts[0][0].isupper()
 
 
 def test_what_a_model_lacks_is_said_plainly(models, talk):
