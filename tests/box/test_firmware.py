@@ -95,7 +95,7 @@ def test_speech_through_portaudio_reaches_the_display_and_the_card_and_unpluggin
     start, end = spoken_in(text.transcript, (first_story.summary.quotes + first_story.spares)[0])
     ends = starts[:-1] + list(map(len, said))
     i, j = np.abs(starts + onset - start).argmin(), np.abs(ends + onset - end).argmin()
-    assert error_rate(" ".join(sentences[i : j + 1]), text.text_between(start, end)) < 0.25
+    assert error_rate(" ".join(sentences[i : j + 1]), " ".join(text.words_between(start, end).texts)) < 0.25
     assert abs(start - onset - starts[i]) < 0.3 * SAMPLE_RATE
     assert abs(end - onset - ends[j]) < 0.3 * SAMPLE_RATE
 

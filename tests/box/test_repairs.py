@@ -159,4 +159,5 @@ def test_a_repeat_of_audio_whose_words_are_lost_is_recognised(rig, sound_card, b
     rig.start().play(bulletin[: 10 * SAMPLE_RATE])
     rig.finish()
     first, _, last = read_text(rig.card.reels())
-    assert error_rate(first.text_between(0, 10 * SAMPLE_RATE), " ".join(last.transcript.texts)) < 0.2
+    opening = " ".join(first.words_between(0, 10 * SAMPLE_RATE).texts)
+    assert error_rate(opening, " ".join(last.transcript.texts)) < 0.2

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from airgist.analysis.analyst import Analyst
+from airgist.analysis.restoring import Restorer
 from airgist.analysis.second_pass.candidates import candidates
 from airgist.analysis.second_pass.reconciling import reconciled
 from airgist.audio.encoding import write_audio
@@ -123,7 +125,8 @@ def test_the_box_refines_when_idle_and_the_desktop_gets_the_better_words(tmp_pat
     gained = [name for name in names_in(rig.text()) if name not in first_names]
     assert gained
     assert any(flags & REFINED for flags in text.transcript.flags)
-    assert all(story["refined"] and text.quote(*text.summary(story)[0]) for story in text.stories)
+    assert {story["refined"] for story in text.stories} == {True}
+    assert all(placed.summary.quotes for placed in Restorer(text, Analyst()).stories(lambda _: True))
     assert rig.live.read("worker")["model"] == "tiny.en"
     pull_from(Folder(rig.card.root), library)
     assert all([hit["exact"] for hit in search(library, Query(name))] == [True] for name in gained)
