@@ -11,7 +11,7 @@ import sys
 import time
 
 from airgist.core.device.screen import BOX, DARK_TEXT, FILL, HEIGHT, WIDTH, Screen, View
-from airgist.core.summary.headline import headline
+from airgist.core.summary.headline import headline, headline_text
 from airgist.core.summary.keywords import keywords
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.summary.summarise import cut_stories, summarise
@@ -52,7 +52,7 @@ def close_story(transcript, view):
     stories = cut_stories(transcript, sentences(transcript))
     view.keywords = keywords(stories, N_KEYWORDS) or view.keywords
     if stories:
-        view.headline = transcript.phrase(*headline(stories[-1]))
+        view.headline = headline_text(transcript, headline(stories[-1]))
     summary = [
         [transcript.quote(*span), confidence.of_passage(transcript, *span)]
         for span in summarise(stories, Length(), Settings())

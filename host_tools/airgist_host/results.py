@@ -12,6 +12,7 @@ from airgist.analysis.restoring import Placed
 from airgist.analysis.speech import samples_of, words_in
 from airgist.analysis.summaries import analyse, spare_quotes
 from airgist.card.digests import DigestEntry, DigestPlace
+from airgist.core.summary.headline import headline_text
 from airgist.core.summary.keywords import keywords
 from airgist.core.text import confidence
 from airgist.core.text.segments import tidy, with_adverts
@@ -71,7 +72,7 @@ def summarise_recording(recording: Recording, choices: Choices, analyst: Analyst
     stories = [
         StorySummary(
             *_times(recording, samples_of(words, story.span)),
-            headline=words.phrase(*headline),
+            headline=headline_text(words, headline),
             kind=story.kind,
             keywords=all_keywords if len(summaries) == 1 else own_keywords[: choices.n_keywords],
             summary=[_passage(recording, quote, ranks[quote]) for quote in sorted(quotes)],

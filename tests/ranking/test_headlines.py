@@ -30,12 +30,12 @@ def test_a_headline_is_the_clause_that_holds_the_subject():
         "in the valley, and I just can't get over it. My daughter was born in that ward. It's a shame. "
         "The nearest maternity ward will be two hours off."
     )
-    assert headline_of(call) == "the county is closing the only maternity ward in the valley"
+    assert headline_of(call) == "The county is closing the only maternity ward in the valley"
 
 
 def test_a_headline_does_not_assert_what_was_denied():
     text = "The minister told reporters outside her office today that she does not think the new dam will flood farms."
-    assert headline_of(text) != "the new dam will flood farms"
+    assert headline_of(text) != "The new dam will flood farms"
     assert headline_of(text.replace("does not think", "does still think")).endswith("new dam will flood farms")
 
 

@@ -11,6 +11,7 @@ from airgist.card.layout import REEL_SAMPLES
 from airgist.card.words_log import GAP, RunText
 from airgist.core.summary.digest import digest
 from airgist.core.summary.entry import Entry, Quote
+from airgist.core.summary.headline import headline_text
 from airgist.core.text import confidence
 from airgist.core.text.spans import SampleSpan, WordSpan
 from airgist.core.text.words import Transcript
@@ -90,7 +91,7 @@ def _entry(entry: Entry, stories: list[Placed], n_keywords: int) -> DigestEntry:
     title = lead.summary.headline if lead.summary.story.meaning else entry.headline.span
     return DigestEntry(
         id=story_id(lead.source, lead.span.start),
-        headline=lead.summary.story.transcript.phrase(*title),
+        headline=headline_text(lead.summary.story.transcript, title),
         kind=entry.kind,
         keywords=entry.keywords[:n_keywords],
         heard=list(map(place, entry.airings)),

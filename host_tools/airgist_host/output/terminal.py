@@ -59,7 +59,8 @@ def show_digest(digest: Digest) -> None:
         return _Line(label(quote), with_doubts(quote["text"], quote.get("doubtful", [])), quote["confidence"], is_later)
 
     def heading(entry: DigestEntry) -> tuple[str, str]:
-        return printable(titled(entry["headline"], entry["kind"])), _airings(list(map(label, entry["heard"])))
+        about = [_airings(list(map(label, entry["heard"]))), ", ".join(entry["keywords"])]
+        return printable(titled(entry["headline"], entry["kind"])), printable("  ".join(filter(None, about)))
 
     if not digest.entries:
         console.print("No stories were heard.")

@@ -17,6 +17,7 @@ from airgist.analysis.storing import block_records
 from airgist.analysis.summaries import summaries_of
 from airgist.card.layout import REEL_SAMPLES, Card, Place
 from airgist.card.words_log import RunText, read_text
+from airgist.core.summary.headline import headline_text
 from airgist.core.summary.story import Story, is_programme
 from airgist.core.text.segments import Segment
 from airgist.core.text.sentences import sentences
@@ -91,7 +92,7 @@ class StoryWriter:
         _, stories = self._analyst.read(speech.part(WordSpan(max(0, n_words - _SHOWN_WORDS), n_words)))
         for story, headline, keywords, _ in summaries_of(stories[-1:], []):
             if keywords:
-                self.headline, self.keywords = story.transcript.phrase(*headline), keywords[:_SHOWN_KEYWORDS]
+                self.headline, self.keywords = headline_text(story.transcript, headline), keywords[:_SHOWN_KEYWORDS]
 
     def _write(self, done: Place, block: Block, choices: Choices) -> None:
         if choices.settings.method in NEEDS_ARCHIVE:

@@ -83,8 +83,7 @@ def read_entry(stories: "Pieces", summary_of: "SummaryOf", length: Length) -> tu
             later.append((place, k, Offer(sample[k][0], sample[k][1], span, earlier_terms)))
         earlier_terms.update(sample[k][1].counts)
     offers += [offer for _, _, offer in sorted(later, key=lambda each: each[:2]) if offer.is_later]
-    entry = Entry([Quote(i, each.span) for i, each in stories], number, story, _prominence(_airings(stories)))
-    return entry, _wanted(offers, length, story.n_words)
+    return _entry(_airings(stories), number, story), _wanted(offers, length, story.n_words)
 
 
 def latest_entry(reports: "Pieces", summary_of: "SummaryOf") -> tuple[Entry, list[Offer]]:
@@ -111,11 +110,14 @@ def counted_entry(pieces: "Pieces", settings: Settings, rank: "Rank", length: Le
             offers += [Offer(number, piece, span, earlier_terms) for span in spans]
         earlier_terms.update(term for _, piece in airing for term in piece.counts)
     ranked = [offers[k] for k in best_first(scores) if length.min_score is None or scores[k] >= length.min_score]
-    places = [Quote(airing[0][0], WordSpan(airing[0][1].span.first, airing[-1][1].span.stop)) for airing in airings]
-    number, piece = max(airings[0], key=lambda each: each[1].n_words)
-    entry = Entry(places, number, piece, _prominence(airings))
+    entry = _entry(airings, *max(airings[0], key=lambda each: each[1].n_words))
     entry.keywords = keywords([whole], _N_KEYWORDS)
     return entry, _wanted(ranked, length, _mean_words(airings))
+
+
+def _entry(airings: "list[Pieces]", number: int, story: Story) -> Entry:
+    places = [Quote(airing[0][0], WordSpan(airing[0][1].span.first, airing[-1][1].span.stop)) for airing in airings]
+    return Entry(places, number, story, _prominence(airings))
 
 
 def _spread(n_airings: int) -> list[int]:

@@ -18,10 +18,10 @@ from airgist.core.text.words import (
     Transcript,
 )
 
-SUBJECT, SENTENCE, DOUBT = 1.3, 0.9, 1.0  # holding the key stems; being in a good sentence; the mean log confidence
+SUBJECT, SENTENCE, DOUBT = 1.6, 1.0, 1.0  # holding the key stems; being in a good sentence; the mean log confidence
 _SENTENCES_TRIED = 16
 _SENTENCE_WORDS = 14
-TERM, _ENOUGH_TERMS = 0.12, 4  # for each key stem that is no name: names alone say who, but not what
+TERM, _ENOUGH_TERMS = 0.2, 4  # for each key stem that is no name: names alone say who, but not what
 _KEY_STEMS = 4  # a span that holds this many of the best stems has the whole subject
 _QUOTATION_MARKS = '"“”'
 
@@ -47,8 +47,10 @@ def headline(story: Story) -> WordSpan:
 
 
 def headline_text(transcript: Transcript, span: WordSpan) -> str:
-    """Return a headline as it is shown: without fillers, a closing comma or full stop, or a lone quotation mark."""
+    """Return a headline as it is shown: capitalised, and without fillers, a closing mark or a lone quotation mark."""
     text = transcript.quote(*span)
+    if text.partition(" ")[0].islower():  # "iPhone" stays as it is
+        text = text[0].upper() + text[1:]
     if sum(text.count(mark) for mark in _QUOTATION_MARKS) % 2:
         text = "".join(letter for letter in text if letter not in _QUOTATION_MARKS)
     if text.endswith(".") and is_initials(text.split()[-1]):

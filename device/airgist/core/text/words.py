@@ -129,12 +129,6 @@ class Transcript:
         """Return the pause in samples, which is 0 in text without times."""
         return max(0, self.starts[i] - self.ends[i - 1]) if i else 0
 
-    def phrase(self, first: int, stop: int) -> str:
-        """Return the words as a headline: with a capital, and without the mark that joined them to what followed."""
-        text = self.quote(first, stop).rstrip(",;:")
-        text = text[:-1] if text.endswith(".") and "." not in text.split()[-1][:-1] else text
-        return text[:1].upper() + text[1:]
-
     def quote(self, first: int, stop: int) -> str:
         """Return the words as a summary shows them: verbatim, less fillers."""
         return " ".join(self.texts[i] for i in range(first, stop) if not self.flags[i] & FILLER)

@@ -8,7 +8,7 @@ from airgist.analysis.restoring import Placed, Restorer, span_of, stored_choices
 from airgist.analysis.spans import joined
 from airgist.analysis.speech import words_in
 from airgist.card.digests import DigestEntry, DigestPlace, DigestQuote
-from airgist.core.summary.headline import headline
+from airgist.core.summary.headline import headline, headline_text
 from airgist.core.summary.keywords import keywords
 from airgist.core.summary.story import Story, is_programme
 from airgist.core.text.sentences import sentences
@@ -85,7 +85,7 @@ def _refresh(entry: DigestEntry, read: list[_Airing], had_quotes: bool) -> None:
         title = stored.summary.headline if stored else None
         if not (title and title.first < title.stop and is_programme(words, title)):
             title = headline(lead.story)
-        entry["headline"] = words.phrase(*title)
+        entry["headline"] = headline_text(words, title)
     if had_quotes and not entry["summary"]:
         if stored and stored.summary.quotes:
             entry["summary"] = [digest_quote(lead.run, words, stored.summary.quotes[0])]

@@ -9,6 +9,7 @@ from airgist.analysis.spans import joined
 from airgist.analysis.speech import samples_of, words_in
 from airgist.card.digests import DigestEntry, DigestPlace
 from airgist.card.words_log import RunText
+from airgist.core.summary.headline import headline_text
 from airgist.core.summary.keywords import keywords
 from airgist.core.text.sentences import sentences
 from airgist.core.text.spans import SampleSpan, WordSpan
@@ -95,7 +96,7 @@ def _told(placed: Placed | None) -> tuple[str, list[SampleSpan]]:
     if not placed:
         return "", []
     story, headline, _, quotes = placed.summary
-    return story.transcript.phrase(*headline), [samples_of(story.transcript, quote) for quote in quotes]
+    return headline_text(story.transcript, headline), [samples_of(story.transcript, quote) for quote in quotes]
 
 
 def _airings(library: Library, run: str, at: int) -> list[_Airing]:
