@@ -36,6 +36,7 @@ def commands():
     text = "\n".join((ROOT / page).read_text() for page in PAGES)
     blocks = re.findall(r"^airgist.*", "\n".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)), re.MULTILINE)
     inline = [found for found in re.findall(r"`(airgist(?:-box)? [^`]+)`", text) if not re.search(r"[A-Z\[]", found)]
+    inline = [found for found in inline if found != "airgist export"]  # the text only names it
     return list(dict.fromkeys(line.partition("  #")[0].strip() for line in blocks + inline))
 
 
@@ -77,6 +78,7 @@ def run(command, **options):
 
 
 def main():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it, and so would its commands
     if taken := [path for path in (CARD, Path("/tmp/card")) if path.exists()]:
         sys.exit(f"{taken[0]} exists, and the manual's commands would change it.")
     with tempfile.TemporaryDirectory() as scratch, cable() as (box_port, port):
