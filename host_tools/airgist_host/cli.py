@@ -1,4 +1,4 @@
-"""The `airgist` command."""
+"""Gathers the commands into `airgist`, and turns their errors into messages."""
 
 import gc
 import io

@@ -1,4 +1,4 @@
-"""The account of time: every second on the card is speech, music, noise, pending, or a gap with a cause."""
+"""Accounts for every second on the card: as speech, music, noise, pending, or a gap with a cause."""
 
 from typing import TypedDict
 

@@ -1,4 +1,4 @@
-"""A day's digest as its file holds it. `docs/card.md` says what the fields mean."""
+"""Defines and saves a day's digest as its file holds it. `docs/card.md` says what the fields mean."""
 
 import json
 from collections.abc import Iterator

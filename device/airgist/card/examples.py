@@ -1,4 +1,4 @@
-"""The sentences that the owner has marked on a desktop, which a pull hands to the box so that its reader learns."""
+"""Keeps the sentences that the owner has marked, which a pull hands to the box so that its reader learns."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Where things are on a card. A *run* is one life of the recorder; a *reel* is the folder for an hour of it."""
+"""Says where things are on a card. A *run* is one life of the recorder; a *reel* is the folder for an hour of it."""
 
 import os
 import re

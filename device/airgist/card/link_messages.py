@@ -1,4 +1,4 @@
-"""The link's requests, each tagged by its `do`, and their replies. `docs/link.md` says what the fields mean."""
+"""Defines the link's requests, each tagged by its `do`, and their replies. `docs/link.md` explains the fields."""
 
 from typing import Literal, NotRequired, TypedDict
 

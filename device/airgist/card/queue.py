@@ -1,4 +1,4 @@
-"""What the recorder has captured after a given place: audio, gaps and the ends of runs, in order."""
+"""Lists what the recorder has captured after a given place: audio, gaps and the ends of runs, in order."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The records of a card's logs, each tagged by its `type`. `docs/card.md` says what the fields mean."""
+"""Defines the records of a card's logs, each tagged by its `type`. `docs/card.md` says what the fields mean."""
 
 from typing import Literal, NotRequired, TypedDict
 

@@ -1,4 +1,4 @@
-"""What a card shows to a desktop: its data files and nothing else."""
+"""Shows a desktop the card's data files, and nothing else."""
 
 import re
 import zlib

@@ -1,4 +1,4 @@
-"""A box's status, as `airgist-box status` and the link give it, and its wording for a person."""
+"""Defines a box's status, as `airgist-box status` and the link give it, and words it for a person."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""The worker's steps in `words.log`: each position once and in order, and the spans whose steps have been lost."""
+"""Reads the worker's steps in `words.log`, each position once and in order, and finds those that are lost."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache

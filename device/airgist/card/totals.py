@@ -1,4 +1,4 @@
-"""The running totals that each step carries, so that the account of time need read only the last."""
+"""Keeps the running totals that each step carries, so that the account of time need read only the last."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""`airgist add`: recognises recordings and puts them into the library."""
+"""`airgist add` recognises recordings and puts them into the library."""
 
 import os
 from datetime import datetime

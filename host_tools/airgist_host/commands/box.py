@@ -1,4 +1,4 @@
-"""`airgist pull`, `status` and `config`: the commands that talk to a box."""
+"""`airgist pull`, `status` and `config` talk to a box."""
 
 import json
 import sys

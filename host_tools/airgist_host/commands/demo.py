@@ -1,4 +1,4 @@
-"""`airgist demo`."""
+"""`airgist demo` plays a recording through the firmware, a pull and the page."""
 
 import subprocess
 import sys

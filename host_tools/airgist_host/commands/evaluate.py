@@ -1,4 +1,4 @@
-"""`airgist evaluate`."""
+"""`airgist evaluate` scores results against references."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -36,7 +36,7 @@ def words(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Word error rate of the transcript and of the summary, by condition."""
+    """Score the word error rate of the transcript and of the summary, by condition."""
     from airgist_host.evaluation.pairing import UTTERANCE_SUFFIXES, pairs
     from airgist_host.evaluation.words import count_errors
     from airgist_host.results import summarise_recording
@@ -76,7 +76,7 @@ def summaries(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """ROUGE-1, -2 and -L F of summaries cut to --ratio, which is 0.1 unless given."""
+    """Score ROUGE-1, -2 and -L F of summaries cut to --ratio, which is 0.1 unless given."""
     from airgist_host.evaluation.documents import read_documents
     from airgist_host.evaluation.summaries import ROUGES, rouge, within_budget
     from airgist_host.results import summarise_recording
@@ -95,7 +95,7 @@ def summaries(
 @app.command()
 @with_shared_options
 def keywords(loader: "Loader", choices: "Choices", documents: Documents, as_json: AsJson = False) -> None:
-    """Precision, recall and F1 of the key words."""
+    """Score the precision, recall and F1 of the key words."""
     from airgist_host.evaluation.documents import read_documents
     from airgist_host.evaluation.summaries import keyword_scores
     from airgist_host.results import summarise_recording
@@ -113,7 +113,7 @@ def keywords(loader: "Loader", choices: "Choices", documents: Documents, as_json
 @app.command()
 @with_shared_options
 def retrieval(loader: "Loader", choices: "Choices", documents: Documents, as_json: AsJson = False) -> None:
-    """With titles as queries, how well each document is found from its transcript and from its summary."""
+    """Score how well its title finds each document, from its transcript and from its summary."""
     from airgist_host.evaluation.documents import read_documents
     from airgist_host.evaluation.retrieval import reciprocal_and_mean_rank
     from airgist_host.results import summarise_recording
@@ -145,7 +145,7 @@ def partition(
     file: Annotated[Path, Argument(help="The audio.")],
     as_json: AsJson = False,
 ) -> None:
-    """The share of the time that got the right kind."""
+    """Score the share of the time that got the right kind."""
     from airgist_host.evaluation.partition import accuracies, confusion, parse_labels
     from airgist_host.inputs.transcripts.formats import naming, read_text
 

@@ -1,4 +1,4 @@
-"""`airgist export`."""
+"""`airgist export` writes a day, or a span of one, to a file."""
 
 from functools import partial
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`airgist search`, `digest` and `browse`: the commands that use the library."""
+"""`airgist search`, `digest` and `browse` read the library."""
 
 import json
 import os
@@ -67,15 +67,10 @@ def search(
         from airgist_host.library.views import notices
 
         now_ms = time.time_ns() // 10**6
-        span = (
-            calendar.day_span(first)[0] if first else now_ms - notices.RECENT_MS,
-            calendar.day_span(last)[1] if last else now_ms,
-        )
-        told = [
-            *notices.notices(library, notices.gaps_between(library, *span)),
-            *notices.damage_between(library, *span),
-        ]
-        told.append("Nothing was found.")
+        start_ms = calendar.day_span(first).start_ms if first else now_ms - notices.RECENT_MS
+        end_ms = calendar.day_span(last).end_ms if last else now_ms
+        told = notices.notices(library, notices.gaps_between(library, start_ms, end_ms))
+        told += [*notices.damage_between(library, start_ms, end_ms), "Nothing was found."]
         print("\n".join(map(printable, told)), file=sys.stderr if as_json else sys.stdout)
 
 

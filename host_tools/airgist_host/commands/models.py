@@ -1,4 +1,4 @@
-"""`airgist models`."""
+"""`airgist models` obtains and lists models."""
 
 from pathlib import Path
 from typing import Annotated

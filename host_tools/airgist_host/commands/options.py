@@ -1,4 +1,4 @@
-"""The options that several commands share, and the choices that they make up."""
+"""Defines the options that several commands share, and makes their loader and their choices."""
 
 import inspect
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""`airgist summarize`."""
+"""`airgist summarize` prints the summaries of files, or one digest of them all."""
 
 import sys
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""`airgist train`."""
+"""`airgist train` fits the svm method to the owner's references."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Local days and times. The library stores UTC."""
+"""Reads and shows local days and times. The library stores UTC."""
 
 import re
 from bisect import bisect_left

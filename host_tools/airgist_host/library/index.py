@@ -1,4 +1,4 @@
-"""The library's index, and all its SQL. It is derived from the files, so one that is damaged is simply built again."""
+"""Holds all the library's SQL. The index is derived from the files, so one that is damaged is built again."""
 
 import sqlite3
 import zlib
@@ -11,11 +11,13 @@ from airgist.card.records import AdvertRow
 from airgist.core.text.spans import SampleSpan
 from airgist.errors import AirgistError
 from airgist_host.library.calendar import TimeSpan
+from airgist_host.library.rows import STALE, Check, ClockRow, Match, NewSentence, ReelRow, Sentence
 
 _VERSION = 5  # set when a build is complete. An index with any other is built again, so nothing needs migrating
 _IDS_PER_MS = 16
 _LONGEST_REEL_MS = 86_400_000  # a reel is an hour of positions, and a clock can step within it
 _WAIT_S = 600
+_PRIMARY_CODE = 0xFF  # the part of an SQLite error's code that says what kind it is
 _SCHEMA = """
 CREATE TABLE reels (
     name TEXT PRIMARY KEY, run TEXT, start_ms INTEGER, end_ms INTEGER, known FLAG, n_samples INTEGER,
@@ -55,9 +57,9 @@ _NOT_DAMAGE = {
     sqlite3.SQLITE_PROTOCOL,
     sqlite3.SQLITE_READONLY,
 }
-STALE = -1  # as a reel's `n_bytes`: it must be indexed again
 _Row = TypeVar("_Row", bound=tuple[object, ...])
-sqlite3.register_converter("FLAG", b"1".__eq__)
+_Result = TypeVar("_Result")
+sqlite3.register_converter("FLAG", lambda stored: stored == b"1")
 
 
 class IndexDamaged(AirgistError):
@@ -68,71 +70,9 @@ class IndexUnusable(AirgistError):
     """The disk is full or read-only, or another command holds the index for too long."""
 
 
-class ReelRow(NamedTuple):
-    name: str
-    run: str
-    start_ms: int
-    end_ms: int
-    time_known: bool
-    n_samples: int
-    boot: str
-    uptime_ms: int  # at its start
-    n_bytes: int  # of its logs when they were indexed
-
-
-class ClockRow(NamedTuple):
-    run: str
-    at: int
-    utc_ms: int
-    trusted: bool
-    boot: str
-    uptime_ms: int
-    station: str
-
-
-class Sentence(NamedTuple):
-    utc_ms: int
-    run: str
-    start: int
-    end: int
-    station: str
-    advert: bool
-    text: str
-    time_known: bool
-
-
-class NewSentence(NamedTuple):
-    utc_ms: int
-    start: int
-    end: int
-    text: str
-    terms: str
-    station: str
-    advert: bool
-
-
-class Check(NamedTuple):
-    """What was found when a reel's files were last read through."""
-
-    reel: str
-    stamp: str  # of their sizes and dates then
-    turn: int  # the lowest has waited longest
-    faults: str  # a line each
-    n_captured: int  # records in its capture log
-    n_recognised: int  # and in its log of words
-
-
-class Match(NamedTuple):
-    """A sentence matches if it has one phrase of every group, unless it has every phrase of `unless`."""
-
-    groups: list[list[list[str]]]
-    unless: list[list[str]]
-    station: list[str]
-    start_ms: int | None
-    end_ms: int | None
-
-
 class _Span(NamedTuple):
+    """A row is checked against its type's annotations, of which a `SampleSpan` has none."""
+
     start: int
     end: int
 
@@ -353,26 +293,24 @@ class Index:
         return [Sentence(row.id // _IDS_PER_MS, *row[1:-1]) for row in rows]
 
     def _rows(self, kind: type[_Row], query: str, *values: object) -> list[_Row]:
-        with self._mending():
-            return self._fetch(kind, query, values)
-        return self._fetch(kind, query, values)
+        return self._mending(lambda: self._fetch(kind, query, values))
 
     def _run(self, statement: str, *values: object) -> None:
-        with self._mending(), self._connected() as connection:
-            connection.execute(statement, values)
-            return
-        with self._connected() as connection:
-            connection.execute(statement, values)
+        def execute() -> None:
+            with self._connected() as connection:
+                connection.execute(statement, values)
 
-    @contextmanager
-    def _mending(self) -> Iterator[None]:
-        """Meet damage by building the index again, and go on after the block."""
+        self._mending(execute)
+
+    def _mending(self, attempt: Callable[[], _Result]) -> _Result:
+        """Make an attempt. If it meets damage, build the index again and make it once more."""
         try:
-            yield
+            return attempt()
         except IndexDamaged:
             if self._is_building:
                 raise
-            self._rebuild()
+        self._rebuild()
+        return attempt()
 
     def _fetch(self, kind: type[_Row], query: str, values: tuple[object, ...]) -> list[_Row]:
         """Return typed rows. SQLite has no checksums, so a value of the wrong type is taken as damage."""
@@ -397,7 +335,7 @@ class Index:
         except sqlite3.ProgrammingError as error:
             raise TypeError(error) from error  # a record holds a value that cannot be stored
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
+            if getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE in _NOT_DAMAGE:
                 raise IndexUnusable(f"{self._path}: {error}. Check that its disk has room and is writable.") from error
             raise IndexDamaged(f"{self._path}: is damaged ({error}).") from error
 

@@ -21,7 +21,8 @@ from airgist.errors import AirgistError
 from airgist.lexicon.watch import PARTS, is_uncommon
 from airgist.lexicon.words import make_word
 from airgist_host.library.calendar import day_of
-from airgist_host.library.index import STALE, ClockRow, IndexDamaged, IndexUnusable, NewSentence, ReelRow
+from airgist_host.library.index import IndexDamaged, IndexUnusable
+from airgist_host.library.rows import STALE, ClockRow, NewSentence, ReelRow
 from airgist_host.library.runs.passages import Timing, revised
 from airgist_host.library.store import Store
 
@@ -151,7 +152,7 @@ class _Indexer:
 
     def _take_words(self, reel: Reel, n_samples: int, n_bytes: int) -> None:
         timing = Timing(self._library, Place(reel.run, reel.origin))
-        if not timing:
+        if not timing.has_clock:
             self._index.drop_reel(reel.name)
             return
         words = self._words_of(reel)

@@ -1,4 +1,4 @@
-"""The library's files: a mirror of the cards', the owner's own log, and an index that can be rebuilt from both."""
+"""Gives access to the library's files: a mirror of the cards', the owner's notes, and an index of both."""
 
 from collections.abc import Callable
 from pathlib import Path

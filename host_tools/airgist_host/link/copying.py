@@ -1,4 +1,4 @@
-"""One pull: it copies what the library lacks from a card, repairs the library, and says what could not be had."""
+"""Makes one pull: copies what the library lacks from a card, repairs the library, and says what could not be had."""
 
 import hashlib
 import shutil
@@ -14,10 +14,10 @@ from airgist.card.steps import LostSpan, read_extents
 from airgist.card.words_log import REVISED_REELS
 from airgist.errors import AirgistError
 from airgist_host.library.changes.teaching import owners_examples
-from airgist_host.library.index import STALE, ReelRow
 from airgist_host.library.indexing import index_reels
 from airgist_host.library.library import Library
 from airgist_host.library.logs.notes import KeepNote
+from airgist_host.library.rows import STALE, ReelRow
 from airgist_host.library.runs.passages import moment
 from airgist_host.library.upkeep import dating
 from airgist_host.library.upkeep.checking import Checker, logged_audio, lost_speech, stamp_of
@@ -35,7 +35,7 @@ from airgist_host.link.sources import Box, Source
 _SEGMENT_BYTES = 93_000
 _SPARE_BYTES = 200_000_000
 _NOTABLE_STEP_MS = 900_000  # of a box's clock
-_RUN_END = 2**62
+_RUN_END = 2**62  # beyond any position
 Progress = Callable[[int, int], None]
 
 

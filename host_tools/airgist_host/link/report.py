@@ -1,4 +1,4 @@
-"""What a pull has to tell its owner."""
+"""Gathers what a pull has to tell its owner."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

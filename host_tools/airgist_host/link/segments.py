@@ -31,7 +31,8 @@ class SegmentCopier:
         offered = self._source.audio(reel.name)
         if offered is None:  # the box is too old to say
             offered = sorted(lacking.union(unrecorded_starts(reel) if reel.name in self._report.troubled else ()))
-        new = [r.get("start") for r in read_records(reel.capture_log)[self._checker.n_records(reel)[0] :]]
+        n_checked, _ = self._checker.n_records(reel)
+        new = [record.get("start") for record in read_records(reel.capture_log)[n_checked:]]
         gone = lacking.intersection(new).difference(offered)
         self.n_gone += sum(keeper.keeps(reel, start) for start in gone)
         own = (start for start in offered if start // REEL_SAMPLES == reel.number)

@@ -1,6 +1,5 @@
-"""A box on a serial port and a card folder, behind one interface."""
+"""Puts a box on a serial port and a card's folder behind one interface."""
 
-import os
 import secrets
 import time
 from collections.abc import Iterator
@@ -214,7 +213,7 @@ def open_box(port: str | None) -> Iterator[Box]:
             raise LinkLost(f"there are several boxes. Name one: {', '.join(found)}.")
         port = found[0]
     try:
-        line = serial.Serial(port, timeout=_QUIET_S, write_timeout=5, exclusive=True if os.name == "posix" else None)
+        line = serial.Serial(port, timeout=_QUIET_S, write_timeout=5, exclusive=True)
     except serial.SerialException as error:
         raise LinkLost(f"{port}: is not a card's folder, or a serial port that is free and may be opened.") from error
     with closing(line):

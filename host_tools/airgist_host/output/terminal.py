@@ -17,6 +17,7 @@ from airgist_host.output.quotes import titled, with_doubts
 from airgist_host.results import Digest, Result
 
 _MOST_PLACES = 6
+_WIDEST = 110  # columns; a longer line is hard to read
 _QUIET_DBFS = -40
 _CLIPPED = 0.005
 _CONFIDENCE_STYLES = ((0.9, "green"), (0.75, "yellow"), (0.0, "red"))
@@ -85,7 +86,7 @@ def _airings(labels: list[str]) -> str:
 
 def _console() -> Console:
     console = Console(highlight=False)
-    console.width = min(console.width, 110)
+    console.width = min(console.width, _WIDEST)
     return console
 
 

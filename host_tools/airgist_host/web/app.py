@@ -1,4 +1,4 @@
-"""The page's files, and the requests that it makes."""
+"""Serves the page's files, and answers the requests that it makes."""
 
 import re
 import secrets

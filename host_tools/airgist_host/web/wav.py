@@ -1,4 +1,4 @@
-"""A span of a run as a seekable WAV file that is decoded only where it is read. Every browser plays WAV."""
+"""Presents a span of a run as a seekable WAV file, decoded only where it is read. Every browser plays WAV."""
 
 import io
 import struct

@@ -24,6 +24,13 @@ _CONFIDENCE_SLACK = 0.1
 _UNKNOWN_CONFIDENCE = 0.7
 
 
+class _Pair(NamedTuple):
+    """The places of one word among the old words and among the new."""
+
+    old: int
+    new: int
+
+
 class _Choice(NamedTuple):
     """Some old words, and the new ones that would stand for them."""
 
@@ -65,18 +72,18 @@ def _is_within(word: Word, span: SampleSpan) -> bool:
     return span.start <= middle(word) < span.end
 
 
-def _agreed(old: list[Word], new: list[Word], reach: int) -> list[tuple[int, int]]:
+def _agreed(old: list[Word], new: list[Word], reach: int) -> list[_Pair]:
     """Return the places of the longest common subsequence of words said at about the same time (Hunt-Szymanski)."""
     middles, furthest = [middle(word) for word in new], _AGREEING_REACHES * reach
-    tails: list[tuple[int, int]] = []  # the last pair of the best subsequence of each length
-    before: dict[tuple[int, int], tuple[int, int] | None] = {}
+    tails: list[_Pair] = []  # the last pair of the best subsequence of each length
+    before: dict[_Pair, _Pair | None] = {}
     for i, word in enumerate(old):
         near = range(bisect_left(middles, middle(word) - furthest), bisect_right(middles, middle(word) + furthest))
         for j in (j for j in reversed(near) if _spelling(new[j]) == _spelling(word)):
-            length = bisect_left(tails, j, key=lambda pair: pair[1])
-            if length == len(tails) or j < tails[length][1]:
-                before[i, j] = tails[length - 1] if length else None
-                tails[length : length + 1] = [(i, j)]
+            length = bisect_left(tails, j, key=lambda pair: pair.new)
+            if length == len(tails) or j < tails[length].new:
+                before[_Pair(i, j)] = tails[length - 1] if length else None
+                tails[length : length + 1] = [_Pair(i, j)]
     pairs = tails[-1:]
     while pairs and (earlier := before[pairs[-1]]):
         pairs.append(earlier)

@@ -1,4 +1,4 @@
-"""The spans whose audio is kept for ever: the owner's pins, from here and from the box's button, and watch hits."""
+"""Tells whose audio is kept for ever: that of the owner's pins, from here or the box's button, and of hits."""
 
 from typing import NamedTuple
 

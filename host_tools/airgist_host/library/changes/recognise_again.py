@@ -103,10 +103,10 @@ def _believable_words(library: Library, engine: Engine, run: str, stretch: Sampl
     for is_known, some in groupby(words, key=lambda word: span_meeting(known, word) is not None):
         if is_known:
             believed += some
-        else:
-            believed += [
-                w for phrase in _phrases(list(some)) if _is_spoken(library, engine, run, phrase) for w in phrase
-            ]
+            continue
+        for phrase in _phrases(list(some)):
+            if _is_spoken(library, engine, run, phrase):
+                believed += phrase
     return believed
 
 

@@ -1,4 +1,4 @@
-"""The records of `owner.log`, each tagged by its `type`. `docs/desktop.md` says what the fields mean."""
+"""Defines the records of `owner.log`, each tagged by its `type`. `docs/desktop.md` says what the fields mean."""
 
 from typing import Literal, NotRequired, TypedDict
 

@@ -1,4 +1,4 @@
-"""The owner's own records. They exist nowhere else, so each is written to two files, and either repairs the other."""
+"""Keeps the owner's notes. They exist nowhere else, so they are in two files, and either repairs the other."""
 
 import time
 from contextlib import AbstractContextManager, suppress

@@ -6,7 +6,7 @@ from airgist.analysis.labels import advert_spans
 from airgist.card.layout import REEL_SAMPLES, Place
 from airgist.card.records import WordsRecord
 from airgist.card.words_log import LONGEST_STEP, RunText, read_words_log
-from airgist.core.device.timeline import Anchor, utc_at
+from airgist.core.device.timeline import utc_at
 from airgist.core.text.spans import SampleSpan
 from airgist_host.library.runs.revisions import apply_revisions, marks_on
 from airgist_host.library.store import Store
@@ -19,12 +19,12 @@ class Moment(TypedDict):
 
 
 class Timing:
-    """The times and stations of one reel."""
+    """Tells the time and the station at any position of one reel."""
 
     def __init__(self, library: Store, place: Place) -> None:
         self._run = place.run
         self._own = library.index.clocks(library.card.reel_at(place).name)
-        self._anchors = [Anchor(*clock[:6]) for clock in self._own]
+        self._anchors = [clock.anchor(place.run) for clock in self._own]
         for opening in self._own[:1]:
             if estimate := library.index.estimate(opening.boot):
                 for anchor in self._anchors:
@@ -33,13 +33,14 @@ class Timing:
             # The other trusted readings of its boot may be days away.
             others = library.index.trusted_clocks_near(opening.boot, opening.uptime_ms)
             others += filter(None, [library.index.last_trusted_clock(opening.boot)])
-            self._anchors += [Anchor("", *clock[1:6]) for clock in others]
+            self._anchors += [clock.anchor(run="") for clock in others]
 
-    def __bool__(self) -> bool:
+    @property
+    def has_clock(self) -> bool:
         return bool(self._anchors)
 
     def moment(self, position: int) -> Moment:
-        if not self:
+        if not self.has_clock:
             return Moment(utc_ms=0, time_known=False, station="")
         utc_ms, known = self.utc(position)
         return Moment(utc_ms=utc_ms, time_known=known, station=self.station(position))
@@ -52,7 +53,9 @@ class Timing:
 
 
 def moment(library: Store, run: str, position: int) -> Moment:
-    timing = Timing(library, Place(run, position)) or Timing(library, Place(run, max(0, position - REEL_SAMPLES)))
+    timing = Timing(library, Place(run, position))
+    if not timing.has_clock:  # the position may be just past the run's last reel
+        timing = Timing(library, Place(run, max(0, position - REEL_SAMPLES)))
     return timing.moment(position)
 
 

@@ -1,4 +1,4 @@
-"""The audio of any span of a run."""
+"""Finds, checks and decodes the library's audio for any span of a run."""
 
 import hashlib
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What was recorded between two times: its stations, its sentences and its stretches of audio."""
+"""Finds what was recorded between two times: its stations, its sentences and its stretches of audio."""
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
@@ -9,7 +9,7 @@ from airgist.core.text.spans import SampleSpan
 from airgist.core.units import SAMPLE_RATE
 from airgist.errors import AirgistError
 from airgist_host.library.calendar import TimeSpan
-from airgist_host.library.index import Sentence
+from airgist_host.library.rows import Sentence
 from airgist_host.library.runs.passages import Timing
 from airgist_host.library.runs.sound import segment_files
 from airgist_host.library.store import Store

@@ -18,8 +18,8 @@ from airgist.core.text.spans import SampleSpan
 from airgist.core.units import to_seconds
 from airgist.errors import AirgistError
 from airgist.pipeline.recovery import UNRECOVERABLE
-from airgist_host.library.index import Check
 from airgist_host.library.library import Library
+from airgist_host.library.rows import Check
 from airgist_host.library.upkeep.retention import Keeper, count_records, lacks_records
 
 # Besides those whose files have changed, this many are read through at each pull, for damage that changes no date.

@@ -1,4 +1,4 @@
-"""What the library knows of one card: its reels, and which of them the next pull need not look at."""
+"""Remembers a card's reels, and which of them the next pull need not look at."""
 
 import json
 import zlib

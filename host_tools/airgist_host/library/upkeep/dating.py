@@ -6,9 +6,9 @@ from typing import NamedTuple
 from airgist.card.logs import read_typed
 from airgist.card.records import ClockRecord
 from airgist.core.device.timeline import agree
-from airgist_host.library.index import ClockRow, ReelRow
 from airgist_host.library.indexing import CLOCK_LOG, ESTIMATES_LOG
 from airgist_host.library.library import Library
+from airgist_host.library.rows import ClockRow, ReelRow
 from airgist_host.library.upkeep.retention import ran_ms
 
 _SLACK_MS = 3600_000  # by which one boot may seem to start before the last has ended

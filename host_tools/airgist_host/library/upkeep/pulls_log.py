@@ -1,4 +1,4 @@
-"""The record of each pull that reached its end."""
+"""Reads `pulls.log`, which has a record for each pull that reached its end."""
 
 from typing import Literal, NotRequired, TypedDict
 

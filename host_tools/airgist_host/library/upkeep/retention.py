@@ -1,4 +1,4 @@
-"""How long the desktop keeps audio. The same rule says what is not worth pulling.
+"""Decides how long the desktop keeps audio. The same rule says what is not worth pulling.
 
 Audio is old only if the boxes have run for that long since, which no clock can forge, and its date agrees.
 """
@@ -13,9 +13,9 @@ from airgist.core.device.framing import payloads
 from airgist.core.text.spans import SampleSpan
 from airgist.core.units import SAMPLE_RATE
 from airgist_host.library.changes.pins import all_pins
-from airgist_host.library.index import ReelRow
 from airgist_host.library.library import Library
 from airgist_host.library.logs.notes import KeepNote
+from airgist_host.library.rows import ReelRow
 from airgist_host.library.upkeep.cursor import Cursor, read_cursor
 from airgist_host.library.upkeep.pulls_log import read_pulls
 
@@ -41,7 +41,7 @@ class Keeper:
         return reel.name not in self._old or any(a < end and start < b for a, b in self._pins_in(reel))
 
     def verdict(self, reel: Reel) -> str:
-        """Return text that changes whenever the reel's wanted segments do."""
+        """Return text that changes whenever the reel's wanted segments do. Cursors hold it, so its form must stay."""
         return str(list(map(tuple, self._pins_in(reel)))) if reel.name in self._old else ""
 
     def expired(self) -> Iterator[Path]:

@@ -66,21 +66,21 @@ class _Airing:
         """Return the story that the box wrote of just this span, with its words as they now stand."""
         if self.span not in map(span_of, self._text.stories):
             return None
-        return next(iter(self._restorer.stories(self.span.__eq__)), None)
+        return next(iter(self._restorer.stories(lambda span: span == self.span)), None)
 
 
-def _refresh(entry: DigestEntry, read: list[_Airing], had_quotes: bool) -> None:
+def _refresh(entry: DigestEntry, airings: list[_Airing], had_quotes: bool) -> None:
     """Replace whatever of an entry's headline, key words and first quote the changes have taken away."""
-    lead = next((airing for airing in read if story_id(airing.run, airing.span.start) == entry["id"]), read[0])
+    lead = next((airing for airing in airings if story_id(airing.run, airing.span.start) == entry["id"]), airings[0])
     if not lead.story:
         return
     stored, words = lead.stored(), lead.story.transcript
-    if not all(any(airing.holds(phrase) for airing in read) for phrase in entry["keywords"]):
+    if not all(any(airing.holds(phrase) for airing in airings) for phrase in entry["keywords"]):
         was_headline = entry["headline"] == ", ".join(entry["keywords"])
         entry["keywords"] = keywords([lead.story], len(entry["keywords"]))
         if was_headline:
             entry["headline"] = ", ".join(entry["keywords"])
-    if entry["headline"] != ", ".join(entry["keywords"]) and not any(each.holds(entry["headline"]) for each in read):
+    if entry["headline"] != ", ".join(entry["keywords"]) and not any(each.holds(entry["headline"]) for each in airings):
         entry["id"] = story_id(lead.run, lead.span.start)
         title = stored.summary.headline if stored else None
         if not (title and title.first < title.stop and is_programme(words, title)):

@@ -58,10 +58,10 @@ def _coverage(texts: list[RunText], on_day: OnDay) -> _Coverage:
         for segment in text.segments:
             n_samples = samples_on_day(text.run, SampleSpan(segment.start, segment.end), on_day)
             n_within += n_samples
-            if not on_day(text.run, segment.start):
-                n_carried_in += n_samples
-            else:
+            if on_day(text.run, segment.start):
                 n_carried_out += segment.end - segment.start - n_samples
+            else:
+                n_carried_in += n_samples
     return _Coverage(to_seconds(n_within), to_seconds(n_carried_in), to_seconds(n_carried_out))
 
 

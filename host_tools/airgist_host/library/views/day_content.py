@@ -40,7 +40,7 @@ class _Day:
         if (key := (run, position // REEL_SAMPLES)) not in self._timings:
             self._timings[key] = Timing(self._library, Place(run, position))
         timing = self._timings[key]
-        return timing.moment(position) if timing else moment(self._library, run, position)
+        return timing.moment(position) if timing.has_clock else moment(self._library, run, position)
 
     def holds(self, run: str, position: int) -> bool:
         when = self.moment(run, position)
@@ -88,11 +88,12 @@ def _amended(
     if not changed:
         return entries
     known = {(place["run"], place["start"]) for entry in entries for place in entry["heard"]}
-    openings = (
-        (entry, entry["heard"][0]["run"], entry["heard"][0]["start"])
-        for entry in amended(library, entries, run, changed)
-    )
-    return [entry for entry, its_run, start in openings if (its_run, start) in known or day.holds(its_run, start)]
+    standing = []
+    for entry in amended(library, entries, run, changed):
+        opening = entry["heard"][0]["run"], entry["heard"][0]["start"]
+        if opening in known or day.holds(*opening):
+            standing.append(entry)
+    return standing
 
 
 def _runs_of(library: Library, day: date) -> Iterator[tuple[RunText, Changes]]:

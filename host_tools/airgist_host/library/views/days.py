@@ -1,4 +1,4 @@
-"""A day as its owner reads it: what may be missing, the digest, the strip of the hours, hits and adverts."""
+"""Gives a day as its owner reads it, and keeps its content in the index so that it opens without a wait."""
 
 import json
 from collections.abc import Collection
@@ -14,6 +14,7 @@ from airgist_host.library.views.shapes import Before, DayContent, DayView, Strip
 
 _NOTABLE_UNCLEAR_MS = 60_000
 _MOST_UNCLEAR_TOLD = 5
+_CHANGE_REACH_MS = 2 * 3600_000  # the reels around a change are indexed again, which drops their days
 
 
 def all_days(library: Library) -> list[date]:
@@ -50,7 +51,8 @@ def note_change(library: Library, note: CorrectionNote | AdvertNote) -> None:
     from airgist_host.library.indexing import index_span  # it is slow to import
 
     run, span = note["run"], SampleSpan(note["start"], note["end"])
-    days = {day_of(moment(library, run, position)["utc_ms"]) for position in span}
+    times_ms = [moment(library, run, position)["utc_ms"] for position in span]
+    days = {day_of(min(times_ms) - _CHANGE_REACH_MS), day_of(max(times_ms) + _CHANGE_REACH_MS)}
     reels = {day: library.index.reels_between(*day_span(day)) for day in days}
     n_notes, kept = len(library.notes()), {day: kept_content(library, day) for day in days}
     library.note(note)

@@ -1,4 +1,4 @@
-"""What the library may lack: stretches that were not recorded, and boxes that have not been pulled."""
+"""Tells what the library may lack: gaps, damage, and boxes that have not been pulled."""
 
 import re
 import time

@@ -9,9 +9,9 @@ from jellyfish import jaro_winkler_similarity
 
 from airgist.errors import AirgistError
 from airgist_host.library.calendar import day_of, day_span
-from airgist_host.library.index import Match, Sentence
 from airgist_host.library.indexing import sound_of, terms_of
 from airgist_host.library.library import Library
+from airgist_host.library.rows import Match, Sentence
 
 MOST_TERMS = 32
 _MOST_COUNTED = 20_000
@@ -72,9 +72,8 @@ def _found(sentence: Sentence, exact: bool) -> Found:
 def _matches(library: Library, query: Query) -> list[Match]:
     """Describe the exact matches and, if any word has namesakes, the others."""
     pieces = re.findall(r'["“”]([^"“”]*)["“”]|([^\s"“”]+)', query.text)
-    phrases = [
-        terms for quoted, word in pieces if (terms := [t for text in (quoted or word).split() for t in terms_of(text)])
-    ]
+    termed = ([term for text in (quoted or word).split() for term in terms_of(text)] for quoted, word in pieces)
+    phrases = [terms for terms in termed if terms]
     if sum(map(len, phrases)) > MOST_TERMS:
         raise AirgistError(f"a search may have at most {MOST_TERMS} words.")
     if not phrases:
@@ -83,8 +82,8 @@ def _matches(library: Library, query: Query) -> list[Match]:
         groups=[[phrase] for phrase in phrases],
         unless=[],
         station=re.findall(r"[^\W_]+", query.station),
-        start_ms=day_span(query.since)[0] if query.since else None,
-        end_ms=day_span(query.until)[1] if query.until else None,
+        start_ms=day_span(query.since).start_ms if query.since else None,
+        end_ms=day_span(query.until).end_ms if query.until else None,
     )
     alike = [[phrase, *_namesakes(library, phrase)] for phrase in phrases]
     return [exact] if alike == exact.groups else [exact, exact._replace(groups=alike, unless=phrases)]

@@ -1,4 +1,4 @@
-"""What the page and the exports are given of a day and of a story."""
+"""Defines what the page and the exports are given of a day and of a story."""
 
 from typing import NamedTuple, TypedDict
 

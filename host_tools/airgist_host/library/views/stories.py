@@ -1,4 +1,4 @@
-"""One story, or any span, with its words. Its headline and summary are the box's, unless another is asked for."""
+"""Gives a story, or any span, with its words. Its headline and summary are the box's, unless others are asked for."""
 
 from typing import NamedTuple
 
@@ -57,9 +57,9 @@ def span_view(library: Library, run: str, span: SampleSpan, choices: Choices | N
     text = read_span(library, run, *span)
     restorer, words = _restorer(library, text, span), text.transcript
     stored = [own for own in map(span_of, text.stories) if _is_same(own, span)]
-    placed = None if choices else next(iter(restorer.stories(stored.__contains__)), None)
+    placed = None if choices else next(iter(restorer.stories(lambda own: own in stored)), None)
     placed = placed or restorer.summarise_again(stored[0] if stored else span, choices)
-    headline, quotes = _told(placed)
+    headline, quotes = _headline_and_quotes(placed)
     airings = [] if choices else _airings(library, run, span.start + _MARGIN)
     if entry := _entry_of(airings, span, is_stored=bool(stored)):
         own = [SampleSpan(q["start"], q["end"]) for q in entry["summary"] + entry["later"] if _is_in(q, run, span)]
@@ -92,7 +92,7 @@ def _restorer(library: Library, text: RunText, span: SampleSpan) -> Restorer:
     return Restorer(text, taught_analyst(library), changes_to(library, text.run, *span))
 
 
-def _told(placed: Placed | None) -> tuple[str, list[SampleSpan]]:
+def _headline_and_quotes(placed: Placed | None) -> tuple[str, list[SampleSpan]]:
     if not placed:
         return "", []
     story, headline, _, quotes = placed.summary

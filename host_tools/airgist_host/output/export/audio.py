@@ -1,4 +1,4 @@
-"""Clips, and the digest as audio. Audio that is damaged is reported, and fails nothing."""
+"""Makes clips, and the digest as audio. Audio that is damaged is reported, and fails nothing."""
 
 import base64
 import tempfile

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from airgist.errors import AirgistError
 from airgist_host.library.calendar import TimeSpan, day_span, time_with_zone
-from airgist_host.library.index import Sentence
 from airgist_host.library.library import Library
+from airgist_host.library.rows import Sentence
 from airgist_host.library.runs.takes import Stations, sentences_in, takes_in
 from airgist_host.library.views.days import day_view
 from airgist_host.output.export import audio, text, timeline

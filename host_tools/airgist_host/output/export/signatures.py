@@ -11,8 +11,8 @@ import numpy as np
 from airgist.audio.files import AudioFile
 from airgist.errors import AirgistError
 from airgist_host.library.calendar import day_of, day_span
-from airgist_host.library.index import Sentence
 from airgist_host.library.library import Library
+from airgist_host.library.rows import Sentence
 from airgist_host.library.runs.takes import sentences_in
 from airgist_host.library.views.search import Query, search
 from airgist_host.output.export import audio, text

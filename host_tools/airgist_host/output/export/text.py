@@ -1,4 +1,4 @@
-"""The digest as Markdown or HTML, and sentences as CSV or subtitles."""
+"""Writes the digest as Markdown or HTML, and sentences as CSV or subtitles."""
 
 import csv
 import html
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from airgist.card.digests import DigestEntry, DigestPlace, DigestQuote
 from airgist.core.units import to_seconds
 from airgist_host.library.calendar import local, shown
-from airgist_host.library.index import Sentence
+from airgist_host.library.rows import Sentence
 from airgist_host.library.views.shapes import DayView
 from airgist_host.messages import printable
 from airgist_host.output.quotes import titled, with_doubts

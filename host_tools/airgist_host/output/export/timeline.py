@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from airgist.core.units import to_samples
-from airgist_host.library.index import Sentence
+from airgist_host.library.rows import Sentence
 from airgist_host.library.runs.takes import SAMPLES_PER_MS, Take
 from airgist_host.output.export.text import Cue
 
