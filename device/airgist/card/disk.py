@@ -31,6 +31,18 @@ class Disk:
         self.append(unfinished, data)
         self.rename(unfinished, path)
 
+    def seal_all(self, folder: Path, files: dict[str, bytes]) -> None:
+        """Seal some files of one folder, with far fewer waits for the disk than one at a time would take."""
+        self._make_folder(folder)
+        for name, data in files.items():
+            (folder / f"{name}.part").write_bytes(data)
+        for name in files:
+            with (folder / f"{name}.part").open("rb+") as file:
+                os.fsync(file.fileno())
+        for name in files:
+            (folder / f"{name}.part").replace(folder / name)
+        _sync_folder(folder)
+
     def space(self, folder: Path) -> tuple[int, int]:
         """Return the free and the total bytes."""
         usage = shutil.disk_usage(folder)

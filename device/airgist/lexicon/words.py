@@ -69,6 +69,7 @@ _LISTED_FLAGS = {
 }
 _VERBAL = re.compile(r".{3,}(?<!e)ed|.{4,}(?<![ip])ly")  # but not "speed", "family" or "supply"
 _ADJECTIVAL = re.compile(r".{3,}(?:ous|ful|less|ible|[^t]able|[^m]ical|ional|atory)")
+_MANY_WORDS = 120_000
 _MOST_ARTICLE_LETTERS = 4
 _MOST_ORDINAL_DIGITS = 2
 
@@ -83,6 +84,13 @@ def make_word(
 def describer(language: str) -> Callable[[str], tuple[str, str, float, int]]:
     """Return a function that gives a word's text, stem, background and flags, for a caller with many words."""
     return _describe if language == ENGLISH else partial(_describe_other, code=language)
+
+
+@cache
+def remember_many_words() -> None:
+    """Keep the descriptions of a fortnight's words rather than a day's, where 30 MB more does not matter."""
+    global _describe
+    _describe = lru_cache(maxsize=_MANY_WORDS)(_describe.__wrapped__)
 
 
 def in_language(transcript: Transcript, language: str) -> Transcript:

@@ -19,7 +19,7 @@ from airgist.core.text.sentences import sentences
 from airgist.core.text.words import ADVERT, Transcript
 from airgist.errors import AirgistError
 from airgist.lexicon.watch import PARTS, is_uncommon
-from airgist.lexicon.words import make_word
+from airgist.lexicon.words import make_word, remember_many_words
 from airgist_host.library.calendar import day_of
 from airgist_host.library.index import IndexDamaged, IndexUnusable
 from airgist_host.library.rows import STALE, ClockRow, NewSentence, ReelRow
@@ -52,6 +52,7 @@ def index_reels(
     With `among`, only the reels of those names can have changed since they were indexed. The `stale` ones are
     indexed whether they have changed or not.
     """
+    remember_many_words()
     with FileLock(library.root / "index.lock"):
         library.index.close()  # the file may have been deleted or built again since it was opened
         if library.index.is_complete() and not afresh:

@@ -1,5 +1,7 @@
 """Copies the audio that a card has and the library lacks, checking each segment against its record."""
 
+from collections.abc import Iterator
+
 from airgist.card.capture_log import end_of, read_capture, unrecorded_starts
 from airgist.card.layout import REEL_SAMPLES, Reel
 from airgist.card.logs import read_records
@@ -20,13 +22,13 @@ class SegmentCopier:
 
     def lacking(self, reel: Reel, keeper: Keeper) -> list[int]:
         """Return where the card's segments start of which the library may not have the best copy."""
-        records = logged_audio(reel)
-        lacking = {
-            start
-            for start, some in records.items()
-            if self._checker.grade_of(reel.audio(start), some) < Grade(True, max(record["end"] for record in some))
-        }
-        if not lacking and _is_all_logged(reel) and reel.audio_files().keys() <= records.keys():
+        records, files = logged_audio(reel), reel.audio_files()
+        lacking = records.keys() - files.keys()
+        for start in records.keys() & files.keys():
+            best = Grade(True, max(record["end"] for record in records[start]))
+            if self._checker.grade_of(files[start], records[start]) < best:
+                lacking.add(start)
+        if not lacking and _is_all_logged(reel) and files.keys() <= records.keys():
             return []
         offered = self._source.audio(reel.name)
         if offered is None:  # the box is too old to say
@@ -40,6 +42,14 @@ class SegmentCopier:
 
     def copy(self, reel: Reel, starts: list[int]) -> None:
         """Take each segment of which the card's copy is the better. A damaged one is better than none."""
+        better: dict[str, bytes] = {}
+        try:
+            for name, data in self._better_copies(reel, starts):
+                better[name] = data
+        finally:  # what came before a break in the link is kept
+            self._library.card.disk.seal_all(reel.path, better)
+
+    def _better_copies(self, reel: Reel, starts: list[int]) -> Iterator[tuple[str, bytes]]:
         records, had = logged_audio(reel), self._checker.had(reel)
         for start in starts:
             path, own = reel.audio(start), records.get(start, [])
@@ -49,7 +59,7 @@ class SegmentCopier:
             if theirs > ours:
                 if not own:
                     self._library.index.mark_stale([reel.name])  # the reel has grown, though its logs have not
-                self._library.card.disk.seal(path, data)
+                yield path.name, data
                 self._checker.note_copy(path, theirs)
                 self._report.pulled.n_segments += 1
                 if theirs.is_sound and not ours.is_sound and path.name in had:

@@ -62,8 +62,10 @@ def is_initials(text: str) -> bool:
 def _starts_sentence(transcript: Transcript, i: int, opening: int) -> bool:
     """Tell whether word i starts a sentence, after the one that word `opening` started."""
     flags, before = transcript.flags[i], transcript.texts[i - 1]
-    if flags & BREAK or transcript.pause_before(i) > _LONG_PAUSE:
+    if flags & BREAK or transcript.starts[i] - transcript.ends[i - 1] > _LONG_PAUSE:
         return True
+    if before[-1:].isalpha():  # as most words do, it ends in no mark
+        return False
     if i > 1 and before == "»":  # French puts a space before it
         before = transcript.texts[i - 2] + before
     mark = ending(before)

@@ -170,8 +170,9 @@ class Checker:
         return {name for name in names if keeper.keeps(reel, int(Path(name).stem))}
 
     def _audio_faults(self, reel: Reel, keeper: Keeper) -> list[str]:
-        records, faults = logged_audio(reel), []
-        for name in sorted(self._expected(reel, keeper)):
+        expected, faults = sorted(self._expected(reel, keeper)), []
+        records = logged_audio(reel) if expected else {}
+        for name in expected:
             if not self.grade_of(reel.path / name, records.get(int(Path(name).stem), [])).is_sound:
                 faults.append(f"/{name}: is damaged or missing, and no good copy has been found")
         return faults
