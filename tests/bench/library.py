@@ -90,7 +90,7 @@ def kinds_of_day(folder, day, _):
 def _correcting(ask, name, chosen, place):
     yield [f"a story of {name} opens", *timed(lambda: ask("story", **place))]
     story = ask("story", **place)
-    _, start, end, *_ = next(word for word in story["words"] if word[1] > place["start"])
+    _, start, end, *_ = next(word for word in story["words"] if word[1] >= place["start"])
     correction = {"run": place["run"], "start": start, "end": end, "value": "Zanzibar"}
     yield ["a word of its quote is corrected", *timed(lambda: ask("correction", correction))]
     yield ["and the day opens at once", *timed(lambda: ask("day", day=chosen))]

@@ -102,6 +102,14 @@ def test_a_correction_amends_its_own_entry_and_no_other(tmp_path):
     assert "Millbrook" not in str(flood)
 
 
+def test_a_correction_reaches_a_quote_that_lies_beyond_its_entrys_listed_airing(tmp_path):
+    airing = {"run": RUN, "start": FLOOD_WORDS[0].start, "end": FLOOD_WORDS[6].end}
+    library = library_with(tmp_path, 7200, [entry(FLOOD_WORDS[7:], "Millbrook", ["piers"]) | {"heard": [airing]}])
+    note_change(library, note("correction", FLOOD_WORDS[7:8], text="Divers"))
+    (flood,) = day_view(library, DAY)["stories"]
+    assert (flood["summary"][0]["text"].split()[0], flood["keywords"]) == ("Divers", ["piers"])
+
+
 def test_an_entry_marked_as_an_advert_goes_and_comes_back_when_the_mark_is_taken_back(tmp_path):
     library = library_with(tmp_path, 7200)
     before = day_view(library, DAY)["stories"]

@@ -7,7 +7,7 @@ from airgist.analysis.digest import digest_of, digest_quote, story_id
 from airgist.analysis.restoring import Placed, Restorer, span_of, stored_choices
 from airgist.analysis.spans import joined
 from airgist.analysis.speech import words_in
-from airgist.card.digests import DigestEntry, DigestPlace, DigestQuote
+from airgist.card.digests import DigestEntry, DigestPlace, DigestQuote, places_in
 from airgist.core.summary.headline import headline, headline_text
 from airgist.core.summary.keywords import keywords
 from airgist.core.summary.story import Story, is_programme
@@ -30,7 +30,7 @@ def amended(library: Library, entries: list[DigestEntry], run: str, changed: lis
 
     analyst, standing = taught_analyst(library), []
     for entry in entries:
-        if not any(map(is_touched, entry["heard"])):
+        if not any(map(is_touched, places_in([entry]))):
             standing.append(entry)
         elif airings := [p for p in entry["heard"] if not is_touched(p) or _Airing(library, p, analyst).story]:
             entry, had_quotes = entry.copy(), bool(entry["summary"])
@@ -40,7 +40,7 @@ def amended(library: Library, entries: list[DigestEntry], run: str, changed: lis
                 entry[part] = [quote for quote in quotes if quote]
             _refresh(entry, [_Airing(library, place, analyst) for place in airings], had_quotes)
             standing.append(entry)
-    listed = [_span(place) for entry in entries for place in entry["heard"] if place["run"] == run]
+    listed = [_span(place) for place in places_in(entries) if place["run"] == run]
     for span in _outside(changed, listed):
         standing += _new_entries(library, run, span, analyst)
     return sorted(standing, key=lambda entry: not entry["summary"])
@@ -75,9 +75,11 @@ def _refresh(entry: DigestEntry, airings: list[_Airing], had_quotes: bool) -> No
     if not lead.story:
         return
     stored, words = lead.stored(), lead.story.transcript
-    if not all(any(airing.holds(phrase) for airing in airings) for phrase in entry["keywords"]):
-        was_headline = entry["headline"] == ", ".join(entry["keywords"])
-        entry["keywords"] = keywords([lead.story], len(entry["keywords"]))
+    quoted = " ".join(quote["text"] for quote in entry["summary"] + entry["later"]).casefold()
+    kept = [each for each in entry["keywords"] if each.casefold() in quoted or any(a.holds(each) for a in airings)]
+    if kept != entry["keywords"]:
+        was_headline, n_wanted = entry["headline"] == ", ".join(entry["keywords"]), len(entry["keywords"])
+        entry["keywords"] = list(dict.fromkeys(kept + keywords([lead.story], n_wanted)))[:n_wanted]
         if was_headline:
             entry["headline"] = ", ".join(entry["keywords"])
     if entry["headline"] != ", ".join(entry["keywords"]) and not any(each.holds(entry["headline"]) for each in airings):
