@@ -152,7 +152,9 @@ def test_an_airing_that_the_owner_says_is_no_advert_is_in_the_digest_and_the_oth
 
 def test_a_story_that_the_owner_calls_an_advert_leaves_the_digest_and_the_others_stay_as_they_were(library):
     before = day_view(library, TODAY)["stories"]
-    marked = next(entry for entry in before if len(entry["heard"]) == 1)
+    (text,) = read_text(library.card.reels())
+    single_stories = [[(story["start"], story["end"])] for story in text.stories]
+    marked = next(entry for entry in before if [(p["start"], p["end"]) for p in entry["heard"]] in single_stories)
     day = change(library, "advert", marked["heard"][0], advert=True)
     assert told(day["stories"]) == told(entry for entry in before if entry is not marked)
     assert any(advert["start"] <= marked["heard"][0]["start"] < advert["end"] for advert in day["adverts"])
