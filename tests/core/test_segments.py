@@ -2,6 +2,7 @@ from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.summary.summarise import cut_stories, summarise
 from airgist.core.text.segments import Segment, flag_adverts, tidy, with_adverts
 from airgist.core.text.sentences import sentences
+from airgist.core.text.spans import SampleSpan
 from tests.core.made_up import WORD_SAMPLES, quotes, transcript
 
 
@@ -23,13 +24,13 @@ def test_a_pause_under_two_seconds_belongs_to_the_segment_around_it():
 
 
 def test_a_late_advert_label_cuts_the_segments_it_covers():
-    labelled = with_adverts(made(("speech", 10), ("music", 10)), [(80000, 200000), (128000, 240000)])
+    labelled = with_adverts(made(("speech", 10), ("music", 10)), [SampleSpan(80000, 200000), SampleSpan(128000, 240000)])
     assert shown(tidy(labelled)) == [("speech", 5), ("speech", 5, "advert"), ("music", 5, "advert"), ("music", 5)]
 
 
 def test_an_advert_never_joins_the_sentence_before_it_or_the_summary():
     words = transcript("The river rose Buy sofas today. It fell.")
-    flag_adverts(words, with_adverts(made(("speech", 9)), [(3 * WORD_SAMPLES, 6 * WORD_SAMPLES)]))
+    flag_adverts(words, with_adverts(made(("speech", 9)), [SampleSpan(3 * WORD_SAMPLES, 6 * WORD_SAMPLES)]))
     assert quotes(words, sorted(summarise(cut_stories(words, sentences(words)), Length(ratio=1), Settings()))) == [
         "The river rose",
         "It fell.",

@@ -39,10 +39,13 @@ def test_an_hourly_warning_is_there_once_and_an_advert_not_even_from_its_first_h
     assert "broadband" not in str(digest).lower()
 
 
-def test_each_of_the_bulletins_stories_has_its_key_words_and_a_sentence():
+def test_each_item_of_a_bulletin_is_a_story_and_the_digest_quotes_its_opening():
     (result,) = json_lines(airgist("summarize", "--json", BULLETIN))
-    assert [result["stories"][i]["keywords"][0] for i in (0, -1)] == ["flood warning", "grey seals"]
-    assert all(story["summary"] for story in result["stories"])
+    assert [story["keywords"][0] for story in result["stories"]] == ["flood warning", "train drivers", "grey seals"]
+    assert sum(len(story["summary"]) for story in result["stories"]) == 2  # all that a minute and a half allows
+    (digest,) = json_lines(airgist("summarize", "--digest", "--json", BULLETIN))
+    openings = {entry["summary"][0]["text"].split()[1] for entry in digest["stories"]}
+    assert openings == {"flood", "drivers", "at"}
 
 
 @pytest.mark.parametrize(

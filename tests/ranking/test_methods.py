@@ -7,12 +7,12 @@ from math import log, prod
 import numpy as np
 import pytest
 
+from airgist.analysis.analyst import Analyst
 from airgist.analysis.ranking import algebra, ilp, relevance
 from airgist.analysis.ranking.ranker import METHODS, Archive, Context
 from airgist.core.summary.methods.settings import INDEXES, Length, Settings
 from airgist.core.summary.story import Story
 from airgist.lexicon.subwords import subwords
-from airgist_host.results import stories_of
 from tests.core.made_up import story
 from tests.inputs import BULLETIN_TEXT, typed
 
@@ -104,7 +104,7 @@ def test_lsa_is_the_cosine_in_the_leading_singular_vectors():
 
 def test_ilp_covers_as_much_as_the_best_of_all_sets():
     recording = typed([BULLETIN_TEXT])
-    news = Story(recording.transcript, [span for each in stories_of(recording) for span in each.spans][:11])
+    news = Story(recording.transcript, [span for each in Analyst().read(recording.speech)[1] for span in each.spans][:11])
     held = [{*terms, *pairwise(terms)} for terms in map(news.terms, news.spans)]
     weights = Counter(concept for concepts in held for concept in concepts)
 
@@ -124,7 +124,7 @@ def test_a_misheard_name_shares_subwords_with_the_right_one():
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_scores_every_sentence_of_any_text(method, index):
     for text in (BULLETIN_TEXT, "Rain.", "It is. So it was.", "rain and wind " * 60):
-        stories = stories_of(typed([text]))
+        stories = Analyst().read(typed([text]).speech)[1]
         scores = Context().rank(stories, Settings(method, index=index, clarity="reverse"), Length())
         assert list(map(len, scores)) == [len(each.spans) for each in stories]
         assert np.isfinite(np.concatenate(scores)).all()

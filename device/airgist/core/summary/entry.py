@@ -136,8 +136,8 @@ def _prominence(airings: "list[Pieces]") -> float:
 
 def _airings(cluster: "Pieces") -> "list[Pieces]":
     airings = [cluster[:1]]
-    for (_, before), (i, piece) in zip(cluster, cluster[1:]):
-        if _is_same_airing(before, piece):
+    for (previous, before), (i, piece) in zip(cluster, cluster[1:]):
+        if i - previous <= 1 and _is_same_airing(before, piece):
             airings[-1].append((i, piece))
         else:
             airings.append([(i, piece)])
