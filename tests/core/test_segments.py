@@ -24,7 +24,9 @@ def test_a_pause_under_two_seconds_belongs_to_the_segment_around_it():
 
 
 def test_a_late_advert_label_cuts_the_segments_it_covers():
-    labelled = with_adverts(made(("speech", 10), ("music", 10)), [SampleSpan(80000, 200000), SampleSpan(128000, 240000)])
+    labelled = with_adverts(
+        made(("speech", 10), ("music", 10)), [SampleSpan(80000, 200000), SampleSpan(128000, 240000)]
+    )
     assert shown(tidy(labelled)) == [("speech", 5), ("speech", 5, "advert"), ("music", 5, "advert"), ("music", 5)]
 
 

@@ -104,7 +104,9 @@ def test_lsa_is_the_cosine_in_the_leading_singular_vectors():
 
 def test_ilp_covers_as_much_as_the_best_of_all_sets():
     recording = typed([BULLETIN_TEXT])
-    news = Story(recording.transcript, [span for each in Analyst().read(recording.speech)[1] for span in each.spans][:11])
+    news = Story(
+        recording.transcript, [span for each in Analyst().read(recording.speech)[1] for span in each.spans][:11]
+    )
     held = [{*terms, *pairwise(terms)} for terms in map(news.terms, news.spans)]
     weights = Counter(concept for concepts in held for concept in concepts)
 

@@ -15,6 +15,7 @@ MEANING, NEUTRAL_MEANING, NEUTRAL_RISE, MOST_NEUTRAL = 0.6, 0.28, 0.14, 0.72
 OTHER_KIND = 0.08  # talk often names someone who is in the news for another reason
 NEXT_ITEM = 0.12  # a bulletin puts like items together, and the reader has just told these two apart
 _BRIEF_WORDS = 40
+MEMBERS_ALIKE, _MEMBERS_COMPARED = 0.04, 4  # the least likeness between two clusters' members, at the median
 ROUNDS = 2
 ECHO = 6.0  # of rarity: about two uncommon words
 ECHO_EVIDENCE = 6.0  # nats
@@ -142,10 +143,11 @@ def alike(stories: list[Story]) -> list[list[int]]:
 
     for i in range(len(stories)):
         enter(i, [i])
+    singles = [(vectors[i], meanings[i]) for i in range(len(stories))]
     number = len(stories)
     while pairs:
         _, a, b = heappop(pairs)
-        if a in members and b in members:
+        if a in members and b in members and _are_members_alike(singles, members[a], members[b]):
             for joined in (a, b):
                 del meanings[joined]
                 for term in vectors.pop(joined):
@@ -153,6 +155,15 @@ def alike(stories: list[Story]) -> list[list[int]]:
             enter(number, sorted(members.pop(a) + members.pop(b)))
             number += 1
     return sorted(members.values())
+
+
+def _are_members_alike(singles: "list[tuple[dict[str, float], _Meaning]]", some: list[int], others: list[int]) -> bool:
+    """Tell whether read clusters are alike throughout. Two items that ran together would otherwise join theirs."""
+    if not singles[some[0]][1].vector:
+        return True
+    pairs = [(singles[i], singles[j]) for i in some[:_MEMBERS_COMPARED] for j in others[:_MEMBERS_COMPARED]]
+    likenesses = sorted(dot(a[0], b[0]) + a[1].gain(b[1]) for a, b in pairs)
+    return likenesses[(len(likenesses) - 1) // 2] > MEMBERS_ALIKE
 
 
 class _Meaning:

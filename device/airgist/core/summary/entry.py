@@ -74,7 +74,7 @@ def read_entry(stories: "Pieces", summary_of: "SummaryOf", length: Length) -> tu
     """Return the entry for whole stories that the reader has read, and what it offers of their quotes, best first."""
     sample = [stories[k] for k in _spread(len(stories))]
     quotes = [summary_of(number) for number, _ in sample]
-    lead = max(range(len(sample)), key=lambda k: (bool(quotes[k]), min(sample[k][1].n_words, _TEASER_WORDS), -k))
+    lead = _lead([story for _, story in sample], quotes)
     number, story = sample[lead]
     offers = [Offer(number, story, span, set()) for span in quotes[lead]]
     earlier_terms, later = set(story.counts), []
@@ -84,6 +84,17 @@ def read_entry(stories: "Pieces", summary_of: "SummaryOf", length: Length) -> tu
         earlier_terms.update(sample[k][1].counts)
     offers += [offer for _, _, offer in sorted(later, key=lambda each: each[:2]) if offer.is_later]
     return _entry(_airings(stories), number, story), _wanted(offers, length, story.n_words)
+
+
+def _lead(airings: list[Story], quotes: list[list[WordSpan]]) -> int:
+    """Return the first airing that is more than a teaser, and whose best quote is on the subject of the others."""
+
+    def fitness(k: int) -> tuple[bool, bool, int, int]:
+        terms = airings[k].terms(quotes[k][0]) if quotes[k] else []
+        is_shared = any(term in other.counts for other in airings if other is not airings[k] for term in terms)
+        return bool(quotes[k]), is_shared, min(airings[k].n_words, _TEASER_WORDS), -k
+
+    return max(range(len(airings)), key=fitness)
 
 
 def latest_entry(reports: "Pieces", summary_of: "SummaryOf") -> tuple[Entry, list[Offer]]:
