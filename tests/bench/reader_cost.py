@@ -1,19 +1,31 @@
-"""The reader's processor time and memory beside the recogniser's, in one process on one thread."""
+"""What the reader adds to the analysis of natural talk, beside the recogniser's time, in one process on one thread."""
 
 import ctypes
+import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 
-from airgist.analysis.reader.encoder import open_encoder
-from airgist.analysis.reader.kinds import judge
-from airgist.analysis.reader.punctuation import punctuate
-from airgist.core.text.sentences import sentences
-from airgist.core.text.words import Transcript
+from airgist.analysis.analyst import Analyst
+from airgist.analysis.choices import Choices
+from airgist.analysis.summaries import analyse
+from airgist.box.worker.stories import StoryWriter
+from airgist.card.layout import Card, Place
+from airgist.core.text.words import bare
+from airgist.lexicon.words import make_word
+from airgist.pipeline.records import Chunk
 from airgist.recognition.catalogue import DEFAULT_MODEL, obtain_reader, open_engine
+from tests.bench import corpus
+from tests.bench.cards import Unsynced
 from tests.bench.processes import table
-from tests.inputs import DATA, read_samples, run_pipeline, words_of
+from tests.inputs import gather, run_pipeline
+
+RUN = "000001-00000000"
+
+
+class Counting(Analyst):
+    _reader = None
 
 
 def resident_mb():
@@ -27,25 +39,43 @@ def measured(work, *arguments):
     return work(*arguments), time.process_time() - start_s, resident_mb() - start_mb
 
 
+def whole(records, analyst):
+    analyse(gather(records).speech, analyst, Choices())
+
+
+def on_the_box(records, analyst):
+    """A window at a time, with a headline for the display after each."""
+    with tempfile.TemporaryDirectory() as folder:
+        writer = StoryWriter(Card(Path(folder), Unsynced()), None, analyst)
+        for record in records:
+            writer.add(Place(RUN, record.end), [record], Choices(), is_final=record is records[-1])
+
+
+def marking(records, analyst):
+    """As for an engine that gives no case or marks."""
+    for chunk in (record for record in records if isinstance(record, Chunk)):
+        analyst.punctuate([make_word(bare(w.text).lower(), w.start, w.end) for w in chunk.words], "en")
+
+
+def rows(records, recognition_s):
+    for work in (whole, on_the_box, marking):
+        work(records, Counting())  # so that the lexicon is loaded
+        counting_s = measured(work, records, Counting())[1]
+        _, reading_s, mb = measured(work, records, analyst := Analyst())  # it is kept, so that its memory shows
+        yield work.__name__.replace("_", " "), f"{100 * (reading_s - counting_s) / recognition_s:.1f}", f"{mb:.0f}"
+        del analyst
+
+
 def main():
     obtain_reader()
-    engine, samples = open_engine(DEFAULT_MODEL, 1), read_samples(DATA / "audio/talk/klif.opus")
-    records, recognition_s, _ = measured(run_pipeline, engine, samples)
-    words = Transcript(words_of(records))
-    texts = [" ".join(words.texts[first:stop]) for first, stop in sentences(words)]
-    encoder, *opening = measured(open_encoder)
-    vectors, *encoding = measured(encoder.encode, texts)
-    costs = {
-        "opening, once": opening,
-        "vectors": encoding,
-        "kinds": measured(judge, texts, vectors)[1:],
-        "marks for every word": measured(punctuate, encoder, words.texts)[1:],
-    }
-    for n_words in (15_000, 150_000):
-        n_times = n_words // len(words)
-        costs[f"kinds of {n_words:,} words"] = measured(judge, texts * n_times, np.tile(vectors, (n_times, 1)))[1:]
-    rows = ([name, f"{s:.3f}", f"{100 * s / recognition_s:.1f}", f"{mb:.0f}"] for name, (s, mb) in costs.items())
-    table([f"{len(words)} words", "seconds", f"% of recognising them ({recognition_s:.1f} s)", "MB kept"], rows)
+    paths = [
+        *corpus.recordings("talk/*.opus"),
+        *corpus.recordings("calls/*-1.opus"),
+        *corpus.recordings("turns/gecko*.opus"),
+    ]
+    samples = np.concatenate([corpus.samples_of(path) for path in paths])
+    records, recognition_s, _ = measured(run_pipeline, open_engine(DEFAULT_MODEL, 1), samples)
+    table(["", f"% of recognition's {recognition_s:.1f} s", "MB kept"], rows(records, recognition_s))
 
 
 if __name__ == "__main__":
