@@ -39,7 +39,8 @@ def cases():
         "podcasts, 60 words": [(d.sentences, d.summary, 60) for d in read_set(TEXTS, "podcasts")],
         "shuffled news, 60 words": [(shuffled(d.sentences), d.summary, 60) for d in news],
         "news, a tenth": [(d.sentences, d.summary, len(" ".join(d.sentences).split()) // 10) for d in news],
-        "meetings, 250 words": [(d.sentences, d.summary, 250) for d in held_out_set(TEXTS, "meetings")],
+        "meetings, held out, 250 words": [(d.sentences, d.summary, 250) for d in held_out_set(TEXTS, "meetings")],
+        "meetings, all, 250 words": [(d.sentences, d.summary, 250) for d in read_set(TEXTS, "meetings")],
     }
 
 

@@ -75,6 +75,16 @@ def test_a_place_stays_empty_rather_than_take_a_doubtful_sentence():
     assert summary(words) == [DAM.strip()]
 
 
+def test_a_storys_thesis_is_quoted_first_though_others_were_surer():
+    words = read(DAM + CHAT * 30 + BOATS, [0.9] + [0.05] * 30 + [0.9], confidences={"forty": 0.3})
+    words.findings[0].thesis = -6
+    assert summary(words) == [BOATS.strip(), DAM.strip()]
+
+
+def test_a_storys_best_sentences_may_be_neighbours():
+    assert len(summary(read(DAM + BOATS + CHAT * 30, [0.9, 0.9] + [0.05] * 30))) == 2
+
+
 def test_the_digest_joins_by_meaning_what_few_words_share():
     def n_entries(meaning):
         first = "A landslide buried the coast road south of the harbour after a night of storms."

@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+import pytest
 
 from airgist.analysis.reader.encoder import WIDTH, open_encoder
 from airgist.analysis.reader.reading import with_findings
@@ -105,6 +106,43 @@ def test_a_rambling_sentence_gives_its_clause():
         "other day, you know, I don't know, it's one of those things, and she said that was just the way it goes."
     )
     assert summary(spoken((text, 0))) == ["the city has doubled the price of parking at the hospital,"]
+
+
+def test_the_thesis_of_a_report_that_sets_a_scene_is_its_news():
+    news = "the county has now decided to close all six of its ferries to save money."
+    text = (
+        "The first boat crossed the river at Ashby in 1820, carrying two horses and a load of salt. "
+        f"However, {news} The ferries lose two million dollars a year. "
+        "Ida Marsh takes the ferry to work every day. She said the bridge is an hour away. "
+        "The county says buses will replace the ferries in May. Salmon returned to the river ten years ago. "
+    )
+    (story,) = stories(spoken((text, NEWS)))
+    best = max(story.spans, key=lambda span: story.finding(span).thesis)
+    assert story.transcript.quote(*story.quote_of(best)) == news
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "A grant by matching private gifts to museums of up to $20,000.",
+        "A new $40 million harbour wall to protect the homes and shops we have on the seafront.",
+        "Driven by higher fuel costs and a 12 percent fall in freight volumes across Europe.",
+        "Ida Marsh is a ferry expert at Scotland's Stirling University.",
+        "It has doubled the price of parking at hospitals in Leeds and York.",
+    ],
+)
+def test_what_is_no_statement_by_itself_is_no_quote(phrase):
+    assert summary(spoken((phrase, 0))) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("As Pat mentioned, ", ""), ("", ", here's our correspondent Ann Lee"), ("", ", Ann Lee reports")],
+)
+def test_an_aside_or_a_hand_over_is_left_off(before, after):
+    news = "the city has doubled the price of parking at the hospital"
+    (quote,) = summary(spoken((f"{before}{news}{after}.", NEWS)))
+    assert quote[:-1] == news
 
 
 def test_an_answer_takes_its_question():

@@ -1,4 +1,4 @@
-"""Trains the heads that say whether a sentence stands alone, and how well it states its story's point."""
+"""Trains the heads that say whether a sentence stands alone, states its story's point, and is its thesis."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -17,10 +17,12 @@ from airgist.audio import Floats
 from airgist_models.reader.corpus import Document, training_set
 from airgist_models.reader.material import STEPS, layer, sentences_of, store, with_vectors
 from airgist_models.reader.spoiling import spoilt
+from airgist_models.reader.theses import fit_thesis, graded_stories
 
 _LABELS = Path(__file__).with_name("quote_labels.tsv")
 _EXAMPLES = Path(__file__).with_name("quote_examples.txt")
 _CHANCE_OF_GRADE = (0.0, 0.65, 1.0)
+_CHANCE_IN_STORY = (0.0, 0.9, 1.0)  # there a fair quote is a good one that is beside the point
 _WRITTEN_WEIGHT = 2.5  # the written examples cover the subjects and manners that the sets lack
 _SPOILT_CHANCE, _SPOILT_WEIGHT, _UNSPOILT_WEIGHT = 0.1, 0.2, 1.0
 _VECTOR_SCALE = 2.0  # against the features of wording; the greater, the more a vector may count
@@ -35,8 +37,15 @@ class Example(NamedTuple):
 
 
 def train(texts: Path, encoder: Encoder, rng: np.random.Generator) -> None:
-    store("standing", [fit_standing(*with_spoilt(graded(texts, encoder), rng))])
+    stories = graded_stories(texts, encoder)
+    examples = graded(texts, encoder)
+    for story in stories:
+        examples += [
+            Example(story.sentences[k], _CHANCE_IN_STORY[grade], story.weight) for k, grade in story.grades.items()
+        ]
+    store("standing", [fit_standing(*with_spoilt(examples, rng))])
     store("point", [_fit_point(texts, encoder)])
+    store("thesis", [fit_thesis(stories)])
 
 
 def graded(texts: Path, encoder: Encoder) -> list[Example]:

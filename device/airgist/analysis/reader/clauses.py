@@ -24,11 +24,19 @@ _AT_HAND = _TIMES | {"country", "state", "city", "town", "season", "summer", "wi
 _DEMONSTRATIVES = ("this", "these", "those", "that", "such")
 _ENOUGH_SUBJECTS = 6  # after so many, a demonstrative points to one of them
 _THIRD_PERSONS = ("he", "she", "him", "his", "her", "they", "them", "their")
+_AFTER_EMPTY_IT = frozenset(("to", "that", "since", "if", "when", "whether"))  # "it is hard to say"
+_SUBORDINATORS = ("that", "which", "who", "where", "when", "if", "because", "while", "although", "how")
+_SUBJECT_PRONOUNS = ("i", "we", "you", "he", "she", "they")
+_NOT_FINITE = ("be", "been")
+_SAYING = ("said", "say", "mention", "discuss", "note", "see", "know", "heard", "recal", "indic")  # stems
+_LINKING = ("addition", "finally", "secondly", "obviously", "example", "importantly", "lastly", "closing", "actually")
+_MOST_HAND_OVER_WORDS = 9
+_REPORTERS = ("correspondent", "reporter", "reports")
 
 
 def trimmed(sentence: Sentence) -> Sentence:
-    """Return the sentence without its run-up: "Well, I mean, prices rose" gives "prices rose"."""
-    transcript, (first, stop) = sentence.transcript, sentence.span
+    """Return the sentence without its run-up or hand-over: "Well, I mean, prices rose" gives "prices rose"."""
+    transcript, first, stop = sentence.transcript, sentence.span.first, _hand_over_start(sentence)
     while stop - first > 2:
         word, after = fold(transcript.texts[first]), transcript.texts[first + 1].lower()
         is_before_subject = transcript.flags[first + 1] & _SUBJECT and word not in ("like", "look")
@@ -49,12 +57,36 @@ def trimmed(sentence: Sentence) -> Sentence:
     return sentence._replace(span=WordSpan(first, stop))
 
 
+def _hand_over_start(sentence: Sentence) -> int:
+    """Return where a closing hand-over starts, as in ", here's our reporter Ann Lee", or else the sentence's stop."""
+    transcript, (first, stop) = sentence.transcript, sentence.span
+    for i in range(max(first + _FEWEST_CLAUSE_WORDS, stop - _MOST_HAND_OVER_WORDS), stop - 2):
+        words = [fold(text) for text in transcript.texts[i:stop]]
+        is_presented = words[0] == "here's" or words[:2] == ["here", "is"]
+        is_named = transcript.flags[stop - 1] & flag.CAPITAL or any(word in _REPORTERS for word in words)
+        is_credited = words[-1] in ("reports", "explains") or words[-2:] == ["has", "more"]
+        if transcript.texts[i - 1].endswith(",") and ((is_presented and is_named) or is_credited):
+            return i
+    return stop
+
+
+def _aside_stop(sentence: Sentence) -> int | None:
+    """Return where an opening aside ends, such as "As Ann mentioned," or "As you can see on the slide,"."""
+    transcript, (first, stop) = sentence.transcript, sentence.span
+    commas = [i + 1 for i in range(first, stop - _FEWEST_CLAUSE_WORDS) if transcript.texts[i].endswith(",")]
+    if transcript.stems[first] != "as" or not commas or commas[0] - first > 2 * _MOST_PREAMBLE_WORDS:
+        return None
+    return commas[0] if any(stem in _SAYING for stem in transcript.stems[first : min(commas[0], first + 4)]) else None
+
+
 def _preamble_stop(sentence: Sentence) -> int | None:
     """Return where an opening phrase that says nothing ends, such as "In addition to that," or "First of all,"."""
     transcript, (first, stop) = sentence.transcript, sentence.span
+    if end := _aside_stop(sentence):
+        return end
     for i in range(first, min(first + _MOST_PREAMBLE_WORDS, stop - _FEWEST_CLAUSE_WORDS)):
         flags, word = transcript.flags[i], fold(transcript.texts[i])
-        is_empty = flags & (flag.FUNCTION | flag.VAGUE) or word in ("addition", "finally", "secondly", "obviously")
+        is_empty = flags & (flag.FUNCTION | flag.VAGUE) or word in _LINKING
         if not is_empty or word in _TIMES or flags & (flag.VERB | flag.AUXILIARY | flag.NEGATION | flag.FACT):
             return None
         if transcript.texts[i].endswith(","):
@@ -66,7 +98,7 @@ def _preamble_stop(sentence: Sentence) -> int | None:
 def dangles(quote: Sentence) -> bool:
     """Tell whether it points to something outside itself: "they" before anyone is named, or "these changes"."""
     transcript, (first, stop) = quote.transcript, quote.span
-    if fold(transcript.texts[first]) in ("because", "also", "which", "who", "or"):
+    if fold(transcript.texts[first]) in ("because", "also", "which", "who", "or") or _has_pronoun_subject(quote):
         return True
     subjects: list[str] = []
     for i in range(first, stop):
@@ -75,11 +107,66 @@ def dangles(quote: Sentence) -> bool:
             return True
         if word in _DEMONSTRATIVES and i + 1 < stop and fold(transcript.texts[i + 1]) not in _AT_HAND | {"as"}:
             opens_clause = word == "that" and i > first and not transcript.flags[i - 1] & flag.PREPOSITION
-            if not opens_clause and transcript.stems[i + 1] not in subjects and len(subjects) < _ENOUGH_SUBJECTS:
+            is_explained = i + 2 < stop and transcript.stems[i + 2] == "of"  # "this package of reforms"
+            is_known = is_explained or transcript.stems[i + 1] in subjects or len(subjects) >= _ENOUGH_SUBJECTS
+            if not opens_clause and not is_known:
                 return True
         if transcript.is_content(i) and not transcript.flags[i] & (flag.VERB | flag.NOT_A_NOUN | flag.ADJECTIVE):
             subjects.append(transcript.stems[i])
     return False
+
+
+def _has_pronoun_subject(quote: Sentence) -> bool:
+    """Tell whether it is about an unnamed "it", or a "she" that follows only a phrase such as "In April,"."""
+    transcript, (first, stop) = quote.transcript, quote.span
+    words = [fold(text).partition("'")[0] for text in transcript.texts[first:stop]]
+    if words[0] == "it":
+        return _AFTER_EMPTY_IT.isdisjoint(words)
+    comma = next((i for i in range(first, stop - 1) if transcript.texts[i].endswith(",")), None)
+    is_fronted = transcript.flags[first] & flag.PREPOSITION
+    return bool(is_fronted) and comma is not None and words[comma + 1 - first] in ("he", "she", "they")
+
+
+def is_introduction(quote: Sentence) -> bool:
+    """Tell whether it only says who someone is: "Ann Lee is a professor at Leeds University"."""
+    transcript, (first, stop) = quote.transcript, quote.span
+    verb = next((i for i in range(first, stop) if not transcript.flags[i] & flag.CAPITAL), first)
+    if verb - first < 2 or transcript.flags[first] & flag.FUNCTION or transcript.texts[verb] != "is":
+        return False
+    has_more = any(each & (flag.AUXILIARY | flag.VERB | flag.FACT) for each in transcript.flags[verb + 1 : stop])
+    return not has_more and bool(transcript.flags[stop - 1] & flag.CAPITAL)
+
+
+def has_main_verb(quote: Sentence) -> bool:
+    """Tell "A plan that will cut costs failed" from "A plan that will cut costs", as far as the verbs are known."""
+    transcript, (first, stop) = quote.transcript, quote.span
+    is_inner = in_verbs = False
+    for i in range(first, stop):
+        word, is_verb = fold(transcript.texts[i]), bool(transcript.flags[i] & (flag.AUXILIARY | flag.VERB))
+        is_after_noun = i > first and transcript.is_content(i - 1) and not transcript.texts[i - 1].endswith(",")
+        is_finite = not word.endswith("ing") and word not in _NOT_FINITE and transcript.stems[i - 1] != "to"
+        if (word in _SUBORDINATORS and (i > first or word != "that")) or (word in _SUBJECT_PRONOUNS and is_after_noun):
+            is_inner = True
+        elif is_verb and not in_verbs and is_finite:
+            if not is_inner:
+                return True
+            is_inner = False
+        in_verbs = is_verb or (in_verbs and bool(transcript.flags[i] & flag.NEGATION))
+    return False
+
+
+def is_fragment(quote: Sentence) -> bool:
+    """Tell whether it is only a phrase: "A new fund to build roads", or "Driven by higher costs".
+
+    Many verbs are also nouns and cannot be known, so the way that it opens must say so too.
+    """
+    transcript, (first, stop) = quote.transcript, quote.span
+    word, flags = fold(transcript.texts[first]), transcript.flags[first]
+    has_comma = any(text.endswith(",") for text in transcript.texts[first : stop - 1])
+    if flags & flag.VERB and not word.endswith("ing") and not has_comma:
+        return bool(transcript.flags[min(first + 1, stop - 1)] & flag.PREPOSITION)
+    opens_phrase = word in ("a", "an") or word.endswith("ing") or flags & (flag.PREPOSITION | flag.CONJUNCTION)
+    return bool(opens_phrase) and not has_main_verb(quote)
 
 
 def rambling_words(sentence: Sentence) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from airgist.analysis.reader.clauses import clauses_of, dangles, rambling_words, trimmed
+from airgist.analysis.reader.clauses import clauses_of, dangles, is_fragment, is_introduction, rambling_words, trimmed
 from airgist.analysis.reader.sentence import Sentence, unit
 from airgist.analysis.reader.standing import features, standing_odds
 from airgist.core.text import words as flag
@@ -18,10 +18,11 @@ _ANSWERS = frozenset(("yes", "no", "because", "absolutely", "certainly", "never"
 _FEWEST_SEQUEL_WORDS, _MOST_PAIR_WORDS = 6, 45
 _LEAD_AMONG, _FEWEST_LEAD_WORDS, _SCENE_WORDS, _MOST_LEAD_WORDS = 3, 7, 17, 60
 # In log odds, chosen by reading. A whole sentence is the safest quote, and the head distrusts a question's form.
-_CLAUSE_COST, _PAIR_COST, _QUESTION_GAIN = 0.4, 0.3, 0.5
+_CLAUSE_COST, _PAIR_COST, _QUESTION_GAIN = 0.5, 0.3, 0.5
 _RARE = -12.0  # a background log probability
-_DANGLING_COST = 1.5
-_RUN_ON_COST = 0.04  # for each word by which a quote rambles
+_DANGLING_COST, _FRAGMENT_COST = 1.0, 2.0
+_BROKEN_COST = 0.7  # for each place where the recogniser may have ended a sentence too soon
+_RUN_ON_COST = 0.06  # for each word by which a quote rambles
 
 
 class Choice(NamedTuple):
@@ -77,8 +78,23 @@ def _best_part(sentence: Sentence) -> Choice:
     odds[1:] -= _CLAUSE_COST
     odds -= [_RUN_ON_COST * max(0, part.n_words - rambling_words(sentence)) for part in parts]
     odds -= [_DANGLING_COST if dangles(part) else 0 for part in parts]
+    odds -= [_FRAGMENT_COST if is_fragment(part) or is_introduction(part) else 0 for part in parts]
+    odds -= [_BROKEN_COST * _n_false_ends(part) for part in parts]
     best = int(np.argmax(odds))
     return Choice(parts[best].span, float(odds[best]))
+
+
+def _n_false_ends(part: Sentence) -> int:
+    """Count the full stops before or within a quote that a small letter follows."""
+    texts, flags, (first, stop) = part.transcript.texts, part.transcript.flags, part.span
+    return sum(
+        1
+        for i in range(max(1, first), stop)
+        if texts[i].islower()
+        and texts[i][0].isalpha()
+        and texts[i - 1].endswith(".")
+        and not flags[i - 1] & (flag.ABBREVIATION | flag.SHORTENED | flag.CAPITAL)
+    )
 
 
 def _with_context(before: Sentence, its_quote: Choice, sentence: Sentence) -> Choice | None:

@@ -14,8 +14,9 @@ from airgist.analysis.reader.gaps import Talk
 from airgist.analysis.reader.heads import probability
 from airgist.analysis.reader.openings import find_openings
 from airgist.analysis.reader.point import point_scores
-from airgist.analysis.reader.quoting import choose_quotes
+from airgist.analysis.reader.quoting import Choice, choose_quotes
 from airgist.analysis.reader.sentence import Sentence, unit
+from airgist.analysis.reader.thesis import thesis_odds
 from airgist.audio import Floats
 from airgist.core.summary.story import MEANING_LENGTH, is_programme
 from airgist.core.text.spans import WordSpan
@@ -59,6 +60,7 @@ def _findings(story: list[Sentence], subjects: Floats) -> Iterator[tuple[int, Fi
     choices = choose_quotes(story)
     standings = probability(np.array([choice.odds for choice in choices], np.float32))
     points = point_scores([trimmed(sentence) for sentence in story])
+    theses = thesis_odds(story, points)
     points -= points.mean()
     # Talk has no lead as news has, but it comes to its subject early, and often announces it.
     is_talk = np.array([sentence.kind == "talk" for sentence in story])
@@ -66,8 +68,16 @@ def _findings(story: list[Sentence], subjects: Floats) -> Iterator[tuple[int, Fi
     billings = np.where(offsets < _BILLING_WORDS, billing_chances(story), 0)
     points = np.where(is_talk, points + EARLY * np.exp(-offsets / _EARLY_WORDS), NEWS_SHARE * points)
     points += BILLING * billings
+    theses = _of_quotes(theses + BILLING * billings, story, choices)
     standings = np.maximum(standings, _BILLING_STANDING * billings)
-    for sentence, choice, standing, point in zip(story, choices, standings, points, strict=True):
+    for sentence, choice, *scores in zip(story, choices, standings, points, theses, strict=True):
+        standing, point, thesis = map(float, scores)
         first = sentence.span.first
         quote = WordSpan(choice.span.first - first, choice.span.stop - first)
-        yield first, Finding(sentence is story[0], choice.is_lead, quote, float(standing), float(point), meaning)
+        yield first, Finding(sentence is story[0], choice.is_lead, quote, standing, point, meaning, thesis)
+
+
+def _of_quotes(theses: Floats, story: list[Sentence], choices: list[Choice]) -> Floats:
+    """Return the odds against the story's best. A quote that takes in the next sentence has the better odds."""
+    takes_next = [choice.span.stop > sentence.span.stop for sentence, choice in zip(story, choices, strict=True)]
+    return np.where(takes_next, np.maximum(theses, np.roll(theses, -1)), theses) - theses.max()

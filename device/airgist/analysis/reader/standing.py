@@ -6,6 +6,7 @@ from math import log
 
 import numpy as np
 
+from airgist.analysis.reader.clauses import dangles, has_main_verb
 from airgist.analysis.reader.heads import head
 from airgist.analysis.reader.sentence import Sentence
 from airgist.audio import Floats
@@ -46,7 +47,6 @@ _GROUPS = (
 _GROUP_OF = {word: number for number, group in enumerate(_GROUPS) for word in group.split()}
 _POINTING_GROUPS = range(5)
 _TIMES = ("morn", "afternoon", "even", "week", "weekend", "month", "year", "summer", "winter", "countri")  # stems
-_SUBORDINATORS = ("that", "which", "who", "where", "when", "if", "becaus", "while", "although")  # stems
 _EARLY_WORDS = 5
 _CLASSES = (flag.PREPOSITION, flag.CONJUNCTION, flag.AUXILIARY, flag.VERB, flag.VAGUE, flag.FUNCTION, flag.FACT)
 _SHORT_WORDS, _LONG_WORDS = 9, 32
@@ -98,27 +98,26 @@ def _form(quote: Sentence, is_clause: bool, sequel: int | None) -> list[float]:
         float(not (is_clause or ending(texts[-1])) or texts[-1].endswith(("..", "…"))),
         float(bool(flags[-1] & flag.FUNCTION)),
         float(not any(each & (flag.AUXILIARY | flag.VERB) for each in flags)),
-        float(_has_main_verb(flags, stems, texts)),
+        float(has_main_verb(quote)),
+        float(dangles(quote)),
+        float(stems[0] == "the" and any(_ends_bare_subject(quote, k) for k in (1, 2))),
         float(fold(texts[0]).endswith("ing")),
         float(any(each & flag.FACT for each in flags)),
         float(sum(text.count('"') + text.count("“") + text.count("”") for text in texts) % 2),
         10 * sum(1 for text in texts if text.endswith(",")) / n_words,
         log(1 + sum(1 for each in flags if each & flag.FILLER)),
         log(1 + sum(1 for a, b in pairs if a == b) + len(pairs) - len(set(pairs))),  # a speaker starts again
+        log(1 + len(subjects) - len({transcript.stems[i] for i in subjects})),
+        log(1 + sum(1 for each in flags if each & flag.CONJUNCTION)),
+        log(1 + stems.count("to")),
+        float(bool(flags[-1] & flag.PREPOSITION)),
         *(float(bool(flags[0] & each)) for each in _CLASSES),
     ]
 
 
-def _has_main_verb(flags: Sequence[int], stems: list[str], texts: list[str]) -> bool:
-    """Tell "A plan that will cut costs failed" from "A plan that will cut costs", as far as the verbs are known."""
-    is_inner = in_verbs = False
-    for k, each in enumerate(flags):
-        is_verb = bool(each & (flag.AUXILIARY | flag.VERB))
-        if stems[k] in _SUBORDINATORS:
-            is_inner = True
-        elif is_verb and not in_verbs and not fold(texts[k]).endswith("ing") and stems[k - 1] != "to":
-            if not is_inner:
-                return True
-            is_inner = False
-        in_verbs = is_verb or (in_verbs and bool(each & flag.NEGATION))
-    return False
+def _ends_bare_subject(quote: Sentence, place: int) -> bool:
+    """Tell whether the subject stops at this word with no name in it: "The show," or "The two men said"."""
+    transcript, first, last = quote.transcript, quote.span.first, quote.span.first + place
+    if last + 1 >= quote.span.stop or any(each & flag.CAPITAL for each in transcript.flags[first + 1 : last + 1]):
+        return False
+    return bool(transcript.flags[last + 1] & (flag.AUXILIARY | flag.VERB)) or transcript.texts[last].endswith(",")

@@ -39,9 +39,12 @@ def by_length(transcript: Transcript, ranked: list[WordSpan], n_words: float) ->
 
 
 def by_quota(
-    transcript: Transcript, stories: list[list[WordSpan]], ranked: list[WordSpan], per_minute: float
+    transcript: Transcript, stories: list[list[WordSpan]], ranked: list[WordSpan], per_minute: float, together: int = 1
 ) -> list[WordSpan]:
-    """Share the passages among the stories by their length, and spread each story's evenly over its talk."""
+    """Share the passages among the stories by their length, and spread each story's evenly over its talk.
+
+    A story's talk is cut into stretches, each of which is long enough for `together` passages.
+    """
     clock, lengths = _spoken_clock(transcript, stories)
     due = sum(lengths) / (60 * SAMPLE_RATE) * per_minute
     quotas = _apportion(lengths, max(1, int(due + 0.5), min(len(stories), int(_MOST_OVER * due + 0.5))))
@@ -49,12 +52,14 @@ def by_quota(
     for number, spans in enumerate(stories):
         for i in range(spans[0].first, spans[-1].stop):
             story_of[i] = number
-    chosen, used, filled = [], bytearray(len(transcript)), set()
+    chosen, used = [], bytearray(len(transcript))
+    n_taken: dict[tuple[int, int], int] = {}
     for span in ranked:
         number = story_of[span.first]
-        slot = number, clock[(span.first + span.stop) // 2] * quotas[number] // (lengths[number] + 1)
-        if quotas[number] and slot not in filled and _claim(used, span):
-            filled.add(slot)
+        stretch = clock[(span.first + span.stop) // 2] * quotas[number] // (lengths[number] + 1) // together
+        room = min(together, quotas[number] - stretch * together) - n_taken.get((number, stretch), 0)
+        if room > 0 and _claim(used, span):
+            n_taken[number, stretch] = n_taken.get((number, stretch), 0) + 1
             chosen.append(span)
     return chosen
 

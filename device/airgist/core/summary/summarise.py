@@ -2,7 +2,7 @@
 
 from airgist.core.summary.boundaries import LOOK_AHEAD_WORDS, READER_LOOK_AHEAD_WORDS, StoryCutter
 from airgist.core.summary.methods.acoustic import ngrams
-from airgist.core.summary.methods.gist import ITEM_WORDS, doubt, gist
+from airgist.core.summary.methods.gist import doubt, gist, opens_item
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.summary.selection import best_first, by_length, by_quota
 from airgist.core.summary.story import SERVICES, Story, is_programme
@@ -16,8 +16,9 @@ if TYPE_CHECKING:
     # Scores for each story's sentences, which compare across the stories.
     Rank = Callable[[list[Story], Settings, Length], list[list[float]]]
 
-QUOTABLE = 0.4  # the least standing of a quote, chosen by reading
-_QUOTABLE_OPENING = 0.15  # of a news item
+QUOTABLE = 0.5  # the least standing of a quote, chosen by reading
+_QUOTABLE_OPENING = 0.25  # of a news item
+_TOGETHER = 4  # the reader's stories keep to a subject, so a few of their best sentences may be neighbours
 _SURER_SHARE, _SLIGHT_DOUBT = 0.35, 0.1  # a quote is in the surest third of its story, or has no more doubt than this
 
 
@@ -78,31 +79,35 @@ def summarise(stories: list[Story], length: Length, settings: Settings, rank: "R
             transcript, _refined_first(transcript, [span for _, span in ranked]), length.ratio * len(transcript)
         )
     if not length.ngram:
-        quotable = {span for story in stories for span in _quotable(story, settings)}
+        own: dict[Story, list[WordSpan]] = {}
+        for story, span in ranked:
+            own.setdefault(story, []).append(span)
+        quotable = {span for story in own for span in _quotable(story, own[story], settings)}
         ranked = [(story, span) for story, span in ranked if span in quotable]
     takes_clauses = settings.method == "gist" and not length.ngram  # the other methods are as published
     quotes = [story.quote_of(span) if takes_clauses else span for story, span in ranked]
+    together = _TOGETHER if takes_clauses and transcript.findings else 1
     return by_quota(
-        transcript, [story.spans for story in stories], _refined_first(transcript, quotes), length.per_minute
+        transcript, [story.spans for story in stories], _refined_first(transcript, quotes), length.per_minute, together
     )
 
 
-def _quotable(story: Story, settings: Settings) -> list[WordSpan]:
-    """Return the sentences that say something. Without the reader, each is taken to.
+def _quotable(story: Story, ranked: list[WordSpan], settings: Settings) -> list[WordSpan]:
+    """Return those of a story's ranked sentences that say something. Without the reader, each is taken to.
 
-    Few may be left to choose from, so the more doubtful go too: a place stays empty rather than take one of those.
+    After the best, the more doubtful go too: a place stays empty rather than take one of those.
     """
     if not story.meaning or story.kind in SERVICES:
-        return story.spans
-    doubts, found = [], []
-    for span in story.spans:
-        finding = story.finding(span)
-        doubts.append(settings.confidence_weight * doubt(story, span, story.quote_of(span)))
-        if not finding or finding.standing >= (_QUOTABLE_OPENING if finding.is_lead else QUOTABLE):
-            found.append((doubts[-1], span, bool(finding and finding.is_lead)))
-    usual = sorted(doubts)[int(_SURER_SHARE * len(doubts))]
-    most = max(usual, _SLIGHT_DOUBT, min(found)[0]) if found else 0.0
-    return [span for its_doubt, span, is_lead in found if its_doubt <= most or (is_lead and story.n_words < ITEM_WORDS)]
+        return ranked
+    doubts = {span: settings.confidence_weight * doubt(story, span, story.quote_of(span)) for span in story.spans}
+    most = max(sorted(doubts.values())[int(_SURER_SHARE * len(doubts))], _SLIGHT_DOUBT)
+    standing = [span for span in ranked if _stands(story, span)]
+    return standing[:1] + [span for span in standing[1:] if doubts[span] <= most]
+
+
+def _stands(story: Story, span: WordSpan) -> bool:
+    finding = story.finding(span)
+    return not finding or finding.standing >= (_QUOTABLE_OPENING if opens_item(story, finding) else QUOTABLE)
 
 
 def _refined_first(transcript: Transcript, ranked: list[WordSpan]) -> list[WordSpan]:

@@ -50,16 +50,24 @@ _MARKS = ".,;:!?\"'()[]{}<>*_-/…“”‘’«»\u2039\u203a„\u201a—–¿�
 class Finding:
     """What the reader found in one sentence. It is kept with the sentence's first word."""
 
-    __slots__ = ("is_lead", "meaning", "opens_story", "quote", "standing", "worth")
+    __slots__ = ("is_lead", "meaning", "opens_story", "quote", "standing", "thesis", "worth")
 
     def __init__(
-        self, opens_story: bool, is_lead: bool, quote: "WordSpan", standing: float, worth: float, meaning: "array[int]"
+        self,
+        opens_story: bool,
+        is_lead: bool,
+        quote: "WordSpan",
+        standing: float,
+        worth: float,
+        meaning: "array[int]",
+        thesis: float = 0.0,
     ) -> None:
         self.opens_story = opens_story
         self.is_lead = is_lead  # its quote is the opening of a news item
         self.quote = quote  # counted from that word: it may be a clause, or take in the sentence before or after
         self.standing = standing  # the probability that the quote stands alone and says something
         self.worth = worth  # how well it states its story's point, in standard deviations
+        self.thesis = thesis  # the log odds that it is the one to quote first, against its story's best
         self.meaning = meaning  # of its story, whose sentences share one vector of signed bytes
 
 

@@ -11,7 +11,7 @@ from airgist.core.summary.story import Story, dot
 from airgist.core.text.confidence import log_confidence
 from airgist.core.text.sentences import ending
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import CAPITAL, FACT, FILLER, FUNCTION, LINK, PERSONAL, POINTS_BACK, Transcript
+from airgist.core.text.words import CAPITAL, FACT, FILLER, FUNCTION, LINK, PERSONAL, POINTS_BACK, Finding, Transcript
 
 TOPIC = 1.0  # words that recur, the rarer the better
 PHRASES = 1.2  # pairs of words that recur
@@ -22,9 +22,10 @@ LEANING = 0.15  # needing the sentence before
 SIZE = 0.1  # being in a long story
 DOUBT = 4.0  # the least that more than halves the errors of a summary of noisy news
 # These count where the reader has read the story.
-POINT = 0.3  # stating its point
-STANDING, STANDING_AMONG_OTHERS = 0.5, 0.25  # standing alone and saying something
 NEWS_OPENING = 0.9  # being the opening of a news item, and standing alone
+POINT, STANDING_AMONG_OTHERS = 0.3, 0.25  # in a share of the text: stating the point; standing alone
+THESIS, STANDING = 0.2, 0.7  # in a quote that is read by itself: being the story's thesis; standing alone
+COUNTED = 0.2  # the share of the counted score that such a quote keeps
 REDUNDANCY = 0.35
 REPETITION, _SAID_AGAIN = 4, 0.6  # the further cost of sharing more than this share of terms with a sentence taken
 # Scores are means over a sentence's words, but not over fewer than this. When sentences are counted
@@ -32,7 +33,7 @@ REPETITION, _SAID_AGAIN = 4, 0.6  # the further cost of sharing more than this s
 _LEAST_WORDS, _LEAST_WORDS_BY_COUNT = 14, 24
 _LONGEST_WORDS = 45
 _LEAD_WORDS = 150
-ITEM_WORDS = 250  # a shorter news story is an item of a bulletin, whose opening always tells the most
+_ITEM_WORDS = 250  # a shorter news story is an item of a bulletin, whose opening always tells the most
 # In a brief item too few words recur to go by, and its first sentence is nearly always its point.
 _FEWEST_SENTENCES, _BRIEF_LEAD_WORDS = 8, 25
 _SUBJECTS = ("he", "she", "they")  # before any name, these leave the reader asking who
@@ -113,27 +114,28 @@ def sentence_worth(story: Story, settings: Settings, least_words: int, is_alone:
         content = (TOPIC * topic + PHRASES * phrases + OPENING * order * opening) / max(stop - first, least_words)
         early = LEAD * order * exp((story.span.first - first) / lead_words)
         form = FACTS * _facts(transcript, first, stop) - LEANING * leaning(transcript, first, stop)
-        form += _read_worth(story, span, order, is_alone)
         scores.append(
-            content
-            + early
-            + form
+            _with_reading(story, span, content + early + form, is_alone)
             + SIZE * log(story.n_words / _LEAD_WORDS)
             - DOUBT * settings.confidence_weight * doubt(story, span, story.quote_of(span) if is_alone else span)
         )
     return scores
 
 
-def _read_worth(story: Story, span: WordSpan, order: float, is_alone: bool) -> float:
+def _with_reading(story: Story, span: WordSpan, counted: float, is_alone: bool) -> float:
+    """Return a sentence's counted score together with what the reader found in it."""
     finding = story.finding(span)
     if not finding:
-        return 0.0
-    worth = POINT * finding.worth + (STANDING if is_alone else STANDING_AMONG_OTHERS) * finding.standing
-    if finding.is_lead and story.n_words < ITEM_WORDS:
-        return worth + NEWS_OPENING * finding.standing**0.5
-    if finding.is_lead and is_alone:
-        return worth + NEWS_OPENING * order * finding.standing**0.5
-    return worth
+        return counted
+    opening = NEWS_OPENING * finding.standing**0.5 if opens_item(story, finding) else 0.0
+    if is_alone:
+        return COUNTED * counted + THESIS * finding.thesis + STANDING * finding.standing + opening
+    return counted + POINT * finding.worth + STANDING_AMONG_OTHERS * finding.standing + opening
+
+
+def opens_item(story: Story, finding: Finding) -> bool:
+    """Tell whether a sentence is the opening of an item of a bulletin."""
+    return finding.is_lead and story.n_words < _ITEM_WORDS
 
 
 def doubt(story: Story, span: WordSpan, quote: WordSpan) -> float:
