@@ -1,7 +1,6 @@
 """Health and the account of time tell the truth about inputs that are late, lossy or wrongly described."""
 
 import os
-import subprocess
 import sys
 import threading
 import time
@@ -9,6 +8,7 @@ from contextlib import closing
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import av
 import numpy as np
 import pytest
 
@@ -179,13 +179,23 @@ def test_nothing_is_healthy_until_it_has_reported_nor_while_it_keeps_failing(tmp
             child.stop()
 
 
+def cut_for_hls(path, segment_s):
+    """Copy a file's packets into segments beside it, named 0.ts, 1.ts and so on."""
+    options = {"hls_time": str(segment_s), "hls_segment_filename": str(path.with_name("%d.ts"))}
+    with av.open(path) as source, av.open(path.with_suffix(".m3u8"), "w", "hls", container_options=options) as playlist:
+        stream = playlist.add_stream_from_template(source.streams.audio[0])
+        for packet in source.demux():
+            if packet.size:  # the last is empty, and only flushes a decoder
+                packet.stream = stream
+                playlist.mux(packet)
+
+
 def test_live_hls_is_no_stall_between_segments_and_nothing_is_recorded_twice(tmp_path, bulletin, monkeypatch):
     """At a fifth of the size: 2 s segments, against a stall of 1 s."""
     monkeypatch.setattr(sound, "STALL_S", 1)
     monkeypatch.setattr(sound, "_LONGEST_BURST_S", 4)
     write_audio(tmp_path / "all.m4a", bulletin[: 14 * SAMPLE_RATE], "aac", 48000)
-    cut = ["-c", "copy", "-f", "hls", "-hls_time", "2", "-hls_segment_filename", "%d.ts", "whole.m3u8"]
-    subprocess.run(["ffmpeg", "-v", "error", "-i", "all.m4a", *cut], cwd=tmp_path, check=True)
+    cut_for_hls(tmp_path / "all.m4a", segment_s=2)
     n_published = 3
 
     class Station(SimpleHTTPRequestHandler):

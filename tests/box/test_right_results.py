@@ -1,12 +1,14 @@
 """Settings and results that were once silently wrong."""
 
-import subprocess
 import threading
 
+import av
+import numpy as np
 import pytest
 
 from airgist.analysis.analyst import Analyst
 from airgist.audio import SAMPLE_RATE
+from airgist.audio.encoding import as_frame
 from airgist.box.recorder.process import record
 from airgist.box.settings import change_settings, load_settings, parse_settings
 from airgist.box.worker import second_pass
@@ -99,8 +101,13 @@ def test_settings_that_cannot_be_read_hasten_no_deletion(tmp_path):
 
 
 def test_a_hole_in_a_file_is_a_gap(tmp_path):
-    tone = ["-f", "lavfi", "-i", "sine=d=4:r=16000", "-af", "asetpts='PTS+gte(T,2)*20/TB'", "-c:a", "pcm_s16le"]
-    subprocess.run(["ffmpeg", "-v", "error", *tone, tmp_path / "holed.mkv"], check=True)
+    tone = 0.1 * np.sin(2 * np.pi * 440 * np.arange(SAMPLE_RATE) / SAMPLE_RATE)
+    with av.open(tmp_path / "holed.mkv", "w") as container:
+        stream = container.add_stream("pcm_f32le", SAMPLE_RATE, layout="mono")
+        for start_s in (0, 1, 22, 23):
+            frame = as_frame(tone)
+            frame.pts = start_s * SAMPLE_RATE
+            container.mux(stream.encode(frame))
     rig = Rig(tmp_path / "card")
     record(rig.card, rig.live, rig.clock, str(tmp_path / "holed.mkv"), False, threading.Event())
     assert rig.gaps() == [("missing from the file", pytest.approx(20, abs=0.1))]
