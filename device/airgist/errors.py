@@ -2,4 +2,4 @@
 
 
 class AirgistError(Exception):
-    """Says what happened, to which file or device, and what to do."""
+    """Its text says what happened, to which file or device, and what to do."""

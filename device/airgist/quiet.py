@@ -1,4 +1,4 @@
-"""For C libraries that print whatever their options say."""
+"""Silences C libraries that print, whatever their options say."""
 
 import os
 from collections.abc import Iterator

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Analyst:
-    """The reader is opened when English first comes, and is slow to import, so only then."""
+    """An analyst opens the reader only when English first comes, since the reader is slow to import."""
 
     def __init__(
         self,

@@ -39,7 +39,7 @@ def choose_tracks(
 
 
 def _has_speech(blocks: Iterable[Floats]) -> bool:
-    """Read only as far as the first speech."""
+    """Say whether the blocks hold speech, reading only as far as the first of it."""
     analyser, partitioner = Analyser(), Partitioner()
     if any(partitioner.feed(frames).spoken.any() for block in blocks for frames in analyser.feed(block)):
         return True

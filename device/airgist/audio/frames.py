@@ -31,7 +31,7 @@ _BLOCK_SAMPLES = 128 * FRAME_SAMPLES  # keeps the working arrays in the processo
 
 
 class Frames(NamedTuple):
-    """Each array has a row for each frame."""
+    """These are the spectral measures of some frames. Each array has a row for each frame."""
 
     mel_db: Floats
     steadiness: Floats  # how the harmonics hold or glide
@@ -51,7 +51,7 @@ class Frames(NamedTuple):
 
 
 class Analyser:
-    """Frame i is centred on samples 320 i to 320 (i + 1)."""
+    """An analyser turns a stream of samples into frames. Frame i is centred on samples 320 i to 320 (i + 1)."""
 
     def __init__(self) -> None:
         self._held: Floats = np.zeros(_BEFORE, np.float32)

@@ -48,7 +48,7 @@ class Stretch(NamedTuple):
 
 
 class WindowCutter:
-    """After `flush` it is spent: the next signal needs a new one."""
+    """A cutter turns one unbroken signal into stretches. After `flush` it is spent."""
 
     def __init__(self, start: int, partitioner: Partitioner) -> None:
         self._start = start

@@ -34,7 +34,9 @@ def _worker(card: Card, live: Live, options: Options, stopping: threading.Event)
 
     os.nice(10)  # the recorder and the display come first
     n_threads = options["threads"] or spare_threads()
-    may_fetch = options["is_file"] or not any(model_folder(DEFAULT_MODEL).parent.glob("*"))  # else, use no network
+    may_fetch = options["is_file"] or not any(
+        model_folder(DEFAULT_MODEL).parent.glob("*")
+    )  # a box in use stays offline
     _, language = load_settings(card)[0].recogniser()
     if may_fetch and language in (None, ENGLISH):
         with suppress(AirgistError):  # the worker says that it has no reader

@@ -31,7 +31,7 @@ def read_capture(reel: Reel) -> list[CaptureRecord]:
 
 
 def read_clocks(reel: Reel) -> list[ClockRecord]:
-    """Return the clock records of `read_capture`, without listing the folder of a sound reel."""
+    """Return the clock records of `read_capture`, without listing the folder of an undamaged reel."""
     clocks = read_typed(reel.capture_log, ClockRecord)
     return clocks if _opens(reel, clocks) else [record for record in read_capture(reel) if record["type"] == "clock"]
 

@@ -11,7 +11,7 @@ MOST_EXAMPLES, MOST_EXAMPLE_LETTERS = 400, 300  # as JSON they fit in one messag
 
 
 def read_examples(card: Card) -> list[Example]:
-    """Return none if the file is missing or damaged, since the next pull writes it again."""
+    """Return the examples, or none if the file is missing or damaged, since the next pull writes it again."""
     try:
         return _checked(json.loads(read_if_there(card.examples))["examples"])
     except (AirgistError, ValueError, KeyError, TypeError):

@@ -68,7 +68,7 @@ class Hit(TypedDict):
 # JSON gives these rows back as lists.
 SegmentRow = tuple[int, int, str, bool] | tuple[int, int, str, bool, bool]  # start, end, kind, repeat, unclear
 AdvertRow = tuple[str, int, int]  # run, start, end
-PassageRow = tuple[int, int, int | None]  # offset, length, confidence in percent
+QuoteRow = tuple[int, int, int | None]  # offset, length, confidence in percent
 
 
 class StepRecord(TypedDict):
@@ -91,7 +91,7 @@ class StoryRecord(TypedDict):
     start: int
     end: int
     keywords: list[str]
-    summary: list[PassageRow]
+    summary: list[QuoteRow]
     headline: NotRequired[tuple[int, int]]  # offset, length
     kind: NotRequired[str]
     meaning: NotRequired[str]
@@ -130,7 +130,7 @@ class Example(TypedDict):
 
 
 class PassedGapRecord(TypedDict):
-    """A line of `gaps.log`."""
+    """A record of `gaps.log`."""
 
     type: Literal["gap"]
     run: str

@@ -14,6 +14,6 @@ def with_segments(totals: dict[str, int], rows: Iterable[SegmentRow]) -> dict[st
     totals = dict.fromkeys((*TOTALS, UNCLEAR), 0) | totals
     for start, end, kind, _, *unclear in rows:
         totals[SPEECH if kind in SPOKEN_KINDS else kind] += end - start
-        if unclear and unclear[0]:  # an older row has no such field
+        if unclear and unclear[0]:  # the field is there only where it is true
             totals[UNCLEAR] += end - start
     return totals

@@ -155,7 +155,7 @@ class RunText:
 
     @cached_property
     def transcript(self) -> Transcript:
-        """The words are unpacked only when they are wanted, since that is most of the work."""
+        """Return the words. They are unpacked only when they are wanted, since that is most of the work."""
         return self._read(*self._within)
 
     def language_at(self, position: int) -> str:

@@ -24,7 +24,10 @@ class Findings(NamedTuple):
 
 
 def segments(window: SampleSpan, labels: Labels, found: Findings) -> list[Segment]:
-    """Whatever has words or an unclear voice is speech. Only a long stretch with neither stops being speech."""
+    """Return the window's segments.
+
+    Whatever has words or an unclear voice is speech. Only a long stretch with neither stops being speech.
+    """
     kinds = labels.kinds.copy()
 
     def frames(start: int, end: int) -> slice:

@@ -87,14 +87,14 @@ class Pipeline:
         return self._release()
 
     def change_engine(self, open_engine: Callable[[], Engine]) -> Engine:
-        """Between windows. The old engine is let go before the new one is opened."""
+        """Finish the waiting windows and go on with another engine. The old one is let go before that is opened."""
         self._advance(wait=True)
         del self._recogniser
         self._recogniser = Recogniser(engine := open_engine())
         return engine
 
     def close(self) -> None:
-        """No more samples will come. The last windows wait in the engine for another input to fill their batch."""
+        """End the input. Its last windows wait in the engine for another input to fill their batch."""
         for stretch in self._cutter.flush():
             self._submit(stretch)
         self._cutter = WindowCutter(self._position, self._partitioner())
@@ -110,7 +110,7 @@ class Pipeline:
         return self.gap(0)
 
     def gap(self, n_samples: int) -> list[Output]:
-        """Input was lost. Positions move on, and no word spans the gap."""
+        """Finish what has been fed, and move the position on over lost input. No word spans the gap."""
         for stretch in self._cutter.flush():
             self._submit(stretch)
         records = self.hurry()
@@ -140,7 +140,7 @@ class Pipeline:
         return _Piece(part, condition, Transcription(self._recogniser, window, condition, labels, voice))
 
     def _advance(self, wait: bool = False) -> int:
-        """Move every transcription on. Returns how many of the oldest windows are finished."""
+        """Move every transcription on, and return how many of the oldest windows are finished."""
         finished = []
         for waiting in self._waiting:
             transcriptions = [piece.transcription for piece in waiting.pieces if piece.transcription]

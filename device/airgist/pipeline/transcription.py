@@ -99,7 +99,7 @@ class Transcription:
         return any(2 * SequenceMatcher(None, new, old).find_longest_match().size > len(new) for old in olds)
 
     def _find_holes(self) -> None:
-        """A few words, or unconvincing ones, do not stand for a window that is mostly holes."""
+        """Set `unclear`. A window that is mostly holes loses its words too, if they are few or unconvincing."""
         self.unclear = [hole for hole in self._voice.holes(self._span, self.words) if not self._in_song(*hole)]
         n_missing = sum(hole.end - hole.start for hole in self.unclear)
         n_found = sum(longest_saying(word.text) for word in self.words)

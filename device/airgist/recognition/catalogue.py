@@ -40,7 +40,7 @@ READER = "reader"  # the sentence encoder, which is obtained like a speech model
 READER_VERSION = 1  # raised when its graphs change, so that old folders are rebuilt
 CATALOGUE = MODELS | {READER: Entry("sentence-transformers/all-MiniLM-L6-v2", 90, 20, 0.03, None, "reads the text")}
 # A folder's engine is the first of which it has a file.
-_MARKS = {
+_ENGINE_FILES = {
     "whisper": ("model.json", "step.onnx"),
     "sherpa": ("*tokens.txt", "*encoder*.o*", "encode.*onnx"),
     "ctc": ("model.onnx", "model.tflite"),
@@ -48,7 +48,7 @@ _MARKS = {
 
 
 def for_language(model: str, language: str | None) -> str:
-    """An English Whisper gives way to the multilingual one of its size. None asks for detection."""
+    """Return the model, or for another language the multilingual Whisper of its size. None asks for detection."""
     return model.removesuffix(".en") if model in MODELS and language != ENGLISH else model
 
 
@@ -59,7 +59,7 @@ def smaller_models(model: str) -> list[str]:
 
 
 def second_pass_share(model: str) -> float:
-    """Return the share of the talk that the next larger model can hear in less time than `model` took for all."""
+    """Return the share of the talk that the next larger model can do in less time than `model` took for all."""
     return 0.75 * MODELS[model].cost / MODELS[MODELS[model].larger or model].cost
 
 
@@ -117,7 +117,7 @@ def _build(model: str, checkpoint: Path | None, folder: Path, rebuild: bool) -> 
 
 
 def open_engine(model: str, n_threads: int, n_rows: int | None = None, language: str | None = None) -> "Engine":
-    """`n_rows` windows are decoded together. With no `language`, a model that can detect it does."""
+    """Open a model, to decode `n_rows` windows together. With no `language`, a model that can detect it does."""
     folder = obtain(model)
     match _engine_of(folder):  # each is imported only here, since the runtimes are slow to load
         case "sherpa":
@@ -137,4 +137,6 @@ def open_engine(model: str, n_threads: int, n_rows: int | None = None, language:
 
 
 def _engine_of(folder: Path) -> str | None:
-    return next((name for name, marks in _MARKS.items() if any(any(folder.glob(mark)) for mark in marks)), None)
+    return next(
+        (name for name, patterns in _ENGINE_FILES.items() if any(any(folder.glob(each)) for each in patterns)), None
+    )

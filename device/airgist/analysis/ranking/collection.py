@@ -26,7 +26,7 @@ class Collection:
 
     @cached_property
     def models(self) -> sparse.csr_array:
-        """Each row is a document's P(w|d), unsmoothed."""
+        """Return a row for each document, which holds its P(w|d), unsmoothed."""
         return by_row(self.counts)
 
     @cached_property

@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from airgist.core.summary.summarise import Rank
 
 _MORE = 2  # times the summary's length that is offered
-_MARGIN, _LEAST_MARGIN = to_samples(0.4), to_samples(0.1)
-_HINTED, _MOST_NAMES = 0.45, 3
+_MARGIN, _LEAST_MARGIN = to_samples(0.4), to_samples(0.1)  # of audio on each side of a sentence
+_HINTED = 0.45  # the least likeness to some doubtful words at which a name is suggested
+_MOST_NAMES = 3
 
 
 class Candidate(NamedTuple):

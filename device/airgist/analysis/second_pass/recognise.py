@@ -44,8 +44,8 @@ def second_pass(
     begun = [_begin(recogniser, pack) for pack in _packed(_excerpts(speech, chosen, read_audio))]
     for job, condition, places in begun:
         words = [word for result in recogniser.finish(job) for word in words_of(result, condition)]
-        shares = [[word for word in words if is_within(word, *place)] for _, place in places]
-        for (candidate, place), own in zip(places, shares, strict=True):
+        words_by_place = [[word for word in words if is_within(word, *place)] for _, place in places]
+        for (candidate, place), own in zip(places, words_by_place, strict=True):
             for word in own:
                 word.start, word.end = (at + candidate.excerpt.start - place.start for at in (word.start, word.end))
             if better := reconciled(candidate.words, own, candidate.room, candidate.listed + candidate.names):
@@ -79,7 +79,7 @@ def _packed(excerpts: Iterable[_Excerpt]) -> Iterator[list[_Excerpt]]:
 
 
 def _begin(recogniser: Recogniser, pack: list[_Excerpt]) -> tuple[Job, Condition, list[tuple[Candidate, SampleSpan]]]:
-    """Start on a window. Returns its job, its worst condition, and where in it each candidate lies."""
+    """Start on a window. Return its job, its worst condition, and where in it each candidate lies."""
     samples, own = np.concatenate([each.samples for each in pack]), [each.candidate for each in pack]
     names = [name for each in own for name in each.listed] + [name for each in own for name in each.names]
     job = recogniser.submit(Window(0, samples, activity(samples)), names=list(dict.fromkeys(names)))

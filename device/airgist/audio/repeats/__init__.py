@@ -1,1 +1,1 @@
-"""Finds audio that has been heard before: landmarks propose where, and a comparison of spectra decides."""
+"""Finds audio that has been aired before: landmarks propose where, and a comparison of spectra decides."""

@@ -127,7 +127,7 @@ def supervise(options: Options, clock: Clock, panel: Panel, stopping: threading.
 
 
 def _claim(root: Path) -> int:
-    """Lock the folder itself, which a read-only card allows too. The children hold it with us."""
+    """Lock the folder itself, which a read-only card allows too. The children share the lock."""
     root.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(root, os.O_RDONLY)
     try:

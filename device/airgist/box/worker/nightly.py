@@ -42,6 +42,8 @@ def write_digest(card: Card, day: date, done: Place, settings: Settings, analyst
     entries = digest_of(stories, stored_choices(texts))
     for place in places_in(entries):
         place["utc_ms"], place["time_known"] = utc_at(all_anchors, place["run"], place["start"])
-    heard_s, gap_s = seconds_covered(texts, on_day)
-    about = DigestFile(format=FORMAT, day=str(day), heard_s=heard_s, gap_s=gap_s, stories=entries, watch=settings.watch)
-    save_digest(card, about)
+    recorded_s, gap_s = seconds_covered(texts, on_day)
+    digest = DigestFile(
+        format=FORMAT, day=str(day), heard_s=recorded_s, gap_s=gap_s, stories=entries, watch=settings.watch
+    )
+    save_digest(card, digest)

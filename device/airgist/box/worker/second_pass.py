@@ -69,7 +69,7 @@ def refine(
             hits = [hit for hit in _hits_in(text, revision, settings) if not is_among(hit, known_hits)]
             known_hits += hits
             watcher.pin(reel.run, hits)
-            # With the step that holds its words, which is the first whose log reaches them.
+            # A revision is logged with the step that holds its words, in the first log that reaches them.
             home = next(other for other, reach in reaches if reach > revision.start)
             card.append(home.words_log, _revision_record(text, revision, engine.name, hits))
             watcher.announce(reel.run, hits, settings)

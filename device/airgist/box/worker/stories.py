@@ -36,7 +36,7 @@ class StoryWriter:
         self._analyst = analyst
         self.last_block_start: int | None = None  # of those that were on the card at the start
         self.headline, self.keywords = "", list[str]()  # of the latest talk
-        self.has_written = True  # since whoever cares last set this to False
+        self.has_written = True  # a story that may still want a second pass; the worker clears this
         self._card, self._cutter = card, BlockCutter()
         self._pending = Speech(Transcript(), [])
         self._archive: deque[Story] | None = None
@@ -46,7 +46,7 @@ class StoryWriter:
 
     @property
     def waiting_since(self) -> int | None:
-        """The position of the first word that is in no block yet."""
+        """Return the position of the first word that is in no block yet."""
         return self._pending.transcript.starts[0] if len(self._pending.transcript) else None
 
     def add(self, done: Place, outputs: Sequence[Output], choices: Choices, is_final: bool) -> None:

@@ -1,4 +1,4 @@
-"""Health is a named state, which display, status and digest all show."""
+"""Health is a named state, which the display, `status` and `doctor` all show."""
 
 RECORDING = "recording"
 STOPPED = "stopped"
@@ -43,7 +43,7 @@ def advice(state: str) -> str:
 
 
 def is_silent(levels_dbfs: list[float]) -> bool:
-    """Judge by the levels of a minute's tenths of a second. Off-station static is as silent as no signal."""
+    """Say whether a minute's levels are too low or too steady for a programme. Off-station static is silent too."""
     ordered, n = sorted(levels_dbfs), len(levels_dbfs)
     if n < STEPS_PER_S * WATCHED_S:
         return False

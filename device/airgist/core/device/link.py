@@ -34,7 +34,7 @@ class Message:
 
 
 class Receiver:
-    """Takes bytes as they come, and passes over whatever is not a whole, sound message."""
+    """Takes bytes as they come, and passes over whatever is not a whole, undamaged message."""
 
     def __init__(self) -> None:
         self._held = bytearray()

@@ -42,8 +42,8 @@ def utc_at(anchors: list[Anchor], run: str, position: int) -> tuple[int, bool]:
     trusted = [anchor for anchor in reversed(anchors) if anchor.trusted and anchor.boot == own.boot]
     if trusted:
         last = max(trusted, key=lambda anchor: anchor.uptime_ms)
-        sound = [a for a in trusted if a.uptime_ms == last.uptime_ms or a.agrees_with(last)]
-        best = min(sound, key=lambda a: (abs(a.uptime_ms - uptime_ms), -a.uptime_ms, a.run != run))
+        believed = [a for a in trusted if a.uptime_ms == last.uptime_ms or a.agrees_with(last)]
+        best = min(believed, key=lambda a: (abs(a.uptime_ms - uptime_ms), -a.uptime_ms, a.run != run))
     return best.utc_ms + uptime_ms - best.uptime_ms, best.trusted
 
 

@@ -63,7 +63,7 @@ class StoryCutter:
     def feed(self, transcript: Transcript, span: WordSpan, evidence: float = 0.0) -> list[int]:
         """Take the next sentence, with any evidence, in nats, from the voice that a story starts there.
 
-        Returns the first words of the stories that are now certain to have started.
+        Return the first words of the stories that are now certain to have started.
         """
         first, stop = span
         beam, pause = self._beam, max(0, transcript.starts[first] - self._end) if self._end is not None else 0
@@ -118,7 +118,10 @@ def _wording_evidence(transcript: Transcript, first: int, stop: int) -> float:
 
 
 def pause_evidence(pause: int, usual_pause: float) -> float:
-    """A presenter pauses longer between items than between sentences, and seconds of silence or a jingle end one."""
+    """Return the evidence, in nats, that a story starts after this pause.
+
+    A presenter pauses longer between items than between sentences, and seconds of silence or a jingle end one.
+    """
     if not usual_pause:
         return 0.0
     longer = min(PAUSE_GAIN, max(-_SHORT_PAUSE_COST, PAUSE_GAIN * log((pause + _BREATH) / (usual_pause + _BREATH))))

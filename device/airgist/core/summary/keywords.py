@@ -1,4 +1,4 @@
-"""Key words: the names, phrases and words that are frequent here, rare elsewhere, and were heard right."""
+"""Key words: the names, phrases and words that are frequent here, rare elsewhere, and were recognised right."""
 
 from array import array
 from math import log
@@ -25,7 +25,7 @@ from airgist.core.text.words import (
     bare,
 )
 
-SURE = 0.6  # a key word must have been heard at least once with this confidence
+SURE = 0.6  # a key word must have been recognised at least once with this confidence
 # Chosen on every second document of the key phrase set, and by reading.
 NAME = 1.15  # how much more a name counts
 EARLY = 0.5  # and a word that comes at the start of its story

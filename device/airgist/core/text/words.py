@@ -143,7 +143,7 @@ class Transcript:
 
 
 def bare(text: str) -> str:
-    """Return the word without the marks around it.
+    """Return the word without the punctuation around it.
 
     MicroPython's `strip` works on bytes, and would split a character.
     """

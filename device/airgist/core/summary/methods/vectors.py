@@ -44,7 +44,7 @@ def mmr(story: Story, settings: Settings) -> list[float]:
 
 
 def submodular(story: Story, _: Settings) -> list[float]:
-    """Coverage counts each of the story's terms once; diversity gives its further uses a square root's return."""
+    """Score by coverage, which counts each term once, and diversity, which gives more uses a square root's return."""
     whole = story.vector(story.counts)
     bags = [story.bag(span) for span in story.spans]
     used: dict[str, int] = {}
