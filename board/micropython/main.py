@@ -41,7 +41,8 @@ def show(panel, marks):
     panel.fill(0)
     for kind, x, y, what in marks:
         if kind in (BOX, FILL):
-            panel.rect(x, y, what[0], what[1], 1, kind == FILL)
+            width, height = what
+            panel.rect(x, y, width, height, 1, kind == FILL)
         else:
             panel.text(what, x, y + 2, 0 if kind == DARK_TEXT else 1)
     if hasattr(panel, "show"):

@@ -51,7 +51,8 @@ def split_sides(blocks: Iterable[Block]) -> Iterator[tuple[Floats, list[Floats]]
         else:
             power, silence = now.power.sum(axis=0), np.zeros_like(mix)
             is_second = power[1 - first_side] > _LOUDER * power[first_side]
-            yield mix, [silence, mix] if is_second else [mix, silence]
+            lanes = [silence, mix] if is_second else [mix, silence]
+            yield mix, lanes
 
 
 def _measured(block: Block) -> _Measured:

@@ -16,7 +16,8 @@ from airgist.drivers import sensors
 from airgist.errors import AirgistError
 
 _PR_SET_PDEATHSIG = 1
-_IDLE_S = 1.0
+_IDLE_S, _FILE_IDLE_S = 1.0, 0.2  # between the worker's looks at the card
+_WORKER_NICENESS = 10  # the recorder and the display come first
 
 
 def _recorder(card: Card, live: Live, options: Options, stopping: threading.Event) -> int:
@@ -32,7 +33,7 @@ def _worker(card: Card, live: Live, options: Options, stopping: threading.Event)
     from airgist.lexicon.languages import ENGLISH
     from airgist.recognition.catalogue import DEFAULT_MODEL, model_folder, obtain_reader, open_engine
 
-    os.nice(10)  # the recorder and the display come first
+    os.nice(_WORKER_NICENESS)
     n_threads = options["threads"] or spare_threads()
     may_fetch = options["is_file"] or not any(
         model_folder(DEFAULT_MODEL).parent.glob("*")
@@ -58,7 +59,7 @@ def _worker(card: Card, live: Live, options: Options, stopping: threading.Event)
             break
         if not (options["is_file"] or stopping.is_set()):  # a file leaves no idle time
             worker.refine(sensors.available_mb())
-        stopping.wait(_IDLE_S / 5 if options["is_file"] else _IDLE_S)
+        stopping.wait(_FILE_IDLE_S if options["is_file"] else _IDLE_S)
     worker.close()
     return 0
 

@@ -26,7 +26,8 @@ from airgist.pipeline.pipeline import Pipeline
 from airgist.recognition.catalogue import MODELS, model_folder, open_engine, reader_folder, smaller_models
 
 _SPEECH = Path(__file__).with_name("speech.opus")  # the demonstration bulletin's opening
-_TRIAL_BLOCKS = 8
+_TRIAL_BLOCKS = 8  # of the input, by which its level is judged
+_TRIAL_BYTES = 8192  # written to the card
 _BYTES_A_DAY = BIT_RATE / 8 * 86400
 _QUIET_DBFS = -45
 _INPUT_FAULTS = (health.CARD_FAILING, health.NO_INPUT, health.DROPOUTS, health.SILENT, health.CLIPPING)
@@ -113,7 +114,7 @@ def _input(settings: Settings) -> Finding:
 def _card(card: Card) -> Finding:
     trial = card.root / "doctor.part"
     try:
-        card.disk.append(trial, bytes(8192))
+        card.disk.append(trial, bytes(_TRIAL_BYTES))
         card.disk.remove(trial)
     except OSError as error:
         return Finding(
@@ -121,7 +122,7 @@ def _card(card: Card) -> Finding:
             False,
             f"{card.root} cannot be written ({error.strerror}). Check its mount and owner, or replace it.",
         )
-    days = card.disk.space(card.root)[0] / _BYTES_A_DAY
+    days = card.disk.free_bytes(card.root) / _BYTES_A_DAY
     advice = "" if days >= 1 else ". Use a larger card."
     return Finding("card", not advice, f"room for {days:.1f} more days of audio{advice}")
 

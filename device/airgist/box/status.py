@@ -92,7 +92,7 @@ def status(card: Card, live: Live, clock: Clock) -> Status:
     return {
         **report,
         "settings_mistake": load_settings(card)[1] or rate_mistake(recorder) or None,
-        "free_bytes": card.disk.space(card.root)[0],
+        "free_bytes": card.disk.free_bytes(card.root),
         **account(card, Lost(*gap) if gap else None),
     }
 

@@ -48,6 +48,10 @@ class Disk:
         usage = shutil.disk_usage(folder)
         return usage.free, usage.total
 
+    def free_bytes(self, folder: Path) -> int:
+        free, _ = self.space(folder)
+        return free
+
     def _make_folder(self, folder: Path) -> None:
         if not folder.is_dir():
             self._make_folder(folder.parent)

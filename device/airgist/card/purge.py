@@ -37,7 +37,7 @@ class Purger:
             if free >= wanted * reserve:
                 break
             self._card.disk.remove(path)
-            free = self._card.disk.space(self._card.root)[0]
+            free = self._card.disk.free_bytes(self._card.root)
         return free >= reserve, free < _LOW * reserve
 
     def _candidates(self, keep_days: float) -> list[tuple[int, Path]]:

@@ -54,13 +54,14 @@ def events(card: Card, done: Place | None) -> Iterator[Event]:
 
     A run with no stop ends where a break follows.
     """
-    last: tuple[Reel, list[CaptureRecord]] | None = None
+    before: Reel | None = None
+    its_records: list[CaptureRecord] = []
     run, position = done or (None, 0)
     for reel in card.reels(done and Place(done.run, max(0, done.position - 1))):
         if not (records := read_capture(reel)):
             continue  # the power went as it was being made
-        if last and last[0].run != reel.run:
-            yield _break(*last, reel, records)
+        if before and before.run != reel.run:
+            yield _break(before, its_records, reel, records)
         if reel.run != run:
             run, position = reel.run, 0
         for record in records:
@@ -71,7 +72,7 @@ def events(card: Card, done: Place | None) -> Iterator[Event]:
                     yield Gap(reel.run, position, record["start"], LOG_DAMAGED)
                 yield _event(reel, record)
                 position = record["end"]
-        last = reel, records
+        before, its_records = reel, records
 
 
 def _event(reel: Reel, record: AudioRecord | GapRecord) -> Event:

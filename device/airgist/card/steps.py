@@ -115,8 +115,11 @@ def _uncovered(steps: list[Extent], start: int, end: int) -> Iterator[SampleSpan
 def _cut(step: StepRecord, start: int, end: int) -> StepRecord:
     part = step.copy()
     part["start"], part["end"] = start, end
-    rows = (row for row in step["segments"] if row[0] < end and start < row[1])
-    part["segments"] = [cast(SegmentRow, (max(start, row[0]), min(end, row[1]), *row[2:])) for row in rows]
+    part["segments"] = [
+        cast(SegmentRow, (max(start, row_start), min(end, row_end), *labels))
+        for row_start, row_end, *labels in step["segments"]
+        if row_start < end and start < row_end
+    ]
     part["chunks"] = [cut for chunk in step["chunks"] if (cut := _words_within(chunk, start, end))]
     part["hits"] = [hit for hit in step.get("hits", ()) if start <= hit["start"] < end]
     return part

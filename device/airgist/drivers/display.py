@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont
@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from airgist.core.device.screen import BOX, DARK_TEXT, FILL, HEIGHT, WIDTH
 from airgist.errors import AirgistError
 
-Marks = list[tuple[int, int, int, Any]]
+Marks = list[tuple[int, int, int, object]]  # as `Screen.marks` gives them
 Show = Callable[[Image.Image, bool], None]  # takes a frame, and whether to dim it
 PANELS = ("ssd1306", "sh1106")
 _NO_OPERATION = 0xE3
@@ -27,9 +27,10 @@ def draw(marks: Marks) -> Image.Image:
     pen = ImageDraw.Draw(image)
     for kind, x, y, what in marks:
         if kind in (BOX, FILL):
-            pen.rectangle((x, y, x + what[0] - 1, y + what[1] - 1), fill=1 if kind == FILL else None, outline=1)
+            width, height = cast(tuple[int, int], what)
+            pen.rectangle((x, y, x + width - 1, y + height - 1), fill=1 if kind == FILL else None, outline=1)
         else:
-            plain = anyascii(what)  # the font has no other letters
+            plain = anyascii(str(what))  # the font has no other letters
             # The leading space is for glyphs that reach left, which the font cuts off at the start of a line.
             pen.text((x - _CHARACTER_WIDTH, y), f" {plain}", 0 if kind == DARK_TEXT else 1, _font())
     return image

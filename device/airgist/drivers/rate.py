@@ -1,5 +1,7 @@
 """Measures the rate at which a command gives samples, which nothing in its bare output states."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 _STANDARD_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000, 64000, 88200, 96000, 192000)
@@ -15,13 +17,18 @@ _FEWEST_WRITES = 3
 _MOST_HELD_SAMPLES = _FIRST_S * _FASTEST_RATE
 
 
+class _Write(NamedTuple):
+    began_s: float
+    n_samples: float  # up to its end
+
+
 class RateMeter:
-    """Measures the rate. Only a steady flow changes `rate`. Bursts and dropouts say nothing of it."""
+    """A meter follows one command. Only a steady flow changes `rate`. Bursts and dropouts say nothing of it."""
 
     def __init__(self, rate: int) -> None:
         self.rate = self._given = rate
         self.deadline_s: float | None = None  # for the next samples, while the first measurement is being made
-        self._writes: list[tuple[float, float]] = []  # when each began, and the samples up to its end
+        self._writes: list[_Write] = []
         self._n_samples = 0.0
 
     @property
@@ -34,18 +41,18 @@ class RateMeter:
     def add(self, n_samples: float, now_s: float) -> None:
         if self.deadline_s or not self._n_samples:
             self.deadline_s = now_s + _LONGEST_PAUSE_S
-        if self._writes and now_s - self._writes[-1][0] < _ONE_WRITE_S:
-            began_s = self._writes.pop()[0]
+        if self._writes and now_s - self._writes[-1].began_s < _ONE_WRITE_S:
+            began_s = self._writes.pop().began_s
         else:
             began_s = now_s
             self._measure(now_s)
         self._n_samples += n_samples
-        self._writes.append((began_s, self._n_samples))
+        self._writes.append(_Write(began_s, self._n_samples))
         if self._n_samples > _MOST_HELD_SAMPLES:
             self.deadline_s = None
 
     def _measure(self, now_s: float) -> None:
-        elapsed_s = now_s - self._writes[0][0] if self._writes else 0
+        elapsed_s = now_s - self._writes[0].began_s if self._writes else 0
         if elapsed_s >= (_FIRST_S if self.deadline_s else _LATER_S):
             self.rate = self._steady_rate() or self.rate
             self._writes, self.deadline_s = [], None
@@ -53,7 +60,7 @@ class RateMeter:
             self.deadline_s = None
 
     def _steady_rate(self) -> int | None:
-        writes = np.array([write for write in self._writes if write[0] >= self._writes[0][0] + _SETTLING_S])
+        writes = np.array([write for write in self._writes if write.began_s >= self._writes[0].began_s + _SETTLING_S])
         if len(writes) < _FEWEST_WRITES:
             return None
         times_s, n_samples = (writes - writes[0]).T

@@ -9,6 +9,7 @@ from airgist.core.text.words import Word
 from airgist.core.units import to_samples
 from airgist.recognition.guards import longest_saying
 
+_FLOOR_AND_PEAK = (5, 95)  # percentiles of a window's level
 _ABOVE_FLOOR_DB = 8  # hum has a pitch too, but stays at the floor
 _BELOW_PEAK_DB = 25  # a quiet caller is within this of the studio, and an echo is not
 _LEAST_VOICE_FRAMES = 20  # 0.4 s of vowels is two or three words; less is a breath, a laugh or an "um"
@@ -23,7 +24,7 @@ class Voice:
 
     def __init__(self, stretch: Stretch) -> None:
         level_db = stretch.frames.mel_db.max(axis=1)
-        floor_db, peak_db = np.percentile(level_db, [5, 95])
+        floor_db, peak_db = np.percentile(level_db, _FLOOR_AND_PEAK)
         loud = level_db > max(floor_db + _ABOVE_FLOOR_DB, peak_db - _BELOW_PEAK_DB)
         mask = loud & (stretch.frames.pitch_hz > 0) & stretch.labels.surely_spoken
         self._positions = stretch.window.start + np.flatnonzero(mask) * FRAME_SAMPLES

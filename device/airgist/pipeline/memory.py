@@ -16,6 +16,7 @@ from airgist.lexicon.languages import ENGLISH
 from airgist.lexicon.words import make_word
 
 _VERSION = 2  # of the file. It is only a cache: one of another version is started afresh
+_WORDS_OUTLAST = to_samples(3600)  # their sound by this, since a repeat gets its words some time after it is found
 
 
 class _Said(NamedTuple):
@@ -35,8 +36,7 @@ class Memory:
         """Remember the words of a span of the index's clock, which is `shift` behind their own."""
         rows = [(w.text, w.start - shift - start, w.end - w.start, round(w.confidence, 3)) for w in words]
         self._said.append(_Said(start, end, json.dumps(rows, separators=(",", ":"))))
-        # Words outlast the sound by an hour, since a repeat gets them some time after it is found.
-        while self._said[0].end < self.index.oldest - to_samples(3600):
+        while self._said[0].end < self.index.oldest - _WORDS_OUTLAST:
             self._said.popleft()
 
     def words(self, start: int, end: int, shift: int, language: str = ENGLISH) -> list[Word]:

@@ -25,7 +25,7 @@ def recover(card: Card, span: LostSpan, engine: Engine) -> Iterator[StepRecord]:
     for piece in _pieces(card, span):
         if isinstance(piece, Sound):
             records = pipeline.feed(piece.samples)
-            records += pipeline.hurry() if piece.start + len(piece.samples) < span.end else pipeline.flush()
+            records += pipeline.hurry() if piece.end < span.end else pipeline.flush()
         else:
             records = pipeline.flush()
         if pipeline.checkpoint > done:
@@ -55,11 +55,12 @@ def _pieces(card: Card, span: LostSpan) -> Iterator[Sound | queue.Gap]:
         if not isinstance(event, queue.Audio | queue.Gap) or event.run != span.run or event.start >= span.end:
             break
         end = min(event.end, span.end)
-        for sound in intact_sounds(event, position, end) if isinstance(event, queue.Audio) else ():
+        sounds = intact_sounds(event, position, end) if isinstance(event, queue.Audio) else []
+        for sound in sounds:
             if position < sound.start:
                 yield queue.Gap(span.run, position, sound.start, UNRECOVERABLE)
             yield sound
-            position = sound.start + len(sound.samples)
+            position = sound.end
         if position < end:
             cause = event.cause if isinstance(event, queue.Gap) and event.cause != queue.DELETED else UNRECOVERABLE
             yield queue.Gap(span.run, position, end, cause)

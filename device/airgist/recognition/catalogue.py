@@ -36,6 +36,7 @@ MODELS = {
     "wav2vec2-base-960h": Entry("facebook/wav2vec2-base-960h", 380, 350, 4, None, "CTC"),
 }
 DEFAULT_MODEL = "base.en"
+_SECOND_PASS_TIME = 0.75  # as a share of the first pass's
 READER = "reader"  # the sentence encoder, which is obtained like a speech model but recognises nothing
 READER_VERSION = 1  # raised when its graphs change, so that old folders are rebuilt
 CATALOGUE = MODELS | {READER: Entry("sentence-transformers/all-MiniLM-L6-v2", 90, 20, 0.03, None, "reads the text")}
@@ -60,7 +61,7 @@ def smaller_models(model: str) -> list[str]:
 
 def second_pass_share(model: str) -> float:
     """Return the share of the talk that the next larger model can do in less time than `model` took for all."""
-    return 0.75 * MODELS[model].cost / MODELS[MODELS[model].larger or model].cost
+    return _SECOND_PASS_TIME * MODELS[model].cost / MODELS[MODELS[model].larger or model].cost
 
 
 def model_folder(model: str) -> Path:

@@ -44,7 +44,8 @@ def reconciled(first: list[Word], second: list[Word], room: SampleSpan, suggeste
             # An attention decoder drops a word at the edge of a clip more often than it makes one up.
             if (is_at_edge and not new) or _may_be_led(old, new, suggested):
                 new = old
-            for word in new or words[-1:]:  # the word before a deletion bears its doubt
+            doubted = new or words[-1:]  # the word before a deletion bears its doubt
+            for word in doubted:
                 word.confidence = agreement.disputed(word.confidence)
         words += new
     return _fitted(words, first)

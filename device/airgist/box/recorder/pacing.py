@@ -25,6 +25,11 @@ class Block(NamedTuple):
     follows_loss: bool
 
 
+class _Burst(NamedTuple):
+    uptime_ms: int  # at which the lag fell
+    fall_ms: float
+
+
 class Pacer:
     def __init__(self, started_ms: int) -> None:
         self._sound_ms = 0.0
@@ -34,7 +39,7 @@ class Pacer:
         self._fell_ms, self._fell_to_ms = 0, 0.0  # when their lag last fell, and to what
         self._last_lag_ms = self._peak_lag_ms = -inf  # the peak is where it last began to fall
         self._is_newly_open = True
-        self._bursts: deque[tuple[int, float]] = deque()  # when the lag fell, and how far; the largest first
+        self._bursts: deque[_Burst] = deque()  # the largest first
 
     @property
     def is_holding(self) -> bool:
@@ -87,17 +92,17 @@ class Pacer:
     @property
     def _tolerance_ms(self) -> float:
         """Return how late a block may be. An input that has lately come in bursts may be a whole burst late."""
-        return _SLACK_MS + (min(self._bursts[0][1], _LONGEST_BURST_MS) if self._bursts else 0)
+        return _SLACK_MS + (min(self._bursts[0].fall_ms, _LONGEST_BURST_MS) if self._bursts else 0)
 
     def _note_burst(self, lag_ms: float, uptime_ms: int) -> None:
         if lag_ms > self._last_lag_ms - _FALL_MS:
             self._peak_lag_ms = lag_ms
         self._last_lag_ms = lag_ms
         burst_ms = self._peak_lag_ms - lag_ms
-        while self._bursts and self._bursts[-1][1] <= burst_ms:
+        while self._bursts and self._bursts[-1].fall_ms <= burst_ms:
             self._bursts.pop()
-        self._bursts.append((uptime_ms, burst_ms))
-        while uptime_ms - self._bursts[0][0] > _BURSTS_REMEMBERED_MS:
+        self._bursts.append(_Burst(uptime_ms, burst_ms))
+        while uptime_ms - self._bursts[0].uptime_ms > _BURSTS_REMEMBERED_MS:
             self._bursts.popleft()
 
 

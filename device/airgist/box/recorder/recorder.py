@@ -129,7 +129,7 @@ class Recorder:
             gap=(self.run, logged, position - logged, self._cause) if self._cause else None,
             run=self.run,
             position=position,
-            free_bytes=self._card.disk.space(self._card.root)[0],
+            free_bytes=self._card.disk.free_bytes(self._card.root),
             notice=self._mistake,
             time_zone=self.settings.time_zone,
         )

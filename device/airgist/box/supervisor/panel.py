@@ -3,20 +3,34 @@
 import logging
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple
 
 from airgist.box.live import Live
 from airgist.box.settings import Settings
 from airgist.box.status import present_faults
 from airgist.card.layout import Card
+from airgist.core.device.health import NO_INPUT
 from airgist.core.device.screen import Screen, View
 from airgist.core.units import to_samples
 from airgist.drivers.clock import Clock
 
+if TYPE_CHECKING:
+    from airgist.drivers.display import Marks, Show
+
 _REDRAW_MS, _RETRY_MS = 500, 30_000
 _LONG_PRESS_S = 1.5
 _PINNED = to_samples(300)
+_PIN_NOTICE_MS = 5000
+_MOST_HITS = 40
 _log = logging.getLogger(__name__)
+
+
+class _ShownHit(NamedTuple):
+    """This is a hit as `View.hits` holds it."""
+
+    number: int  # rises with each new hit
+    time: str
+    phrase: str
 
 
 class Panel:
@@ -26,12 +40,12 @@ class Panel:
         self._card, self._live, self._clock, self._settings = card, Live(card.root), clock, settings
         self._display, self._presses = display, presses
         self._screen = Screen()
-        self._show: Any = None
+        self._show: Show | None = None
         self._shown: object = None
         self._due_ms = 0
         self._complained = False
         self._pinned_ms: int | None = None
-        self._hits: dict[tuple[str, int, str], tuple[int, str, str]] = {}
+        self._hits: dict[tuple[str, int, str], _ShownHit] = {}  # by run, start and phrase
 
     def update(self, now_ms: int, at_once: bool = False) -> None:
         presses = self._presses()
@@ -48,7 +62,7 @@ class Panel:
         if frame != self._shown and self._display != "none":
             self._draw(*frame, now_ms)
 
-    def _draw(self, marks: Any, dim: bool, now_ms: int) -> None:
+    def _draw(self, marks: "Marks", dim: bool, now_ms: int) -> None:
         try:
             from airgist.drivers.display import draw, open_display
 
@@ -77,15 +91,16 @@ class Panel:
         view.time = f"{settings.local(now.utc_ms):%H:%M}" if now.trusted else ""
         view.headline = worker.get("headline", "")
         view.keywords, view.notice = worker.get("keywords", []), recorder.get("notice", "")
-        if (gap := recorder.get("gap")) and not view.notice and "no input" not in view.faults:
-            view.notice = f"Paused: {gap[-1]}."
-        if self._pinned_ms is not None and now_ms - self._pinned_ms < 5000:
+        if (gap := recorder.get("gap")) and not view.notice and NO_INPUT not in view.faults:
+            *_, cause = gap
+            view.notice = f"Paused: {cause}."
+        if self._pinned_ms is not None and now_ms - self._pinned_ms < _PIN_NOTICE_MS:
             view.notice = "The last five minutes are pinned."
         for hit in worker.get("hits", ()):  # kept here too, so that an alert outlasts a restart of the worker
             time = f"{settings.local(hit['utc_ms']):%H:%M}" if hit["time_known"] else ""
-            number = max((shown[0] for shown in self._hits.values()), default=0) + 1
-            self._hits.setdefault((hit["run"], hit["start"], hit["phrase"]), (number, time, hit["phrase"]))
-        self._hits = dict(list(self._hits.items())[-40:])
+            number = max((shown.number for shown in self._hits.values()), default=0) + 1
+            self._hits.setdefault((hit["run"], hit["start"], hit["phrase"]), _ShownHit(number, time, hit["phrase"]))
+        self._hits = dict(list(self._hits.items())[-_MOST_HITS:])
         view.hits = list(self._hits.values())
         view.details = [
             f"Model   {worker.get('model', '-')}",

@@ -12,6 +12,7 @@ from airgist.core.text.segments import MUSIC
 from airgist.pipeline.memory import Memory
 
 _SEGMENTS = 120  # an hour: each costs a start-up about a fortieth of its recognition
+_REELS = 3  # the latest, in which those are sought
 
 
 def _has_its_words(audio: Audio, text: RunText) -> bool:
@@ -25,7 +26,7 @@ def restore_memory(card: Card, done: Place | None, on_progress: Callable[[], Non
     memory = Memory()
     for array in memory.index.arrays().values():
         array[...] = 0  # claims its pages now: a board with too little memory should fail at once, not after hours
-    reels = [reel for reel in card.reels() if done and reel <= card.reel_at(done)][-3:]
+    reels = [reel for reel in card.reels() if done and reel <= card.reel_at(done)][-_REELS:]
     texts = {text.run: text for text in read_text(reels)}
     segments = [Audio(r.run, a["start"], a["end"], r.audio(a["start"])) for r in reels for a in read_audio_records(r)]
     for audio in [a for a in segments if done and a.run in texts and Place(a.run, a.end) <= done][-_SEGMENTS:]:

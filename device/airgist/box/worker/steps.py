@@ -29,10 +29,12 @@ class StepWriter:
         start = self.done.position if self.done and self.done.run == run else 0
         if end == start:
             return
-        records = records + ([Segment(gap.start or 0, end, words_log.GAP)] if gap else [])
+        if gap:
+            records = [*records, Segment(gap.start or 0, end, words_log.GAP)]
         step = step_record(run, start, end, records)
         step["totals"] = with_segments(self.totals, step["segments"])
-        step["totals"][words_log.GAP] += (self._before and self._before.n_samples) or 0
+        if self._before:
+            step["totals"][words_log.GAP] += self._before.n_samples or 0
         for lost in filter(None, (self._before, gap)):
             log_gap(self._card, lost)
         hits = self._watcher.follow(run, [word for r in records if isinstance(r, Chunk) for word in r.words], settings)

@@ -18,11 +18,12 @@ else:  # MicroPython has no `typing`
 EXPIRED, PULLED, RECOGNISED, UNRECOGNISED = range(4)
 MOST_AUTOMATIC_PINS = 1000  # each keeps a segment or two, so about 150 MB
 _MOST_RESERVE_BYTES = 500_000_000  # half a year of text
+_RESERVES_PER_CARD = 5  # a small card keeps a fifth of itself
 
 
 def reserve_bytes(total_bytes: int) -> int:
     """Return what audio must leave free."""
-    return min(_MOST_RESERVE_BYTES, total_bytes // 5)
+    return min(_MOST_RESERVE_BYTES, total_bytes // _RESERVES_PER_CARD)
 
 
 def standing(age_days: float, keep_days: float, pulled: bool, recognised: bool) -> int:

@@ -1,11 +1,14 @@
 """Lays out the 128 × 64 display, as marks that a driver draws: health first, then level, key words and hits."""
 
-from airgist.core.device.health import RECORDING, STARTING, advice
+from airgist.core.device.health import BEHIND, CLOCK_UNSET, RECORDING, STARTING, advice
 
 WIDTH, HEIGHT = 128, 64
 TEXT, DARK_TEXT, BOX, FILL = range(4)  # each mark is (kind, x, y, text) or (kind, x, y, (width, height))
-_ROWS_Y = (19, 30, 41, 52)
+_TITLE_HEIGHT = 12
+_METER_Y, _METER_HEIGHT = 14, 4
+_ROWS_Y, _ROW_HEIGHT = (19, 30, 41, 52), 11
 _SHIFTS = ((0, 0), (1, 0), (1, 1), (0, 1))  # a still picture burns in
+_SHIFT_S = 60
 _LOWEST_DBFS = -60
 _BACK_TO_FIRST_S = 60
 DIM_AFTER_S = 300
@@ -50,20 +53,21 @@ class Screen:
             self._page = 0
         state = view.faults[0] if view.faults else RECORDING
         ink, clock = DARK_TEXT if view.faults else TEXT, view.time or "--:--"
-        marks: list[tuple[int, int, int, object]] = [(FILL, 0, 0, (WIDTH - 1, 12))] if view.faults else []
+        marks: list[tuple[int, int, int, object]] = [(FILL, 0, 0, (WIDTH - 1, _TITLE_HEIGHT))] if view.faults else []
         title = state.upper() + ("+" if len(view.faults) > 1 else "")
         marks.append((ink, 1, 0, title))
         if len(title) + len(clock) < self._columns:
             marks.append((ink, WIDTH - 2 - len(clock) * self._character_width, 0, clock))
-        marks.append((BOX, 0, 14, (WIDTH - 1, 4)))
+        marks.append((BOX, 0, _METER_Y, (WIDTH - 1, _METER_HEIGHT)))
         if view.level_dbfs is not None and view.level_dbfs > _LOWEST_DBFS:
-            marks.append((FILL, 0, 14, (max(1, int((WIDTH - 1) * min(1, 1 - view.level_dbfs / _LOWEST_DBFS))), 4)))
+            share = min(1, 1 - view.level_dbfs / _LOWEST_DBFS)
+            marks.append((FILL, 0, _METER_Y, (max(1, int((WIDTH - 1) * share)), _METER_HEIGHT)))
         alerting = bool(self._alerts(view))
         if alerting:
-            marks.append((FILL, 0, _ROWS_Y[0], (WIDTH - 1, 11)))
+            marks.append((FILL, 0, _ROWS_Y[0], (WIDTH - 1, _ROW_HEIGHT)))
         for y, line in zip(_ROWS_Y, self._lines(view)):
             marks.append((DARK_TEXT if alerting and y == _ROWS_Y[0] else TEXT, 1, y, self._fitted(line)))
-        right, down = _SHIFTS[now_s // 60 % len(_SHIFTS)]
+        right, down = _SHIFTS[now_s // _SHIFT_S % len(_SHIFTS)]
         return [(kind, x + right, y + down, what) for kind, x, y, what in marks]
 
     def _alerts(self, view: View) -> list[tuple[int, str, str]]:
@@ -74,14 +78,18 @@ class Screen:
         if alerts:
             return ["HEARD" + (" x" + str(len(alerts)) if len(alerts) > 1 else "")] + _hit_lines(alerts)
         # These lose nothing, so they leave the first page to the key words.
-        urgent = [fault for fault in view.faults if fault not in (STARTING, "behind", "clock unset")]
+        urgent = [fault for fault in view.faults if fault not in (STARTING, BEHIND, CLOCK_UNSET)]
         pages = [self._wrapped(advice(fault)) for fault in urgent[:1]]
-        pages += [self._wrapped(view.notice)] if view.notice else []
-        pages += [self._story_lines(view)] if view.headline else []
+        if view.notice:
+            pages.append(self._wrapped(view.notice))
+        if view.headline:
+            pages.append(self._story_lines(view))
         pages.append(view.keywords or ["No words yet"])
-        pages += [["Watch hits"] + _hit_lines(view.hits)] if view.hits else []
+        if view.hits:
+            pages.append(["Watch hits"] + _hit_lines(view.hits))
         pages += [[fault.upper()] + self._wrapped(advice(fault)) for fault in view.faults if fault not in urgent[:1]]
-        pages += [view.details] if view.details else []
+        if view.details:
+            pages.append(view.details)
         return pages[self._page % len(pages)]
 
     def _story_lines(self, view: View) -> list[str]:

@@ -89,9 +89,8 @@ def keywords(stories: list[Story], n_wanted: int = 10) -> list[str]:
             break
         spans = _usual_phrase(transcript, uses.places(entry % len(transcript)), openers)
         stems = transcript.stems[spans[0].first : spans[0].stop]
-        if not any(_is_akin(part, other) for part in stems for other in used) and _names_a_subject(
-            transcript, spans, openers
-        ):
+        is_taken = any(_is_akin(part, other) for part in stems for other in used)
+        if not is_taken and _names_a_subject(transcript, spans, openers):
             used.update(stems)
             chosen.append(_spelling(transcript, spans, openers))
     return chosen
@@ -120,9 +119,10 @@ def _is_akin(a: str, b: str) -> bool:
 def _names_a_subject(transcript: Transcript, spans: list[WordSpan], openers: set[int]) -> bool:
     """Tell whether a word or phrase is a name, or is used as a noun at least as often as not."""
     ends = [span.stop - 1 for span in spans]
-    return _is_name(transcript, ends, openers) or 2 * sum(1 for i in ends if _is_noun(transcript, i, openers)) >= len(
-        ends
-    )
+    if _is_name(transcript, ends, openers):
+        return True
+    n_nouns = sum(1 for i in ends if _is_noun(transcript, i, openers))
+    return 2 * n_nouns >= len(ends)
 
 
 def _is_noun(transcript: Transcript, i: int, openers: set[int]) -> bool:
@@ -193,9 +193,8 @@ def _usual_phrase(transcript: Transcript, places: list[int], openers: set[int]) 
     is_name = _is_name(transcript, places, openers)
     uses: dict[tuple[str, ...], list[WordSpan]] = {}
     for i in places:
-        for first, stop in (
-            [_name_around(transcript, i, openers)] if is_name else _phrases_around(transcript, i, openers)
-        ):
+        around = [_name_around(transcript, i, openers)] if is_name else _phrases_around(transcript, i, openers)
+        for first, stop in around:
             stems = tuple(transcript.stems[first:stop])
             if len(stems) > 1:
                 uses.setdefault(stems, []).append(WordSpan(first, stop))

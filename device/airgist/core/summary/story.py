@@ -31,7 +31,8 @@ class Story:
         for span in spans:
             for i in transcript.content(*span):
                 stem = transcript.stems[i]
-                for term, probability in subwords(stem) if subwords else [(stem, exp(transcript.backgrounds[i]))]:
+                terms = subwords(stem) if subwords else [(stem, exp(transcript.backgrounds[i]))]
+                for term, probability in terms:
                     self.counts[term] = self.counts.get(term, 0) + 1
                     self.background[term] = probability
         self.n_terms = sum(self.counts.values())
@@ -40,7 +41,7 @@ class Story:
     @property
     def span(self) -> WordSpan:
         """The span runs from the story's first word to its last, over any advert between."""
-        return WordSpan(self.spans[0][0], self.spans[-1][1])
+        return WordSpan(self.spans[0].first, self.spans[-1].stop)
 
     @property
     def kind(self) -> str:

@@ -106,8 +106,8 @@ class Transcript:
         return len(self.texts)
 
     def __getitem__(self, i: int) -> Word:
-        said = self.texts[i], self.stems[i], self.backgrounds[i], self.flags[i]
-        word = Word(said[0], said[1], said[2], said[3], self.starts[i], self.ends[i], self.confidences[i])
+        text, stem, background, flags = self.texts[i], self.stems[i], self.backgrounds[i], self.flags[i]
+        word = Word(text, stem, background, flags, self.starts[i], self.ends[i], self.confidences[i])
         word.finding = self.findings.get(i if i >= 0 else i + len(self))
         return word
 

@@ -17,6 +17,7 @@ from airgist.recognition.sherpa.layout import Layout
 from airgist.recognition.spelling import Token, spell_words
 
 _LONGEST_TOKEN = to_samples(0.3)  # where a model gives only starts, a token ends at the next or after this
+_MOST_REASON_LETTERS = 200  # of sherpa-onnx's own complaint
 
 
 class SherpaEngine:
@@ -63,7 +64,7 @@ def _tried(folder: Path) -> Layout:
         raise AirgistError(found["error"])
     if done.returncode:
         files = ", ".join(path for part, path in found.get("arguments", {}).items() if part != "model_type")
-        reason = done.stderr.strip().rpartition("\n")[2][-200:]
+        reason = done.stderr.strip().rpartition("\n")[2][-_MOST_REASON_LETTERS:]
         raise AirgistError(f"sherpa-onnx cannot run {files or folder}: {reason}")
     return Layout(**found)
 

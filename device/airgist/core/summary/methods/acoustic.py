@@ -52,7 +52,8 @@ def ngrams(story: Story, n: int, settings: Settings) -> tuple[list[WordSpan], li
         scores = word_scores(story, WordSpan(first, stop), settings)
         n_runs, step = stop - first - n + 1, max(1, n // _RUNS_PER_LENGTH)
         for block in range(0, n_runs, step):
-            total, i = max((sum(scores[i : i + n]), -i) for i in range(block, min(n_runs, block + step)))
-            spans.append(WordSpan(first - i, first - i + n))
-            means.append(total / n)
+            totals = [sum(scores[i : i + n]) for i in range(block, min(n_runs, block + step))]
+            best = first + block + totals.index(max(totals))
+            spans.append(WordSpan(best, best + n))
+            means.append(max(totals) / n)
     return spans, means
