@@ -69,6 +69,5 @@ def test_words_come_back_as_they_were_packed(rows):
     for text, pause, length, percent in rows:
         words.append(make_word(text, now + 160 * pause, now := now + 160 * (pause + length), percent / 100))
     back = unpack_words(pack_words(words, 2**33, "en"))
-    assert [(w.text, w.start, w.end, w.confidence) for w in back] == [
-        (w.text, w.start, w.end, w.confidence) for w in words
-    ]
+    assert [(w.text, w.start, w.end) for w in back] == [(w.text, w.start, w.end) for w in words]
+    assert [w.confidence for w in back] == pytest.approx([w.confidence for w in words])  # held as 32-bit floats
