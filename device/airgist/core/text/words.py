@@ -50,16 +50,24 @@ _MARKS = ".,;:!?\"'()[]{}<>*_-/…“”‘’«»\u2039\u203a„\u201a—–¿�
 class Finding:
     """What the reader found in one sentence. It is kept with the sentence's first word."""
 
-    __slots__ = ("is_lead", "meaning", "opens_story", "quote", "standing", "worth")
+    __slots__ = ("is_lead", "meaning", "opens_story", "quote", "standing", "thesis", "worth")
 
     def __init__(
-        self, opens_story: bool, is_lead: bool, quote: "WordSpan", standing: float, worth: float, meaning: "array[int]"
+        self,
+        opens_story: bool,
+        is_lead: bool,
+        quote: "WordSpan",
+        standing: float,
+        worth: float,
+        meaning: "array[int]",
+        thesis: float = 0.0,
     ) -> None:
         self.opens_story = opens_story
         self.is_lead = is_lead  # its quote is the opening of a news item
         self.quote = quote  # counted from that word: it may be a clause, or take in the sentence before or after
         self.standing = standing  # the probability that the quote stands alone and says something
         self.worth = worth  # how well it states its story's point, in standard deviations
+        self.thesis = thesis  # the log odds that it is the one to quote first, against its story's best
         self.meaning = meaning  # of its story, whose sentences share one vector of signed bytes
 
 
@@ -98,8 +106,8 @@ class Transcript:
         return len(self.texts)
 
     def __getitem__(self, i: int) -> Word:
-        said = self.texts[i], self.stems[i], self.backgrounds[i], self.flags[i]
-        word = Word(said[0], said[1], said[2], said[3], self.starts[i], self.ends[i], self.confidences[i])
+        text, stem, background, flags = self.texts[i], self.stems[i], self.backgrounds[i], self.flags[i]
+        word = Word(text, stem, background, flags, self.starts[i], self.ends[i], self.confidences[i])
         word.finding = self.findings.get(i if i >= 0 else i + len(self))
         return word
 
@@ -135,7 +143,7 @@ class Transcript:
 
 
 def bare(text: str) -> str:
-    """Return the word without the marks around it.
+    """Return the word without the punctuation around it.
 
     MicroPython's `strip` works on bytes, and would split a character.
     """
