@@ -23,10 +23,12 @@ from airgist.core.text.segments import Segment
 from airgist.core.text.sentences import sentences
 from airgist.core.text.spans import SampleSpan, WordSpan
 from airgist.core.text.words import Transcript
+from airgist.core.units import to_samples
 from airgist.pipeline.records import Chunk, Output
 
 _SHOWN_WORDS = 300  # the display tells of the latest story among so many
 _SHOWN_KEYWORDS = 4
+_SHOWN_EVERY = to_samples(120)  # a new headline for every window would double the reader's cost
 _ARCHIVE_STORIES, _ARCHIVE_REELS = 200, 12
 
 
@@ -37,6 +39,8 @@ class StoryWriter:
         self.last_block_start: int | None = None  # of those that were on the card at the start
         self.headline, self.keywords = "", list[str]()  # of the latest talk
         self.has_written = True  # a story that may still want a second pass; the worker clears this
+        self._shown_at: Place | None = None
+        self._has_unshown_words = False
         self._card, self._cutter = card, BlockCutter()
         self._pending = Speech(Transcript(), [])
         self._archive: deque[Story] | None = None
@@ -56,9 +60,11 @@ class StoryWriter:
         for chunk in chunks:
             self._append(chunk)
         words = self._pending.transcript
-        if chunks:
-            self._show(self._pending)
         is_final = is_final or not len(words) or done.position - words.ends[-1] > QUIET
+        self._has_unshown_words |= bool(chunks)
+        if self._has_unshown_words and (is_final or self._is_headline_due(done)):
+            self._show(self._pending)
+            self._shown_at, self._has_unshown_words = done, False
         n_written = 0
         for block in self._cutter.cut(self._pending, self._analyst, is_final):
             self._write(done, block, choices)
@@ -86,6 +92,10 @@ class StoryWriter:
         for word in chunk.words:
             words.append(word)
         self._pending = Speech(words, segments, np.vstack([sound, chunk.sound]), chunk.language)
+
+    def _is_headline_due(self, done: Place) -> bool:
+        last = self._shown_at
+        return not self.headline or not last or last.run != done.run or done.position - last.position >= _SHOWN_EVERY
 
     def _show(self, speech: Speech) -> None:
         n_words = len(speech.transcript)
