@@ -137,7 +137,12 @@ def test_what_is_no_statement_by_itself_is_no_quote(phrase):
 
 @pytest.mark.parametrize(
     ("before", "after"),
-    [("As Pat mentioned, ", ""), ("", ", here's our correspondent Ann Lee"), ("", ", Ann Lee reports")],
+    [
+        ("As Pat mentioned, ", ""),
+        ("The other thing is that ", ""),
+        ("", ", here's our correspondent Ann Lee"),
+        ("", ", Ann Lee reports"),
+    ],
 )
 def test_an_aside_or_a_hand_over_is_left_off(before, after):
     news = "the city has doubled the price of parking at the hospital"

@@ -29,6 +29,7 @@ _SUBORDINATORS = ("that", "which", "who", "where", "when", "if", "because", "whi
 _SUBJECT_PRONOUNS = ("i", "we", "you", "he", "she", "they")
 _NOT_FINITE = ("be", "been")
 _SAYING = ("said", "say", "mention", "discuss", "note", "see", "know", "heard", "recal", "indic")  # stems
+_FRAMES = ("first", "second", "third", "thing", "point", "fact", "matter", "truth", "realiti", "say")  # stems
 _LINKING = ("addition", "finally", "secondly", "obviously", "example", "importantly", "lastly", "closing", "actually")
 _MOST_HAND_OVER_WORDS = 9
 _REPORTERS = ("correspondent", "reporter", "reports")
@@ -79,10 +80,21 @@ def _aside_stop(sentence: Sentence) -> int | None:
     return commas[0] if any(stem in _SAYING for stem in transcript.stems[first : min(commas[0], first + 4)]) else None
 
 
+def _frame_stop(sentence: Sentence) -> int | None:
+    """Return where an opening frame ends, such as "The other thing is that" or "What I would say is that"."""
+    transcript, (first, stop) = sentence.transcript, sentence.span
+    for i in range(first, min(first + _MOST_PREAMBLE_WORDS, stop - _FEWEST_CLAUSE_WORDS - 2)):
+        if transcript.stems[i] in _FRAMES and transcript.texts[i + 1 : i + 3] == ["is", "that"]:
+            return i + 3
+        if not transcript.flags[i] & (flag.FUNCTION | flag.VAGUE) or transcript.flags[i] & flag.NEGATION:
+            return None
+    return None
+
+
 def _preamble_stop(sentence: Sentence) -> int | None:
     """Return where an opening phrase that says nothing ends, such as "In addition to that," or "First of all,"."""
     transcript, (first, stop) = sentence.transcript, sentence.span
-    if end := _aside_stop(sentence):
+    if end := _aside_stop(sentence) or _frame_stop(sentence):
         return end
     for i in range(first, min(first + _MOST_PREAMBLE_WORDS, stop - _FEWEST_CLAUSE_WORDS)):
         flags, word = transcript.flags[i], fold(transcript.texts[i])
@@ -107,6 +119,7 @@ def dangles(quote: Sentence) -> bool:
             return True
         if word in _DEMONSTRATIVES and i + 1 < stop and fold(transcript.texts[i + 1]) not in _AT_HAND | {"as"}:
             opens_clause = word == "that" and i > first and not transcript.flags[i - 1] & flag.PREPOSITION
+            opens_clause = opens_clause and bool(subjects or not transcript.flags[i + 1] & flag.AUXILIARY)
             is_explained = i + 2 < stop and transcript.stems[i + 2] == "of"  # "this package of reforms"
             is_known = is_explained or transcript.stems[i + 1] in subjects or len(subjects) >= _ENOUGH_SUBJECTS
             if not opens_clause and not is_known:
