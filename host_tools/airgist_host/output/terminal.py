@@ -13,7 +13,7 @@ from airgist.core.text.words import UNKNOWN, UNTIMED
 from airgist.core.units import to_seconds
 from airgist_host.inputs.recording import Recording
 from airgist_host.messages import printable
-from airgist_host.output.quotes import titled, with_doubts
+from airgist_host.output.quotes import shown_quote, titled
 from airgist_host.results import Digest, Result
 
 _MOST_PLACES = 6
@@ -43,7 +43,7 @@ def show(result: Result) -> None:
         span = "" if story.start is None or story.end is None else f"  {clock(story.start)}–{clock(story.end)}"
         console.print()
         console.print(Text.assemble((printable(titled(story.headline, story.kind)), "bold"), (span, "dim")))
-        lines = [_Line(_label("", p.start), with_doubts(p.text, p.doubtful), p.confidence) for p in story.summary]
+        lines = [_Line(_label("", p.start), shown_quote(p.text, p.doubtful), p.confidence) for p in story.summary]
         if lines:
             console.print(_table(lines))
     console.print()
@@ -57,7 +57,7 @@ def show_digest(digest: Digest) -> None:
         return _label(Path(file).stem if len(digest.recordings) > 1 else "", start)
 
     def line(quote: DigestQuote, is_later: bool) -> _Line:
-        return _Line(label(quote), with_doubts(quote["text"], quote.get("doubtful", [])), quote["confidence"], is_later)
+        return _Line(label(quote), shown_quote(quote["text"], quote.get("doubtful", [])), quote["confidence"], is_later)
 
     def heading(entry: DigestEntry) -> tuple[str, str]:
         about = [_airings(list(map(label, entry["heard"]))), ", ".join(entry["keywords"])]

@@ -13,7 +13,7 @@ from airgist_host.library.calendar import local, shown
 from airgist_host.library.rows import Sentence
 from airgist_host.library.views.shapes import DayView
 from airgist_host.messages import printable
-from airgist_host.output.quotes import titled, with_doubts
+from airgist_host.output.quotes import shown_quote, titled
 
 TITLE = "Radio digest"
 COLUMNS = ("time", "seconds", "station", "advert", "text")
@@ -61,7 +61,7 @@ def _title(entry: DigestEntry) -> str:
 
 
 def _text(quote: DigestQuote) -> str:
-    return with_doubts(quote["text"], quote.get("doubtful", []))
+    return shown_quote(quote["text"], quote.get("doubtful", []))
 
 
 def _quotes(entry: DigestEntry) -> list[tuple[str, DigestQuote]]:

@@ -29,8 +29,10 @@ export async function showDay(query) {
   ];
 }
 
+const asSentence = (clause) => clause.replace(/[,;:]$/, ".").replace(/^\p{Ll}(?!\S*\p{Lu})/u, (first) => first.toUpperCase());
+
 const withDoubts = ({ text, doubtful = [] }) =>
-  text.split(" ").map((word, i) => [i > 0 && " ", doubtful.includes(i) ? h("span.doubtful", { title: "More likely wrong than right" }, word) : word]);
+  asSentence(text).split(" ").map((word, i) => [i > 0 && " ", doubtful.includes(i) ? h("span.doubtful", { title: "More likely wrong than right" }, word) : word]);
 
 function entry(story) {
   const quote = (tag) => (q) => h("a.quote.stop", { href: storyLink(q) }, h("time", {}, clock(q)), h("span", {}, tag && h("span.tag", {}, tag), withDoubts(q)));
