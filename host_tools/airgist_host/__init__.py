@@ -1,1 +1,1 @@
-"""The desktop side, and the `airgist` command."""
+"""Holds the desktop side and the `airgist` command."""

@@ -1,4 +1,4 @@
-"""The `airgist` command, and `python -m airgist_host`."""
+"""Starts the `airgist` command, which `python -m airgist_host` also runs."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""A progress bar on standard error, when a person is watching."""
+"""Draws a progress bar on standard error, when a person is watching."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -11,7 +11,7 @@ _LONG_S = 60  # anything shorter is done before a bar could be read
 
 @contextmanager
 def progress_bar(name: str, total_s: float | None) -> Iterator[Callable[[float], None]]:
-    """Yields a function to call with the seconds done."""
+    """Yield a function to call with the seconds done."""
     if not sys.stderr.isatty() or (total_s and total_s < _LONG_S):
         yield lambda _: None
         return

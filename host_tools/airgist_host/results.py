@@ -1,4 +1,4 @@
-"""A recording's stories, key words and digest, with the times that `summarize` shows."""
+"""Gives a recording's stories, key words and digest, with the times that `summarize` shows."""
 
 from bisect import bisect_right
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The builder's process: `python -m airgist_models NAME SOURCE FOLDER [--rebuild]`."""
+"""Builds a model in a process of its own: `python -m airgist_models NAME SOURCE FOLDER [--rebuild]`."""
 
 import sys
 from pathlib import Path

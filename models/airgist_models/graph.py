@@ -16,7 +16,7 @@ _MICROSOFT_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "GroupQueryAttention", 
 
 
 class Tensor:
-    """A value that flows through a graph."""
+    """A tensor is a value that flows through a graph."""
 
     def __init__(self, graph: Graph, name: str) -> None:
         self.graph = graph
@@ -45,7 +45,7 @@ class Tensor:
 
 
 class Graph:
-    """Any ONNX operator is a method. Arrays and numbers among its inputs become constants."""
+    """Every ONNX operator is a method. Arrays and numbers among its inputs become constants."""
 
     def __init__(self) -> None:
         self._graph = onnx.GraphProto(name="airgist")

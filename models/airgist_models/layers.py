@@ -1,4 +1,4 @@
-"""The checkpoint's weights, and the quantised pieces that graphs are made of."""
+"""Reads a checkpoint's weights, and builds the quantised pieces that graphs are made of."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -41,7 +41,7 @@ class Weights:
         return Linear(kernel.transpose(2, 1, 0).reshape(-1, len(kernel)), self._bias(name, len(kernel)))
 
     def _bias(self, name: str, width: int) -> Floats:
-        """Some layers have none, such as Whisper's keys, where it would drop out of the softmax."""
+        """Return zeros for a layer with none, such as Whisper's keys, where it would drop out of the softmax."""
         return self[f"{name}.bias"] if f"{self._prefix}{name}.bias" in self._names else np.zeros(width, np.float32)
 
     def normalise(self, x: Tensor, name: str, epsilon: float = 1e-5) -> Tensor:
@@ -92,7 +92,7 @@ def side_by_side(x: Tensor, width: int, stride: int) -> Tensor:
 def centre(x: Tensor, peak: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Subtract each channel's mean over time and scale it to stay within `peak`.
 
-    Returns int8 codes, scale and mean, with x ≈ codes · scale + mean. Keys and values have large
+    Return int8 codes, scale and mean, with x ≈ codes · scale + mean. Keys and values have large
     constant offsets, which would otherwise use up most of the eight bits.
     """
     g = x.graph

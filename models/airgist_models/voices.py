@@ -1,4 +1,4 @@
-"""Synthetic speech from Piper, for training, tests and the demonstration. Needs the `dev` extra."""
+"""Synthesises speech with Piper, for training, tests and the demonstration. Needs the `dev` extra."""
 
 from functools import cache
 

@@ -1,1 +1,1 @@
-"""One module for each command. Each imports what is heavy only when it runs, so `--help` is quick."""
+"""Holds the commands. Each imports what is heavy only when it runs, so `--help` is quick."""

@@ -134,7 +134,7 @@ def config(
         list[str] | None, Argument(help="Such as station='Valley FM' or hours=06:00-10:00,16:00-19:00.")
     ] = None,
     watch: Annotated[list[str] | None, Option(metavar="PHRASE", help="Add to the watch list.")] = None,
-    unwatch: Annotated[list[str] | None, Option(metavar="PHRASE", help="Take off it.")] = None,
+    unwatch: Annotated[list[str] | None, Option(metavar="PHRASE", help="Take off the watch list.")] = None,
     port: Port = None,
 ) -> None:
     """Show a box's settings, or change them."""

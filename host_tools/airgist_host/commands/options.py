@@ -57,14 +57,14 @@ def _loader(
 
 
 def _choices(
-    per_minute: Annotated[float, _number(0.001, 60, "Passages for each minute of talk.")] = 1.0,
+    per_minute: Annotated[float, _number(0.001, 60, "The most passages for each minute of talk.")] = 1.0,
     ratio: Annotated[float | None, _number(0.001, 1, "Take this share of the words instead.")] = None,
     ngram: Annotated[
         int | None, Option(min=1, max=MOST_NGRAM, metavar="N", help="Runs of N words, not sentences.")
     ] = None,
     n_keywords: Annotated[int, Option("--keywords", min=0, max=1000, metavar="N", help="How many key words.")] = 10,
     method: Annotated[str, _one_of(METHODS, "How to rank")] = _DEFAULTS.method,
-    confidence_weight: Annotated[float, _number(0, 100, "Weight of being heard right.")] = _DEFAULTS.confidence_weight,
+    confidence_weight: Annotated[float, _number(0, 100, "Weight of being recognised right.")] = _DEFAULTS.confidence_weight,
     frequency_weight: Annotated[
         float, _number(0, 100, "Weight of inverse frequency, for confidence and --ngram.")
     ] = _DEFAULTS.frequency_weight,
@@ -77,9 +77,9 @@ def _choices(
     combine: Annotated[str, _one_of(COMBINATIONS, "How svm uses rm")] = _DEFAULTS.combine,
     prosody: Annotated[bool, Option(help="Whether svm uses the sound.")] = _DEFAULTS.prosody,
     svm: Annotated[Path | None, Option(metavar="FILE", help="Weights from `airgist train`.")] = None,
-    refine: Annotated[bool, Option("--refine", help="Have the next larger model hear the summary again.")] = False,
+    refine: Annotated[bool, Option("--refine", help="Have the next larger model recognise the summary again.")] = False,
     names: Annotated[
-        list[str] | None, Option("--name", metavar="NAME", help="One that --refine should expect.")
+        list[str] | None, Option("--name", metavar="NAME", help="A name that --refine should expect.")
     ] = None,
 ) -> "Choices":
     from airgist.analysis.choices import Choices

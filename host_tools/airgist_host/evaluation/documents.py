@@ -1,4 +1,4 @@
-"""Documents with their references: a JSON Lines file, or a folder of files that share names."""
+"""Reads documents with their references, from a JSON Lines file or a folder of files that share names."""
 
 import gzip
 import json
@@ -18,7 +18,7 @@ _REFERENCES = ("summary", "title", "keywords")
 
 
 class _Line(TypedDict):
-    """A line of a JSON Lines file."""
+    """Each line of a JSON Lines file has these fields."""
 
     sentences: str | list[str]
     summary: NotRequired[str | list[str]]

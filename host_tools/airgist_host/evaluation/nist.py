@@ -1,4 +1,4 @@
-"""NIST's reference formats: `trn`, an utterance a line, and `stm`, with times, speakers and conditions."""
+"""Reads NIST's reference formats: `trn`, an utterance a line, and `stm`, with times, speakers and conditions."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Partition accuracy against a label file: `start end kind` a line, as Audacity exports it."""
+"""Scores a partition against a label file: `start end kind` a line, as Audacity exports it."""
 
 import re
 from collections import Counter

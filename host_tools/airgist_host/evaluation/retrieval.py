@@ -1,4 +1,4 @@
-"""How well a story can be found again from some part of its words."""
+"""Measures how well a story can be found again from some part of its words."""
 
 from collections import Counter
 from math import log

@@ -1,4 +1,4 @@
-"""ROUGE for summaries, and F1 for key words."""
+"""Scores summaries by ROUGE, and key words by F1."""
 
 from functools import cache
 from typing import TYPE_CHECKING
@@ -41,7 +41,7 @@ def _scorer() -> "RougeScorer":
     from rouge_score.tokenize import tokenize
 
     class Stemming:
-        """The library's own tokens, with each word stemmed once rather than at every use."""
+        """Gives rouge_score's own tokens, but stems each word once rather than at every use."""
 
         stem = staticmethod(_stem)
 

@@ -1,4 +1,4 @@
-"""Word error rates of a transcript and of its summary, by the conditions that the reference labels."""
+"""Counts the word errors of a transcript and of its summary, by the conditions that the reference labels."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -14,7 +14,7 @@ OVERALL = "all"
 
 
 class ScoredWord(NamedTuple):
-    """A recognised word, with what scoring needs to know of it."""
+    """Holds a recognised word, with what scoring needs to know of it."""
 
     text: str
     middle_s: float = 0.0

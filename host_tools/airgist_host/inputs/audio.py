@@ -19,7 +19,7 @@ from airgist_host.inputs.recording import Recording
 
 
 class Lane(NamedTuple):
-    """One of the signals of a file that are recognised apart."""
+    """A lane is one of a file's signals, each of which is recognised apart."""
 
     track: int
     side: int

@@ -28,7 +28,7 @@ _MOST_BEGUN = 24
 
 
 class _Fed(NamedTuple):
-    """A file that has all been read, and whose last windows may still be in the engine."""
+    """This file has all been read, but its last windows may still be in the engine."""
 
     audio: "AudioFile"
     recognition: "FileRecognition"

@@ -1,4 +1,4 @@
-"""One input, once it has been recognised or read."""
+"""Holds one input, once it has been recognised or read."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -39,7 +39,7 @@ class Recording:
 
     @property
     def level_dbfs(self) -> float | None:
-        """The level of its speech."""
+        """Return the median level of its speech."""
         return round(median(chunk.condition.level_dbfs for chunk in self.chunks), 1) if self.chunks else None
 
     @property

@@ -1,4 +1,4 @@
-"""The second pass over a file."""
+"""Makes the second pass over a file."""
 
 from collections import deque
 

@@ -54,7 +54,7 @@ class NewSentence(NamedTuple):
 
 
 class Check(NamedTuple):
-    """What was found when a reel's files were last read through."""
+    """Records what was found when a reel's files were last read through."""
 
     reel: str
     stamp: str  # of their sizes and dates then

@@ -14,7 +14,7 @@ _Note = TypeVar("_Note", bound=Note)
 
 
 class Store:
-    """All that indexing needs of a library. Other code is given a `Library`, whose index is ready."""
+    """A store is all that indexing needs of a library. Other code is given a `Library`, whose index is ready."""
 
     def __init__(self, root: Path, rebuild_index: Callable[[], object]) -> None:
         self.root = root

@@ -1,1 +1,1 @@
-"""The desktop's end of the link: finding a box, talking to it, and copying its card."""
+"""The desktop's end of the link finds a box, talks to it, and copies its card."""

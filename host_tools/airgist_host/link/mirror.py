@@ -18,7 +18,7 @@ _MOST_AUDIO_BYTES = 1 << 20  # a segment is 93 KB
 
 
 class Merge(NamedTuple):
-    """What came of copying a log."""
+    """Says what came of copying a log."""
 
     was_rewritten: bool = False
     losses: tuple[int, ...] = ()  # the offsets of damage that neither copy makes good

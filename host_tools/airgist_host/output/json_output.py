@@ -1,4 +1,4 @@
-"""Results as JSON, in the form that docs/summarize.md describes."""
+"""Writes results as JSON, in the form that docs/summarize.md describes."""
 
 import json
 from typing import TYPE_CHECKING, Final, TextIO

@@ -24,7 +24,7 @@ _CONFIDENCE_STYLES = ((0.9, "green"), (0.75, "yellow"), (0.0, "red"))
 
 
 class _Line(NamedTuple):
-    """A quote, as a row of a table."""
+    """Holds a quote as a row of a table."""
 
     label: str  # where it is
     text: str

@@ -1,1 +1,1 @@
-"""The page that `airgist browse` serves, on loopback only."""
+"""Serves the page of `airgist browse`, on loopback only."""

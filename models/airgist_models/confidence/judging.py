@@ -1,4 +1,4 @@
-"""Which recognised words are right, and how well a confidence tells."""
+"""Judges which recognised words are right, and how well a confidence tells."""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Speech with its text, divided once into what is fitted on and what is measured on, and put through channels."""
+"""Divides speech with its text into what is fitted on and what is measured on, and puts it through channels."""
 
 from collections.abc import Iterator
 from itertools import cycle

@@ -1,4 +1,4 @@
-"""The recordings that the network learns from: Debian packages whose licences let the weights ship, and Piper."""
+"""Gathers what the network learns from: Debian packages whose licences let the weights ship, and Piper."""
 
 import subprocess
 from pathlib import Path
@@ -20,7 +20,7 @@ _STEP_SAMPLES = 800
 
 
 class Source(NamedTuple):
-    """One speaker or artist. A held-out one is used only to validate."""
+    """A source is one speaker or artist. A held-out one is used only to validate."""
 
     name: str
     package: str

@@ -1,4 +1,4 @@
-"""Training examples: short simulated programmes, with every voice and piece varied at random."""
+"""Makes training examples: short simulated programmes, with every voice and piece varied at random."""
 
 from pathlib import Path
 from typing import NamedTuple

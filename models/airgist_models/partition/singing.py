@@ -1,4 +1,4 @@
-"""Singing made from speech with the WORLD vocoder, since few sung recordings may be trained on."""
+"""Makes singing from speech with the WORLD vocoder, since few sung recordings may be trained on."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ _SCALES = ([0, 2, 4, 5, 7, 9, 11], [0, 2, 3, 5, 7, 8, 10], [0, 3, 5, 7, 10])
 
 
 class Voice(NamedTuple):
-    """WORLD's analysis, a row every 10 ms."""
+    """Holds WORLD's analysis, a row every 10 ms."""
 
     pitch_hz: Array
     envelope: Array

@@ -1,4 +1,4 @@
-"""The network, its training, and its conversion to int8 TFLite."""
+"""Defines the network, trains it, and converts it to int8 TFLite."""
 
 from collections.abc import Iterator
 

@@ -1,1 +1,1 @@
-"""A radio simulator for training, tests and benchmarks. Everything is drawn from a seeded generator."""
+"""Simulates radio for training, tests and benchmarks. Everything is drawn from a seeded generator."""

@@ -1,4 +1,4 @@
-"""Telephone lines, and AM and FM reception with their noise."""
+"""Simulates telephone lines, and AM and FM reception with their noise."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""What studios, rooms and lines do to sound."""
+"""Simulates what studios, rooms and lines do to sound."""
 
 from collections.abc import Callable
 

@@ -23,7 +23,7 @@ class Clip(NamedTuple):
 
 
 class Sources(NamedTuple):
-    """Where sound comes from. Each function is asked for so many seconds: speech about, and music at least."""
+    """Gives the sound. Each function is asked for so many seconds: speech about, and music at least."""
 
     speech: Callable[[float, Generator], Clip]
     music: Callable[[float, Generator], Floats]

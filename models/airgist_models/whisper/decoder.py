@@ -1,4 +1,4 @@
-"""One decoding step for a batch of windows: a token's embedding in, the next token's posteriors out.
+"""Builds one decoding step for a batch of windows, from a token's embedding to the next token's posteriors.
 
 Every row is quantised by itself, so a window's words do not depend on its neighbours in the batch.
 """

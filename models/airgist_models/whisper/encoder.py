@@ -1,4 +1,4 @@
-"""The encoder as a chain of small graphs, so that frames can be merged between them.
+"""Builds the encoder as a chain of small graphs, so that frames can be merged between them.
 
 Each takes one window. A frame's *size* is the number of original 20 ms frames that it stands for.
 """

@@ -1,4 +1,4 @@
-"""NIST time-marked words: `recording channel start duration word [confidence]`, one a line."""
+"""Reads NIST time-marked words: `recording channel start duration word [confidence]`, one a line."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _MOST_CONFIDENCE = 1.01  # and a posterior just over 1
 
 
 class Alternative(NamedTuple):
-    """Where a word stands between <ALT_BEGIN> and <ALT_END>."""
+    """Says where a word stands between <ALT_BEGIN> and <ALT_END>."""
 
     group: int  # 0 outside any
     way: int

@@ -1,4 +1,4 @@
-"""What can be wrong with a transcript's text."""
+"""Defines what can be wrong with a transcript's text."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeVar
@@ -15,7 +15,7 @@ class BadLine(ValueError):
 
 
 class CutShort(BadLine):
-    """Raised after the words before the cut have been given."""
+    """A parser raises this after the words before the cut have been given."""
 
     def __init__(self, number: int, line: str) -> None:
         super().__init__(number, line, "is cut short; what comes before it was read")

@@ -1,4 +1,4 @@
-"""Reads transcripts: plain text, subtitles and NIST time-marked words."""
+"""Decodes a transcript's file, and hands it to the parser for its suffix."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Plain text, which has no times."""
+"""Reads plain text, which has no times."""
 
 from collections.abc import Iterator
 from itertools import pairwise

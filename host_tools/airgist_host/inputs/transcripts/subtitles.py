@@ -1,4 +1,4 @@
-"""SubRip and WebVTT. A cue's time is shared among its words by their length."""
+"""Reads SubRip and WebVTT. A cue's time is shared among its words by their length."""
 
 import html
 import re

@@ -1,1 +1,1 @@
-"""What the owner does to the library: adding, pinning, marking, and recognising again."""
+"""Carries out what the owner does to the library: adding, pinning, marking, and recognising again."""

@@ -30,7 +30,7 @@ _LONGEST_YEARS = 100  # keeps every time within the calendar
 
 
 class Label(NamedTuple):
-    """When a recording began, and what it is of."""
+    """Says when a recording began, and what it is of."""
 
     start_ms: int
     is_known: bool  # rather than estimated

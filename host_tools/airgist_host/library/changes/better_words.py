@@ -25,14 +25,14 @@ _UNKNOWN_CONFIDENCE = 0.7
 
 
 class _Pair(NamedTuple):
-    """The places of one word among the old words and among the new."""
+    """Holds the places of one word among the old words and among the new."""
 
     old: int
     new: int
 
 
 class _Choice(NamedTuple):
-    """Some old words, and the new ones that would stand for them."""
+    """Holds some old words, and the new ones that would stand for them."""
 
     old: list[Word]
     new: list[Word]

@@ -1,4 +1,4 @@
-"""Tells whose audio is kept for ever: that of the owner's pins, from here or the box's button, and of hits."""
+"""Tells which audio is kept for ever: what the owner pinned, here or by the button, and what the box did."""
 
 from typing import NamedTuple
 

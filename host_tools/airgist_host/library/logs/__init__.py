@@ -1,1 +1,1 @@
-"""The logs that the library itself writes, and the repair of a log from a second copy."""
+"""Keeps the logs that the library itself writes, and repairs a log from a second copy."""

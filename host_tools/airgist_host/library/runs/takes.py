@@ -19,7 +19,7 @@ Stations = Collection[str] | None  # None for every station
 
 
 class Take(NamedTuple):
-    """An unbroken stretch of one station's audio."""
+    """A take is an unbroken stretch of one station's audio."""
 
     utc_ms: int
     run: str

@@ -27,7 +27,7 @@ _REELS_A_PULL = 24
 
 
 class Grade(NamedTuple):
-    """How good a copy of a segment is. The better is the greater."""
+    """Says how good a copy of a segment is. The better is the greater."""
 
     is_sound: bool
     extent: int  # where it ends if a record vouches for it, and otherwise its bytes that can be played

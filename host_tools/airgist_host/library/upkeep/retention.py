@@ -1,6 +1,6 @@
 """Decides how long the desktop keeps audio. The same rule says what is not worth pulling.
 
-Audio is old only if the boxes have run for that long since, which no clock can forge, and its date agrees.
+Audio is old only if the boxes have run for that long since, which no clock can forge, and any known date agrees.
 """
 
 import time

@@ -1,1 +1,1 @@
-"""What the page, the terminal and the exports show: days, stories, notices and search results."""
+"""Works out what the page, the terminal and the exports show: days, stories, notices and search results."""

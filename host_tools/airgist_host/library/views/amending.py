@@ -47,7 +47,7 @@ def amended(library: Library, entries: list[DigestEntry], run: str, changed: lis
 
 
 class _Airing:
-    """An airing's words as they now stand. Its `story` is None if they are all adverts and patter."""
+    """Holds an airing's words as they now stand. Its `story` is None if they are all adverts and patter."""
 
     def __init__(self, library: Library, place: DigestPlace, analyst: Analyst) -> None:
         self.run, self.span = place["run"], _span(place)

@@ -21,7 +21,7 @@ _MALFORMED = (ValueError, KeyError, TypeError, IndexError, AttributeError)
 
 
 class _Coverage(NamedTuple):
-    """The seconds of a day that the library's segments cover, gaps included."""
+    """Counts the seconds of a day that the library's segments cover, gaps included."""
 
     within_s: float
     carried_in_s: float  # of those, in segments that began the day before

@@ -26,7 +26,7 @@ class DayHit(Hit, Moment):
 
 
 class DayContent(TypedDict):
-    """What is worked out of a day's records, and kept in the index until they change."""
+    """This is worked out of a day's records, and kept in the index until they change."""
 
     stories: list[DigestEntry]
     strip: list[StripPart]
@@ -35,7 +35,7 @@ class DayContent(TypedDict):
 
 
 class Before(NamedTuple):
-    """A day as it was before the owner changed one span."""
+    """Holds a day as it was before the owner changed one span."""
 
     content: DayContent
     run: str

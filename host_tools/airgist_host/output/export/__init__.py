@@ -1,1 +1,1 @@
-"""A day, or a span, in forms that other programs take. Broadcast text is escaped for each."""
+"""Writes a day, or a span, in forms that other programs take. Broadcast text is escaped for each."""

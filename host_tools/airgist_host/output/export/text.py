@@ -38,7 +38,7 @@ class Cue(NamedTuple):
 
 
 class Sound(NamedTuple):
-    """A quote's audio."""
+    """Holds a quote's audio as the page embeds it."""
 
     address: str | None  # a data address; None if there is nothing to play
     fault: str | None  # what is wrong with it, such as "expired"

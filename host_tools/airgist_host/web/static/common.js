@@ -1,4 +1,4 @@
-// Building elements, asking the server, and saying times. Text only ever goes in as text.
+// Builds elements, asks the server, and says times. Text only ever goes in as text.
 
 export const RATE = 16000;
 

@@ -1,4 +1,4 @@
-// Home: a day's digest, its strip of hours, its watch hits and its adverts.
+// Shows the home view: a day's digest, its strip of hours, its watch hits and its adverts.
 
 import { RATE, ask, clock, h, link, notices, reload, storyLink, titled } from "./common.js";
 

@@ -1,4 +1,4 @@
-// Search results, with mentions over time.
+// Shows search results, with mentions over time.
 
 import { ask, dated, h, link, notices, storyLink } from "./common.js";
 

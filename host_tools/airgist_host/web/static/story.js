@@ -1,4 +1,4 @@
-// A story in three linked panes: key words, summary and transcript. A span of words is [first, stop].
+// Shows a story in three linked panes: key words, summary and transcript. A span of words is [first, stop].
 
 import { RATE, ask, clock, dated, h, link, reload, titled, toast } from "./common.js";
 import * as player from "./player.js";
