@@ -1,5 +1,6 @@
 """Builds a model in a process of its own: `python -m airgist_models NAME SOURCE FOLDER [--rebuild]`."""
 
+import signal
 import sys
 from pathlib import Path
 
@@ -12,4 +13,4 @@ try:
 except (AirgistError, OSError) as error:
     sys.exit(f"airgist: {error}")
 except KeyboardInterrupt:
-    sys.exit(130)
+    sys.exit(128 + signal.SIGINT)  # as a shell reports it

@@ -51,7 +51,8 @@ def build(name: str, source: str, folder: Path, rebuild: bool = False) -> None:
 def _converter(checkpoint: Path, folder: Path) -> ModuleType:
     if folder == reader_folder():
         return reader
-    return wav2vec2 if read_settings(checkpoint, ("config.json",))[0].get("model_type") == "wav2vec2" else whisper
+    (config,) = read_settings(checkpoint, ("config.json",))
+    return wav2vec2 if config.get("model_type") == "wav2vec2" else whisper
 
 
 def _fetch(name: str, folder: Path) -> Path:

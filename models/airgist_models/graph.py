@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike
 from onnx import helper, numpy_helper
 
 _MICROSOFT_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "GroupQueryAttention", "MatMulIntegerToFloat"}
+_OPSET, _MICROSOFT_OPSET, _IR_VERSION = 18, 1, 8
 
 
 class Tensor:
@@ -79,8 +80,8 @@ class Graph:
 
     def save(self, path: Path, metadata: Mapping[str, object] | None = None, whole: bool = False) -> None:
         """Unless it is saved `whole`, weights go beside the graph, so that loading does not hold two copies of them."""
-        opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
-        model = helper.make_model(self._graph, opset_imports=opsets, ir_version=8)
+        opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid("com.microsoft", _MICROSOFT_OPSET)]
+        model = helper.make_model(self._graph, opset_imports=opsets, ir_version=_IR_VERSION)
         helper.set_model_props(model, {key: str(value) for key, value in (metadata or {}).items()})
         onnx.save(model, path, save_as_external_data=not whole, location=f"{path.stem}.weights")
 

@@ -1,9 +1,10 @@
 """Reads a checkpoint's weights, and builds the quantised pieces that graphs are made of."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from airgist.audio import Floats
 from airgist_models.graph import Tensor
@@ -16,16 +17,24 @@ class Linear(NamedTuple):
     weight: Floats  # inputs × outputs
     bias: Floats
 
-    def quantised(self) -> tuple[Any, Floats]:
+    def quantised(self) -> tuple[NDArray[np.int8], Floats]:
         """Return symmetric int8 weights, and a scale for each output channel."""
         scale = np.maximum(np.abs(self.weight).max(axis=0), 1e-12) / 127
         return np.round(self.weight / scale).astype(np.int8), scale
 
 
+class TensorFile(Protocol):
+    """An open safetensors file offers these."""
+
+    def keys(self) -> list[str]: ...
+
+    def get_tensor(self, name: str, /) -> ArrayLike: ...
+
+
 class Weights:
     """Reads tensors from an open safetensors file, one at a time."""
 
-    def __init__(self, tensors: Any, prefix: str = "model.") -> None:
+    def __init__(self, tensors: TensorFile, prefix: str = "model.") -> None:
         self._tensors, self._prefix, self._names = tensors, prefix, set(tensors.keys())
 
     def __getitem__(self, name: str) -> Floats:

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
@@ -15,8 +15,20 @@ from airgist_models.layers import Weights, attend, project, project_activated, s
 CHECKPOINT_FILES = ("config.json", "vocab.json", "model.safetensors")
 
 
+class Config(TypedDict):
+    """The graph needs these fields of `config.json`."""
+
+    conv_kernel: list[int]
+    conv_stride: list[int]
+    hidden_size: int
+    num_attention_heads: int
+    num_conv_pos_embedding_groups: int
+    num_conv_pos_embeddings: int
+    num_hidden_layers: int
+
+
 def convert(checkpoint: Path, folder: Path, _: str, on_progress: Callable[[int, int], None]) -> None:
-    config = read_settings(checkpoint, CHECKPOINT_FILES)[0]
+    config, _vocabulary = read_settings(checkpoint, CHECKPOINT_FILES)
     if config.get("do_stable_layer_norm") or config.get("feat_extract_norm") != "group":
         raise AirgistError(f"{checkpoint / 'config.json'} is not of wav2vec 2.0's base kind. Export it to ONNX.")
     with open_weights(checkpoint, prefix="") as weights:
@@ -25,7 +37,7 @@ def convert(checkpoint: Path, folder: Path, _: str, on_progress: Callable[[int, 
     on_progress(1, 1)
 
 
-def graph(weights: Weights, config: Any) -> Graph:
+def graph(weights: Weights, config: Config) -> Graph:
     g = Graph()
     x = _features(weights, config, g.input("samples", [1, "n"]))
     x = weights.normalise(x, "wav2vec2.feature_projection.layer_norm")
@@ -41,7 +53,7 @@ def graph(weights: Weights, config: Any) -> Graph:
     return g
 
 
-def _features(weights: Weights, config: Any, samples: Tensor) -> Tensor:
+def _features(weights: Weights, config: Config, samples: Tensor) -> Tensor:
     g, name = samples.graph, "wav2vec2.feature_extractor.conv_layers"
     x = g.Conv(g.Unsqueeze(samples, [1]), weights[f"{name}.0.conv.weight"], strides=config["conv_stride"][:1])
     x = g.InstanceNormalization(x, weights[f"{name}.0.layer_norm.weight"], weights[f"{name}.0.layer_norm.bias"])
@@ -51,7 +63,7 @@ def _features(weights: Weights, config: Any, samples: Tensor) -> Tensor:
     return g.Gelu(x)
 
 
-def _positions(weights: Weights, config: Any, x: Tensor) -> Tensor:
+def _positions(weights: Weights, config: Config, x: Tensor) -> Tensor:
     g, name = x.graph, "wav2vec2.encoder.pos_conv_embed.conv"
     direction, half = weights[f"{name}.weight_v"], config["num_conv_pos_embeddings"] // 2
     kernel = weights[f"{name}.weight_g"] * direction / np.sqrt((direction**2).sum(axis=(0, 1), keepdims=True))
@@ -60,7 +72,7 @@ def _positions(weights: Weights, config: Any, x: Tensor) -> Tensor:
     return g.Squeeze(g.Gelu(mixed), [0]).transpose(1, 0)
 
 
-def _attention(weights: Weights, config: Any, name: str, x: Tensor) -> Tensor:
+def _attention(weights: Weights, config: Config, name: str, x: Tensor) -> Tensor:
     q, k, v = project(x, *(weights.linear(f"{name}.{p}_proj") for p in "qkv"))
     attended = attend(q, k, v, config["num_attention_heads"], config["hidden_size"])
     return project(attended, weights.linear(f"{name}.out_proj"))[0]

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from airgist_host.link.sources import Source
 
 Port = Annotated[str | None, Option(metavar="NAME", help="The box's serial port. [default: found on USB]")]
-_LOOK_S, _AGAIN_S = 5, 600
-_MOST_STANDING = 5
+_LOOK_EVERY_S, _PULL_EVERY_S = 5, 600  # with --watch
+_MOST_STANDING = 5  # faults of earlier pulls that are listed again
 
 
 def pull(
@@ -65,7 +65,7 @@ def _watch(folder: Path | None, source: str | None, keep_days: int | None) -> No
     while True:
         present = [source] if source else ports()
         # By the wall clock, which unlike a timer runs on while the computer sleeps.
-        pulled_at = {name: at for name, at in pulled_at.items() if name in present and 0 <= time.time() - at < _AGAIN_S}
+        pulled_at = {name: at for name, at in pulled_at.items() if name in present and 0 <= time.time() - at < _PULL_EVERY_S}
         for name in (name for name in present if name not in pulled_at):
             try:
                 pull_one(folder, name, keep_days)
@@ -75,7 +75,7 @@ def _watch(folder: Path | None, source: str | None, keep_days: int | None) -> No
                 if str(error) != complaint:
                     complain(error)
                 complaint = str(error)
-        time.sleep(_LOOK_S)
+        time.sleep(_LOOK_EVERY_S)
 
 
 def pull_one(folder: Path | None, name: str | None, keep_days: int | None = None) -> bool:

@@ -23,7 +23,7 @@ def demo(
     if sys.platform != "linux":
         raise AirgistError("the firmware runs only on Linux. Here, try `airgist add FILE` and `airgist browse`.")
     source = file.absolute() if file else Path(str(files("airgist") / "box/speech.opus"))
-    source.stat()
+    source.stat()  # a missing file is reported before any model is fetched
     obtain(DEFAULT_MODEL)
     with tempfile.TemporaryDirectory() as scratch:
         card, library = Path(scratch, "card"), Path(scratch, "library")

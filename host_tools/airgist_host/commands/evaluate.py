@@ -21,6 +21,7 @@ app = typer.Typer(
     help="Score words, summaries and partitions against references.", no_args_is_help=True, rich_markup_mode=None
 )
 _Row = Mapping[str, str | float | None]  # of a table, by the names of its columns
+_SCORED_RATIO = 0.1  # of a document's words, unless --ratio is given
 Documents = Annotated[Path, Argument(help="A folder, or a JSON Lines file, of documents with references.")]
 
 
@@ -37,6 +38,7 @@ def words(
     as_json: AsJson = False,
 ) -> None:
     """Score the word error rate of the transcript and of the summary, by condition."""
+    from airgist_host.evaluation.alignment import CORRECT, DELETED, INSERTED, SUBSTITUTED
     from airgist_host.evaluation.pairing import UTTERANCE_SUFFIXES, pairs
     from airgist_host.evaluation.words import count_errors
     from airgist_host.results import summarise_recording
@@ -52,10 +54,10 @@ def words(
         {
             "condition": name,
             "words": whole.n_words,
-            "correct": whole["C"],
-            "substituted": whole["S"],
-            "deleted": whole["D"],
-            "inserted": whole["I"],
+            "correct": whole[CORRECT],
+            "substituted": whole[SUBSTITUTED],
+            "deleted": whole[DELETED],
+            "inserted": whole[INSERTED],
             "wer": whole.percent,
             "summary_words": summary.n_words,
             "summary_wer": summary.percent,
@@ -81,7 +83,7 @@ def summaries(
     from airgist_host.evaluation.summaries import ROUGES, rouge, within_budget
     from airgist_host.results import summarise_recording
 
-    ratio, scores = choices.length.ratio or 0.1, []
+    ratio, scores = choices.length.ratio or _SCORED_RATIO, []
     for document in read_documents(documents, "summary"):
         recording = document.recording(loader, choices)
         budget = n_words or max(1, int(ratio * len(recording.transcript)))
@@ -130,8 +132,8 @@ def retrieval(loader: "Loader", choices: "Choices", documents: Documents, as_jso
     ranks = {name: reciprocal_and_mean_rank([d.title for d in titled], side) for name, side in texts.items()}
     _print(
         [
-            {"index": name, "documents": len(titled), "mrr": round(a, 3), "mean_rank": round(b, 2)}
-            for name, (a, b) in ranks.items()
+            {"index": name, "documents": len(titled), "mrr": round(reciprocal, 3), "mean_rank": round(mean, 2)}
+            for name, (reciprocal, mean) in ranks.items()
         ],
         as_json,
     )

@@ -18,6 +18,9 @@ from airgist_host.messages import complain, printable
 if TYPE_CHECKING:
     from airgist_host.library.library import Library
 
+_SERVER_THREADS = 12
+_SERVER_BUFFER_BYTES = 1 << 18  # small, or each seek in a long story would have all the rest of it decoded
+
 Day = Annotated[str | None, Argument(help="Such as 2027-01-31, yesterday or monday. [default: the latest]")]
 
 
@@ -114,8 +117,7 @@ def browse(
     app = make_app(
         root, key, lambda language: open_engine(for_language(model, language), os.cpu_count() or 1, language=language)
     )
-    # A small buffer, or each seek in a long story would have all the rest of it decoded.
-    server = create_server(app, host="127.0.0.1", port=port, threads=12, outbuf_high_watermark=1 << 18)
+    server = create_server(app, host="127.0.0.1", port=port, threads=_SERVER_THREADS, outbuf_high_watermark=_SERVER_BUFFER_BYTES)
     address = f"http://127.0.0.1:{server.effective_port}/?key={key}"  # type: ignore[union-attr]
     print(f"{address}\nPress Ctrl+C to stop.", flush=True)
     if opening:

@@ -16,8 +16,8 @@ from airgist.errors import AirgistError
 
 CORRECT, SUBSTITUTED, DELETED, INSERTED = "CSDI"
 _SUBSTITUTION, _GAP = 4, 3  # sclite's costs
-_CUT_ABOVE, _MOST_CELLS = 4_000_000, 200_000_000
-_ANCHOR_WORDS, _ANCHOR_SPACING = 6, 200
+_CUT_ABOVE, _MOST_CELLS = 4_000_000, 200_000_000  # reference words times recognised words
+_ANCHOR_WORDS, _ANCHOR_SPACING = 6, 200  # a cut lies amid so many equal words, and so many from the next in their run
 
 # One place in a reference: the ways it may be said, each a run of words, perhaps an empty one.
 Slot = tuple[tuple[str, ...], ...]

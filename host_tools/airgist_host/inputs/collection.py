@@ -8,7 +8,7 @@ from airgist.core.text.spans import WordSpan
 from airgist.errors import AirgistError
 from airgist_host.inputs.transcripts import formats
 
-MOST_WORDS = 10_000_000
+_MOST_BYTES = 60_000_000  # about ten million words
 _DOCUMENT_WORDS = 1500  # a longer file is about many things, and counts as several documents
 
 
@@ -17,8 +17,8 @@ def read_archive(folder: Path) -> Archive:
     paths = [path for path in paths if path.stat().st_size]
     if not paths:
         raise AirgistError(f"{folder}: is not a folder with text files ({', '.join(sorted(formats.SUFFIXES))}).")
-    if sum(path.stat().st_size for path in paths) > 6 * MOST_WORDS:
-        raise AirgistError(f"{folder}: is over the limit of {6 * MOST_WORDS // 10**6} MB for a collection. Use a part.")
+    if sum(path.stat().st_size for path in paths) > _MOST_BYTES:
+        raise AirgistError(f"{folder}: is over the limit of {_MOST_BYTES // 10**6} MB for a collection. Use a part.")
     documents = []
     for path in paths:
         transcript = formats.read_transcript(path).transcript

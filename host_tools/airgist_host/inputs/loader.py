@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from airgist.recognition.engine import Engine
     from airgist_host.inputs.audio import FileRecognition
 
-_MOST_BEGUN = 24
+_MOST_BEGUN = 24  # files whose last windows may wait in the engine for a full batch
 
 
 class _Fed(NamedTuple):
@@ -102,10 +102,8 @@ class Loader:
         if path.suffix.lower() in formats.SUFFIXES:
             recording = formats.read_transcript(path)
             if self._language and self._language != recording.language:
-                recording.transcript, recording.language = (
-                    in_language(recording.transcript, self._language),
-                    self._language,
-                )
+                recording.transcript = in_language(recording.transcript, self._language)
+                recording.language = self._language
             return recording
         from airgist.audio.files import AudioFile  # text alone needs neither PyAV nor numpy
         from airgist_host.inputs.audio import FileRecognition

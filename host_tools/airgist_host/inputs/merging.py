@@ -14,7 +14,7 @@ from airgist.core.text.words import BREAK, Transcript, Word
 from airgist.core.units import to_samples
 from airgist_host.inputs.recording import Recording
 
-_SAME_MOMENT = to_samples(0.7)
+_SAME_MOMENT = to_samples(0.7)  # one word this close in two lanes was said once
 _ECHOED_SHARE = 0.6  # of a sentence's words; two people talking at once share hardly any
 _INTERJECTION_WORDS = 3
 

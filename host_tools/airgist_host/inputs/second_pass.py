@@ -26,6 +26,7 @@ def refine(recording: Recording, lane: Lane, engine: Engine, share: float, choic
     with AudioFile(recording.path) as audio:
         revisions = second_pass(recording.speech, stories, choices, engine, share, _LaneAudio(audio, lane).read)
         recording.transcript = new = replaced(old, revisions)
+    # Each new word takes the sound of the last old one that had begun by then.
     recording.sound = sound[np.maximum(0, np.searchsorted(old.starts, new.starts, "right") - 1)]
 
 
@@ -47,7 +48,6 @@ class _LaneAudio:
         for piece in held:
             first, stop = max(start, piece.start), min(end, piece.end)
             if first < stop:
-                samples[first - start : stop - start] = piece.lanes[self._side][
-                    first - piece.start : stop - piece.start
-                ]
+                own = piece.lanes[self._side]
+                samples[first - start : stop - start] = own[first - piece.start : stop - piece.start]
         return samples

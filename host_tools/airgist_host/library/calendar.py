@@ -10,6 +10,7 @@ from airgist.errors import AirgistError
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _FORMS = ("%Y %m %d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+_FIRST_YEAR, _LAST_YEAR = 1971, 2200  # every time zone can show these
 _TIME = re.compile(r"([0-9]{1,2})(?:[:.]([0-9]{1,2}))?(?:[:.]([0-9]{1,2}))?(?:[:.][0-9]+)? ?(Z|[+-][0-9:]{2,5})?")
 
 
@@ -82,7 +83,7 @@ def parse_day(text: str) -> date:
         return today - timedelta((today.weekday() - _WEEKDAYS.index(plain)) % 7)
     for form in _FORMS:
         with suppress(ValueError):
-            if 1971 <= (day := datetime.strptime(plain, form).date()).year <= 2200:
+            if _FIRST_YEAR <= (day := datetime.strptime(plain, form).date()).year <= _LAST_YEAR:
                 return day
     raise AirgistError(
         f"{text!r} is not a day, or could be two. Write it as 2027-01-31, 31 Jan 2027, yesterday or monday."

@@ -16,7 +16,9 @@ from airgist_host.library.rows import STALE, Check, ClockRow, Match, NewSentence
 _VERSION = 5  # set when a build is complete. An index with any other is built again, so nothing needs migrating
 _IDS_PER_MS = 16
 _LONGEST_REEL_MS = 86_400_000  # a reel is an hour of positions, and a clock can step within it
-_WAIT_S = 600
+_WAIT_S = 600  # for another command to let go of the index
+_SPARE_MS = 1000  # after a reel's end, for the ids of its sentences that made way for another's
+_BEYOND_ANY_ID = 2**62
 _PRIMARY_CODE = 0xFF  # the part of an SQLite error's code that says what kind it is
 _SCHEMA = """
 CREATE TABLE reels (
@@ -99,6 +101,10 @@ class _StoredSentence(NamedTuple):
     text: str
     time_known: bool
     checksum: int
+
+    def as_sentence(self) -> Sentence:
+        utc_ms = self.id // _IDS_PER_MS
+        return Sentence(utc_ms, self.run, self.start, self.end, self.station, self.advert, self.text, self.time_known)
 
 
 class Index:
@@ -290,7 +296,7 @@ class Index:
 
     def _sentences(self, query: str, *values: object) -> list[Sentence]:
         rows = self._rows(_StoredSentence, query, *values)
-        return [Sentence(row.id // _IDS_PER_MS, *row[1:-1]) for row in rows]
+        return [row.as_sentence() for row in rows]
 
     def _rows(self, kind: type[_Row], query: str, *values: object) -> list[_Row]:
         return self._mending(lambda: self._fetch(kind, query, values))
@@ -352,15 +358,15 @@ def _search(match: Match, limit: int) -> tuple[str, tuple[object, ...]]:
         expression += f" AND station : {quoted(match.station)}"
     if match.unless:
         expression = f"({expression}) NOT (terms : ({' AND '.join(map(quoted, match.unless))}))"
-    first = -(2**62) if match.start_ms is None else match.start_ms * _IDS_PER_MS
-    last = 2**62 if match.end_ms is None else match.end_ms * _IDS_PER_MS - 1
+    first = -_BEYOND_ANY_ID if match.start_ms is None else match.start_ms * _IDS_PER_MS
+    last = _BEYOND_ANY_ID if match.end_ms is None else match.end_ms * _IDS_PER_MS - 1
     query = "SELECT rowid FROM search WHERE search MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ?"
     return query, (expression, first, last, limit)
 
 
 def _ids_of(row: ReelRow) -> tuple[int, int]:
-    """Return the range of a reel's ids, with a second to spare for those that made way for another's."""
-    return row.start_ms * _IDS_PER_MS, (row.end_ms + 1000) * _IDS_PER_MS
+    """Return the lowest and the highest id that a reel's sentences can have."""
+    return row.start_ms * _IDS_PER_MS, (row.end_ms + _SPARE_MS) * _IDS_PER_MS
 
 
 def _checksum(start: int, end: int, text: str) -> int:

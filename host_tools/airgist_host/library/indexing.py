@@ -28,6 +28,7 @@ from airgist_host.library.store import Store
 
 CLOCK_LOG = "clock.log"  # in a card's folder: what its box's clock read at a pull
 ESTIMATES_LOG = "estimates.log"  # and the times of boots whose own are out of order
+_SHORTEST_NAME = 4  # letters
 _MALFORMED = (KeyError, TypeError, ValueError, IndexError, OverflowError, AttributeError)
 
 
@@ -41,7 +42,8 @@ def terms_of(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=200_000)
 def sound_of(term: str) -> str:
     """Return how a name sounds. A common or short word gives nothing, since only names are misspelt by ear."""
-    return metaphone(term) if len(term) > 3 and term.isalpha() and is_uncommon(make_word(term)) else ""
+    is_name = len(term) >= _SHORTEST_NAME and term.isalpha() and is_uncommon(make_word(term))
+    return metaphone(term) if is_name else ""
 
 
 def index_reels(
@@ -161,7 +163,7 @@ class _Indexer:
         new_texts = set(words.texts) - self._known_texts
         names = {(sound, term) for text in new_texts for term in terms_of(text) if (sound := sound_of(term))}
         (start_ms, known), opening = timing.utc(reel.origin), self._index.clocks(reel.name)[0]
-        times = [start_ms, timing.utc(reel.origin + n_samples)[0], *(sentence.utc_ms for sentence in found)]
+        times = [start_ms, timing.utc_ms(reel.origin + n_samples), *(sentence.utc_ms for sentence in found)]
         row = ReelRow(
             reel.name, reel.run, min(times), max(times), known, n_samples, opening.boot, opening.uptime_ms, n_bytes
         )
@@ -181,7 +183,7 @@ def _sentence(words: Transcript, first: int, stop: int, timing: Timing) -> NewSe
     texts, start, end = words.texts[first:stop], words.starts[first], words.ends[stop - 1]
     terms = " ".join(chain.from_iterable(map(terms_of, texts)))
     is_advert = bool(words.flags[first] & ADVERT)
-    return NewSentence(timing.utc(start)[0], start, end, " ".join(texts), terms, timing.station(start), is_advert)
+    return NewSentence(timing.utc_ms(start), start, end, " ".join(texts), terms, timing.station(start), is_advert)
 
 
 def _is_well_formed(record: AudioRecord, reel: Reel) -> bool:

@@ -32,8 +32,8 @@ from airgist_host.link.report import Pulled, Report
 from airgist_host.link.segments import SegmentCopier
 from airgist_host.link.sources import Box, Source
 
-_SEGMENT_BYTES = 93_000
-_SPARE_BYTES = 200_000_000
+_SEGMENT_BYTES = 93_000  # the usual size
+_SPARE_BYTES = 200_000_000  # left free on the library's disk
 _NOTABLE_STEP_MS = 900_000  # of a box's clock
 _RUN_END = 2**62  # beyond any position
 Progress = Callable[[int, int], None]

@@ -33,7 +33,7 @@ class SegmentCopier:
         offered = self._source.audio(reel.name)
         if offered is None:  # the box is too old to say
             offered = sorted(lacking.union(unrecorded_starts(reel) if reel.name in self._report.troubled else ()))
-        n_checked, _ = self._checker.n_records(reel)
+        n_checked = self._checker.n_records(reel).capture
         new = [record.get("start") for record in read_records(reel.capture_log)[n_checked:]]
         gone = lacking.intersection(new).difference(offered)
         self.n_gone += sum(keeper.keeps(reel, start) for start in gone)

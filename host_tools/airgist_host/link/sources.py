@@ -38,10 +38,12 @@ from airgist.card.status import Status
 from airgist.core.device.link import VERSION, Message, Receiver
 from airgist.errors import AirgistError
 
-_USB_IDENTITY = (0x0525, 0xA4A7)
+_USB_IDENTITY = (0x0525, 0xA4A7)  # vendor and product
 _MOST_FAULTS, _MOST_FAULT_LETTERS = 9, 40
 _MOST_ERROR_LETTERS = 300
-_QUIET_S = 0.05
+_QUIET_S = 0.05  # the longest that one read of the port waits
+_LONGEST_WRITE_S = 5
+_NUMBER_BITS = 30  # of the first request's number, which is random so that no stale reply matches it
 _LONGEST_REPLY_S = 60  # so that a line which gives only noise is given up
 _STATUS_S, _DOCTOR_S = 10, 120  # that a box may take to work these out
 _WAITS_S = (0.5, 1, 2, 4, 8)  # for a reply to begin, at each try
@@ -101,7 +103,7 @@ class Box:
     def __init__(self, port: serial.Serial, name: str, waits_s: tuple[float, ...] = _WAITS_S) -> None:
         self.name = name
         self._port, self._waits_s = port, waits_s
-        self._number = secrets.randbits(30)
+        self._number = secrets.randbits(_NUMBER_BITS)
         hello = cast(HelloReply, self._ask(HelloRequest(do="hello")).fields)
         if hello.get("version") != VERSION:
             raise AirgistError(f"{name}: the box speaks another version of the link. Update whichever end is older.")
@@ -213,7 +215,7 @@ def open_box(port: str | None) -> Iterator[Box]:
             raise LinkLost(f"there are several boxes. Name one: {', '.join(found)}.")
         port = found[0]
     try:
-        line = serial.Serial(port, timeout=_QUIET_S, write_timeout=5, exclusive=True)
+        line = serial.Serial(port, timeout=_QUIET_S, write_timeout=_LONGEST_WRITE_S, exclusive=True)
     except serial.SerialException as error:
         raise LinkLost(f"{port}: is not a card's folder, or a serial port that is free and may be opened.") from error
     with closing(line):

@@ -19,7 +19,7 @@ from airgist_host.results import Digest, Result
 _MOST_PLACES = 6
 _WIDEST = 110  # columns; a longer line is hard to read
 _QUIET_DBFS = -40
-_CLIPPED = 0.005
+_CLIPPED = 0.005  # share of the samples
 _CONFIDENCE_STYLES = ((0.9, "green"), (0.75, "yellow"), (0.0, "red"))
 
 

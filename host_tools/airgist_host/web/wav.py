@@ -13,13 +13,16 @@ from airgist_host.library.runs.sound import samples_of
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
+_SAMPLE_BYTES, _FULL_SCALE = 2, 32767
+_HEADER_BYTES_AFTER_SIZE = 36
+
 
 class WavSpan(io.RawIOBase):
     def __init__(self, files: list[Path], start: int, end: int) -> None:
-        n_bytes = 2 * (end - start)
+        n_bytes = _SAMPLE_BYTES * (end - start)
         # The chunk's size, PCM, one channel, samples and bytes a second, and bytes and bits a sample.
-        form = 16, 1, 1, SAMPLE_RATE, 2 * SAMPLE_RATE, 2, 16
-        self._header = struct.pack("<4sI8sIHHIIHH4sI", b"RIFF", 36 + n_bytes, b"WAVEfmt ", *form, b"data", n_bytes)
+        form = 16, 1, 1, SAMPLE_RATE, _SAMPLE_BYTES * SAMPLE_RATE, _SAMPLE_BYTES, 8 * _SAMPLE_BYTES
+        self._header = struct.pack("<4sI8sIHHIIHH4sI", b"RIFF", _HEADER_BYTES_AFTER_SIZE + n_bytes, b"WAVEfmt ", *form, b"data", n_bytes)
         self._files, self._start, self._at = files, start, 0
         self.n_bytes = len(self._header) + n_bytes
 
@@ -30,7 +33,7 @@ class WavSpan(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._at = offset + (0, self._at, self.n_bytes)[whence]
+        self._at = offset + {io.SEEK_SET: 0, io.SEEK_CUR: self._at, io.SEEK_END: self.n_bytes}[whence]
         return self._at
 
     def readinto(self, target: "WriteableBuffer") -> int:
@@ -39,8 +42,10 @@ class WavSpan(io.RawIOBase):
         if offset < 0:
             data = self._header[self._at : self._at + n_bytes]
         else:
-            samples = samples_of(self._files, self._start + offset // 2, self._start + (offset + n_bytes + 1) // 2)
-            data = (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()[offset % 2 :][:n_bytes]
+            first, n_skipped = divmod(offset, _SAMPLE_BYTES)  # a read may begin or end within a sample
+            stop = (offset + n_bytes + _SAMPLE_BYTES - 1) // _SAMPLE_BYTES
+            samples = samples_of(self._files, self._start + first, self._start + stop)
+            data = (np.clip(samples, -1, 1) * _FULL_SCALE).astype("<i2").tobytes()[n_skipped:][:n_bytes]
         buffer[: len(data)] = data
         self._at += len(data)
         return len(data)

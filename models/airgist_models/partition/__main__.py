@@ -12,7 +12,7 @@ from airgist.audio.partition.network import WEIGHTS
 from airgist_models.partition import pools
 from airgist_models.partition.examples import Examples, make_examples
 
-_SHARD = 200
+_SHARD = 200  # examples that one process makes at a time
 
 
 def examples(folder: Path, held_out: bool, n_examples: int, seed: int) -> Examples:

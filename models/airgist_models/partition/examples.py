@@ -14,7 +14,7 @@ from airgist.core.text.segments import KINDS, MUSIC, NOISE, SPEECH, SPEECH_OVER_
 from airgist.core.units import to_samples, to_seconds
 from airgist_models.partition import pools
 from airgist_models.radio import channels, effects
-from airgist_models.radio.programme import Clip, Sources, broadcast, excerpts, schedule
+from airgist_models.radio.programme import LEVEL_DBFS, Clip, Sources, broadcast, excerpts, schedule
 
 _SHARES = {SPEECH: 0.22, TELEPHONE: 0.2, SPEECH_OVER_MUSIC: 0.2, MUSIC: 0.31, NOISE: 0.07}
 _STEP_SAMPLES, _SOUGHT_STEPS = 800, 40  # a pause goes in the quietest step of two seconds
@@ -45,7 +45,7 @@ def varied(material: pools.Pools) -> Sources:
         if rng.random() < 0.4:
             voice = effects.mix(voice, channels.off_air(len(voice), rng), rng.uniform(10, 45))
         if rng.random() < 0.07:  # a crowd
-            crowd = sum(effects.at_level(draw(material.speech, seconds, 0.25, rng), -23) for _ in range(3))
+            crowd = sum(effects.at_level(draw(material.speech, seconds, 0.25, rng), LEVEL_DBFS) for _ in range(3))
             voice = effects.mix(voice, np.asarray(crowd), rng.uniform(8, 25))
         return Clip(_processed(voice, rng))
 
@@ -68,9 +68,8 @@ def _with_pauses(voice: Floats, rng: Generator) -> Floats:
     for _ in range(rng.poisson(to_seconds(len(voice)) / 8)):
         steps = voice[: len(voice) // _STEP_SAMPLES * _STEP_SAMPLES].reshape(-1, _STEP_SAMPLES)
         first = rng.integers(len(steps))
-        at = (
-            first + np.abs(steps[first : first + _SOUGHT_STEPS]).max(axis=1).argmin()
-        ) * _STEP_SAMPLES + _STEP_SAMPLES // 2
+        quietest = first + np.abs(steps[first : first + _SOUGHT_STEPS]).max(axis=1).argmin()
+        at = quietest * _STEP_SAMPLES + _STEP_SAMPLES // 2
         voice = np.concatenate([voice[:at], np.zeros(to_samples(rng.uniform(0.3, 1.6)), np.float32), voice[at:]])
     return voice
 

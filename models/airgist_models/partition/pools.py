@@ -11,9 +11,10 @@ import numpy as np
 from airgist.audio import SAMPLE_RATE, Floats
 from airgist_models.partition import corpus, singing
 from airgist_models.radio.effects import at_level
+from airgist_models.radio.programme import LEVEL_DBFS
 from airgist_models.voices import VOICES
 
-_N_VOCODED = 16  # ten-second excerpts of each speaker
+_N_VOCODED, _VOCODED_SAMPLES = 16, 10 * SAMPLE_RATE  # excerpts of each speaker
 
 
 class Pools(NamedTuple):
@@ -64,8 +65,8 @@ def _prepare_one(folder: Path, seed: int, source: corpus.Source | str) -> None:
         np.save(path("music"), corpus.music(source, folder))
         return
     speech = corpus.piper_speech(source, rng) if isinstance(source, str) else corpus.speech(source, folder)
-    starts = rng.integers(len(speech) - 10 * SAMPLE_RATE, size=_N_VOCODED)
-    voices = [singing.analyse(speech[start : start + 10 * SAMPLE_RATE]) for start in starts]
+    starts = rng.integers(len(speech) - _VOCODED_SAMPLES, size=_N_VOCODED)
+    voices = [singing.analyse(speech[start : start + _VOCODED_SAMPLES]) for start in starts]
     for role, make in (("vocoded", singing.spoken), ("singing", singing.sung)):
-        np.save(path(role), np.concatenate([at_level(make(voice, rng), -23) for voice in voices * 2]))
+        np.save(path(role), np.concatenate([at_level(make(voice, rng), LEVEL_DBFS) for voice in voices * 2]))
     np.save(path("speech"), speech)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
@@ -17,18 +17,40 @@ from airgist_models.whisper import decoder, encoder
 CHECKPOINT_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 
 
+class _Config(TypedDict):
+    d_model: int
+    encoder_attention_heads: int
+    encoder_layers: int
+    decoder_layers: int
+
+
+class _Generation(TypedDict):
+    is_multilingual: bool
+    lang_to_id: dict[str, int]  # only where it is multilingual
+    alignment_heads: list[list[int]]
+    decoder_start_token_id: int
+    no_timestamps_token_id: int
+    eos_token_id: int
+    suppress_tokens: list[int]
+
+
+class _AddedToken(TypedDict):
+    id: int
+    content: str
+
+
 def convert(checkpoint: Path, folder: Path, name: str, on_progress: Callable[[int, int], None]) -> None:
     """Write the folder. `on_progress` gets the number of graphs written, and their total."""
     config, generation, tokenizer = read_settings(checkpoint, CHECKPOINT_FILES)
     with open_weights(checkpoint) as weights:
-        manifest = _describe(name, config, generation, tokenizer)
+        manifest = _describe(name, config, generation, tokenizer["added_tokens"])
         _write_graphs(weights, manifest, folder, on_progress)
     (folder / "tokens.txt").write_bytes(_token_table(tokenizer["model"]["vocab"], manifest.end_token).encode())
     replace(manifest, file_sizes={file.name: file.stat().st_size for file in folder.iterdir()}).save(folder)
 
 
-def _describe(name: str, config: Any, generation: Any, tokenizer: Any) -> Manifest:
-    special = {token["content"].strip("<|>"): token["id"] for token in tokenizer["added_tokens"]}
+def _describe(name: str, config: _Config, generation: _Generation, added_tokens: list[_AddedToken]) -> Manifest:
+    special = {token["content"].strip("<|>"): token["id"] for token in added_tokens}
     languages = generation["lang_to_id"] if generation["is_multilingual"] else {}
     task = [special["en"], special["transcribe"]] if languages else []
     return Manifest(

@@ -7,11 +7,12 @@ from airgist.core.text.words import Word
 
 _Item = TypeVar("_Item")
 LATEST_S = 366 * 24 * 3600  # a later time is a mistake, or in another unit
+_SHOWN_LETTERS = 60  # of a bad line
 
 
 class BadLine(ValueError):
     def __init__(self, number: int, line: str, problem: str) -> None:
-        super().__init__(f"line {number} ({line.strip()[:60]!r}) {problem}.")
+        super().__init__(f"line {number} ({line.strip()[:_SHOWN_LETTERS]!r}) {problem}.")
 
 
 class CutShort(BadLine):

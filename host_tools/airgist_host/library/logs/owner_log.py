@@ -17,14 +17,15 @@ class OwnerLog:
         self.path = card.root / "owner.log"
         self._copies = self.path, card.root / "owner.copy.log"
         self._remains = card.root / "owner.damaged"  # of records that neither file has whole
-        self._read: tuple[list[bytes], list[Note]] = [b"", b""], []
+        self._contents_read = [b"", b""]
+        self._notes: list[Note] = []  # as of those contents
 
     def records(self) -> list[Note]:
-        if self._contents() != self._read[0]:
+        if self._contents() != self._contents_read:
             with suppress(OSError):  # on a full disk, what is intact can still be read
                 self.mend()
-            self._read = self._contents(), cast(list[Note], max(map(read_records, self._copies), key=len))
-        return self._read[1]
+            self._contents_read, self._notes = self._contents(), cast(list[Note], max(map(read_records, self._copies), key=len))
+        return self._notes
 
     def append(self, note: Note) -> None:
         """Replace each file whole, so that stray bytes always mean damage and never a write that was cut off."""

@@ -25,7 +25,8 @@ class Timing:
         self._run = place.run
         self._own = library.index.clocks(library.card.reel_at(place).name)
         self._anchors = [clock.anchor(place.run) for clock in self._own]
-        for opening in self._own[:1]:
+        if self._own:
+            opening = self._own[0]
             if estimate := library.index.estimate(opening.boot):
                 for anchor in self._anchors:
                     anchor.utc_ms, anchor.trusted = estimate.utc_ms + anchor.uptime_ms, False
@@ -46,7 +47,12 @@ class Timing:
         return Moment(utc_ms=utc_ms, time_known=known, station=self.station(position))
 
     def utc(self, position: int) -> tuple[int, bool]:
+        """Return the time, and whether it is known rather than estimated."""
         return utc_at(self._anchors, self._run, position)
+
+    def utc_ms(self, position: int) -> int:
+        utc_ms, _ = self.utc(position)
+        return utc_ms
 
     def station(self, position: int) -> str:
         return next((clock for clock in reversed(self._own) if clock.at <= position), self._own[0]).station

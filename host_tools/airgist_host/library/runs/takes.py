@@ -64,7 +64,7 @@ def _takes_of_reel(library: Store, run: str, origin: int, span: TimeSpan) -> Ite
     """Yield a take for each segment, or more where the station changes within one."""
     timing = Timing(library, Place(run, origin))
     for segment in segment_files(library, run, origin, origin + REEL_SAMPLES):
-        began_ms = timing.utc(segment.start)[0]
+        began_ms = timing.utc_ms(segment.start)
         first, last = (segment.start + (ms - began_ms) * SAMPLES_PER_MS for ms in span)
         for start, end in _by_station(timing, max(first, segment.start), min(last, segment.end)):
             yield Take(began_ms + (start - segment.start) // SAMPLES_PER_MS, run, start, end, timing.station(start))

@@ -34,7 +34,14 @@ class Grade(NamedTuple):
     opens: bool = True
 
 
-NO_COPY = Grade(False, 0, False)
+NO_COPY = Grade(is_sound=False, extent=0, opens=False)
+
+
+class RecordCounts(NamedTuple):
+    """Counts the records of a reel's two logs."""
+
+    capture: int = 0
+    words: int = 0
 
 
 def grade(data: bytes, records: list[AudioRecord]) -> Grade:
@@ -129,10 +136,10 @@ class Checker:
         """Note a segment that the card has and could not give, so that its absence is a fault."""
         self._owed.setdefault(reel.name, set()).add(path.name)
 
-    def n_records(self, reel: Reel) -> tuple[int, int]:
+    def n_records(self, reel: Reel) -> RecordCounts:
         """Return how many records the reel's capture and words logs had at its last check."""
         check = self._checks.get(reel.name)
-        return (check.n_captured, check.n_recognised) if check else (0, 0)
+        return RecordCounts(check.n_captured, check.n_recognised) if check else RecordCounts()
 
     def faults(self, reel: Reel, keeper: Keeper, done: Place | None) -> list[str]:
         """Describe all that the reel lacks. With no `done`, its words are looked at only as far as they go."""

@@ -51,7 +51,8 @@ def _recogniser_of(library: Library, reel: Reel) -> tuple[str, str]:
     model, language = chunk["model"], chunk.get("language", ENGLISH)
     if model and model in catalogue.MODELS:
         return model, language
-    return catalogue.DEFAULT_MODEL if language == ENGLISH else _MULTILINGUAL_MODEL, language
+    stand_in = catalogue.DEFAULT_MODEL if language == ENGLISH else _MULTILINGUAL_MODEL
+    return stand_in, language
 
 
 def _has_audio(reel: Reel, span: LostSpan) -> bool:

@@ -38,7 +38,7 @@ class Keeper:
     def keeps(self, reel: Reel, start: int) -> bool:
         """Say whether the segment that starts there is wanted."""
         end = latest_end(start)
-        return reel.name not in self._old or any(a < end and start < b for a, b in self._pins_in(reel))
+        return reel.name not in self._old or any(pin.start < end and start < pin.end for pin in self._pins_in(reel))
 
     def verdict(self, reel: Reel) -> str:
         """Return text that changes whenever the reel's wanted segments do. Cursors hold it, so its form must stay."""

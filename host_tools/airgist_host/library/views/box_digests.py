@@ -15,7 +15,7 @@ from airgist.core.units import to_samples, to_seconds
 from airgist_host.library.library import Library
 
 OnDay = Callable[[str, int], bool]  # takes a run and a position
-_SAME_S = 5.0
+_SAME_S = 5.0  # two counts of a day's length this close are of the same segments
 _LONGEST_OVERRUN = to_samples(900)  # of a day's last story, a part of which may be an airing of its own
 _MALFORMED = (ValueError, KeyError, TypeError, IndexError, AttributeError)
 

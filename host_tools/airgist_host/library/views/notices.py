@@ -15,10 +15,10 @@ from airgist_host.library.runs.passages import moment
 from airgist_host.library.upkeep.pulls_log import PullRecord, last_pulls
 
 RECENT_MS = 7 * 86_400_000  # an empty search tells of the gaps in this
-_STALE_MS = 26 * 3600_000
-_NOTABLE_S = 60
+_STALE_MS = 26 * 3600_000  # a daily pull, with two hours' grace
+_NOTABLE_S = 60  # a shorter gap gets no notice
 _NOTABLE_BACKLOG_MS = 3600_000
-_MOST_GAPS_TOLD = 5
+_MOST_GAPS_TOLD = _MOST_FAULTS_TOLD = 5
 _GAP_REACH_MS = 3600_000  # a gap may start in a reel that ended this long before a span
 _MOST_MINUTES_TOLD = 90  # a longer gap is told in hours
 _JOINED = to_samples(5)  # gaps of one cause this close are shown as one
@@ -47,13 +47,19 @@ def notices(library: Library, gaps: list[Gap]) -> list[str]:
 
 def damage_between(library: Library, start_ms: int, end_ms: int) -> list[str]:
     """Say what damage has taken from the reels of a span, and no pull has been able to repair."""
-    starts = {row.name: row for row in library.index.reels_between(start_ms, end_ms)}
+    rows = {row.name: row for row in library.index.reels_between(start_ms, end_ms)}
     told = [
         f"Damaged in the hour from {shown(row.start_ms, row.time_known)}: {fault}"
         for fault in library.index.faults()
-        if (row := starts.get(re.split("[/:]", fault)[1]))
+        if (row := rows.get(_reel_of(fault)))
     ]
-    return told if len(told) <= _MOST_GAPS_TOLD else [*told[:_MOST_GAPS_TOLD], "And more damage."]
+    return told if len(told) <= _MOST_FAULTS_TOLD else [*told[:_MOST_FAULTS_TOLD], "And more damage."]
+
+
+def _reel_of(fault: str) -> str:
+    """Return the name in a fault that begins `reels/NAME/` or `reels/NAME:`."""
+    _, name, *_ = re.split("[/:]", fault)
+    return name
 
 
 def _of_pull(pull: PullRecord) -> list[str]:
@@ -61,8 +67,9 @@ def _of_pull(pull: PullRecord) -> list[str]:
     late = f", {age_ms / 86_400_000:.0f} days ago. Nothing since then is here" if age_ms > _STALE_MS else ""
     faults = "".join(f" The box said: {fault}." for fault in pull["faults"])
     told = [f"Last good pull: {shown(pull['utc_ms'])}{late}.{faults}"]
-    if pull["heard_ms"] and pull["utc_ms"] - pull["heard_ms"] > _NOTABLE_BACKLOG_MS:
-        told.append(f"That box's words end at {shown(pull['heard_ms'])}.")
+    words_end_ms = pull["heard_ms"]
+    if words_end_ms and pull["utc_ms"] - words_end_ms > _NOTABLE_BACKLOG_MS:
+        told.append(f"That box's words end at {shown(words_end_ms)}.")
     return told
 
 

@@ -69,7 +69,8 @@ def spoken_digest(library: Library, view: DayView, report: Report) -> Iterator[F
         pips = STORY_PIPS
         for quote in entry["summary"] + entry["later"]:
             n_quotes += 1
-            if blocks := _quote_audio(library, quote, report)[0]:
+            blocks, _ = _quote_audio(library, quote, report)
+            if blocks is not None:
                 yield from chain([pips], blocks)
                 pips, n_played = PIP, n_played + 1
     if not n_played:
@@ -89,7 +90,7 @@ def _quote_audio(library: Library, quote: DigestQuote, report: Report) -> tuple[
         report(_damage(segment, quote["utc_ms"]))
     if damaged:
         is_audible = any(block.any() for block in clip(library, run, start, end))
-        return iter(blocks) if is_audible else None, "damaged"
+        return (iter(blocks) if is_audible else None), "damaged"
     is_whole = sum(min(end, segment.end) - max(start, segment.start) for segment in segments) >= end - start - _MARGIN
     return iter(blocks), None if is_whole else "partly missing"
 

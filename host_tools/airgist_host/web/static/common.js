@@ -1,7 +1,9 @@
 // Builds elements, asks the server, and says times. Text only ever goes in as text.
 
-export const RATE = 16000;
+export const RATE = 16000; // samples a second
+const TOAST_MS = 4000;
 
+// Builds an element. The tag may carry classes, as in "p.notice", and children that are false or empty are left out.
 export function h(tag, attributes = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const element = document.createElement(name);
@@ -27,7 +29,7 @@ export function toast(text) {
   const element = document.getElementById("toast");
   element.textContent = text;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (element.textContent = ""), 4000);
+  toastTimer = setTimeout(() => (element.textContent = ""), TOAST_MS);
 }
 
 export const link = (view, query) => `#${view}?${new URLSearchParams(query)}`;

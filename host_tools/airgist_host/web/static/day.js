@@ -3,13 +3,15 @@
 import { RATE, ask, clock, h, link, notices, reload, storyLink, titled } from "./common.js";
 
 const KINDS = ["speech", "unclear", "music", "advert", "noise", "gap"];
+const ADVERT_WORDS = 9; // by which one is listed
 const OPENED = 300 * RATE; // how much a click on the strip opens
 
 export async function showDay(query) {
   const day = await ask("day", query);
   const title = new Date(day.start_ms).toLocaleDateString([], { weekday: "long", day: "numeric", month: "long", year: "numeric" });
   const step = (other, label, id) => other && h("a.soft", { href: link("day", { day: other }), id }, label);
-  const [full, rest] = [true, false].map((wanted) => day.stories.filter((entry) => entry.summary.length > 0 === wanted));
+  const full = day.stories.filter((each) => each.summary.length > 0);
+  const rest = day.stories.filter((each) => each.summary.length === 0);
   return [
     h("div.row", {}, h("h1", {}, title), h("span.end"), step(day.before, "← Earlier", "before"), step(day.after, "Later →", "after")),
     notices(day.notices),
@@ -19,7 +21,7 @@ export async function showDay(query) {
         full.map(entry),
         !day.stories.length && h("p", {}, "No stories were heard."),
         rest.length > 0 && h("h3", {}, "Also heard"),
-        rest.map((each) => h("p", {}, h("a.stop", { href: storyLink(each.heard[0]) }, titled(each)), " ", heard(each)))),
+        rest.map((each) => h("p", {}, h("a.stop", { href: storyLink(each.heard[0]) }, titled(each)), " ", airings(each)))),
       h("aside", {},
         h("h3", {}, "Watch hits"),
         day.hits.length ? day.hits.map(hit) : h("p.soft", {}, "None."),
@@ -37,10 +39,10 @@ function entry(story) {
   return h("article", {},
     h("h2", {}, h("a", { href: storyLink(story.summary[0]) }, titled(story))),
     h("p.soft.topics", {}, story.keywords.join(" · ")),
-    heard(story), story.summary.map(quote("")), story.later.map(quote("Later")));
+    airings(story), story.summary.map(quote("")), story.later.map(quote("Later")));
 }
 
-function heard(story) {
+function airings(story) {
   const stations = [...new Set(story.heard.map((place) => place.station).filter(Boolean))].join(", ");
   const times = story.heard.map((place) => [" ", h("a", { href: storyLink(place) }, clock(place))]);
   return h("span.soft", {}, "Heard", times, stations && ` on ${stations}`);
@@ -50,7 +52,7 @@ const hit = (each) => h("p", {}, h("a", { href: storyLink(each) }, h("time", {},
 
 function advert({ run, start, end, text, ...when }) {
   const relabel = () => ask("advert", {}, { run, start, end, value: false }).then(reload);
-  const opening = text.split(" ").slice(0, 9).join(" ");
+  const opening = text.split(" ").slice(0, ADVERT_WORDS).join(" ");
   return h("p", {}, h("a", { href: link("story", { run, start, end }) }, h("time", {}, clock(when)), ` ${opening}… `), h("button", { onclick: relabel }, "Not an advert"));
 }
 

@@ -17,7 +17,7 @@ async function show() {
   if (name !== "story") player.stop();
   const view = await (VIEWS[name] ?? showDay)(Object.fromEntries(new URLSearchParams(query))).catch((error) => [h("p.notice", {}, error.message)]);
   if (turn !== latest) return;
-  viewKeys = view.keys instanceof Function ? {} : view.keys;
+  viewKeys = view.shortcuts ?? {};
   main.replaceChildren(h("div", {}, view));
   main.focus({ preventScroll: true });
   scrollTo(0, 0);

@@ -2,6 +2,8 @@
 
 import { RATE, toast } from "./common.js";
 
+const FOLLOW_MS = 30;
+
 export const audio = document.querySelector("audio");
 let origin = 0, queue = [], follow = () => {};
 
@@ -13,11 +15,15 @@ export function load({ run, start, end }, onPosition) {
 
 export function play(spans) {
   queue = spans;
-  audio.currentTime = Math.max(0, spans[0][0] - origin) / RATE;
+  const [[start]] = spans;
+  audio.currentTime = Math.max(0, start - origin) / RATE;
   audio.play().catch((error) => error.name !== "AbortError" && toast("This audio cannot be played."));
 }
 
-export const toggle = () => (audio.paused ? audio.getAttribute("src") && audio.play() : audio.pause());
+export function toggle() {
+  if (!audio.paused) audio.pause();
+  else if (audio.getAttribute("src")) audio.play();
+}
 
 export function stop() {
   audio.pause();
@@ -32,6 +38,7 @@ setInterval(() => {
   follow(position);
   if (queue.length && position >= queue[0][1]) {
     queue = queue.slice(1);
-    queue.length ? play(queue) : audio.pause();
+    if (queue.length) play(queue);
+    else audio.pause();
   }
-}, 30);
+}, FOLLOW_MS);

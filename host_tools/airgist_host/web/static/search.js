@@ -3,6 +3,8 @@
 import { ask, dated, h, link, notices, storyLink } from "./common.js";
 
 const DAY_MS = 86400000;
+const LEAST_BACK_MS = 27 * DAY_MS, MOST_BACK_MS = 730 * DAY_MS; // how far the chart reaches from the last mention
+const SHORTEST_STEM = 4; // letters; a shorter word is marked only where it stands whole
 
 export async function showSearch(query) {
   const { hits, mentions, notices: told } = await ask("find", query);
@@ -22,7 +24,8 @@ export async function showSearch(query) {
 function marked(text, query) {
   const plain = (word) => word.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   const wanted = query.split(/\s+/).map(plain).filter(Boolean);
-  return text.split(/(\s+)/).map((word) => (wanted.some((w) => (w.length > 3 ? plain(word).startsWith(w) : plain(word) === w)) ? h("mark", {}, word) : word));
+  const isWanted = (word) => wanted.some((each) => (each.length >= SHORTEST_STEM ? word.startsWith(each) : word === each));
+  return text.split(/(\s+)/).map((word) => (isWanted(plain(word)) ? h("mark", {}, word) : word));
 }
 
 function chart(mentions, query) {
@@ -30,7 +33,7 @@ function chart(mentions, query) {
   if (!days.length) return null;
   const most = Math.max(...Object.values(mentions));
   const last = Date.parse(days.at(-1));
-  const first = Math.max(last - 730 * DAY_MS, Math.min(Date.parse(days[0]), last - 27 * DAY_MS));
+  const first = Math.max(last - MOST_BACK_MS, Math.min(Date.parse(days[0]), last - LEAST_BACK_MS));
   const iso = (ms) => new Date(ms).toISOString().slice(0, 10);
   const bars = [];
   for (let ms = first; ms <= last; ms += DAY_MS) {

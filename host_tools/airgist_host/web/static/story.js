@@ -5,7 +5,8 @@ import * as player from "./player.js";
 
 const DOUBTFUL = 0.6;
 const LEAD_IN = 0.08 * RATE;
-const overlap = (a, b) => a[0] < b[1] && b[0] < a[1];
+const overlap = ([first, stop], [otherFirst, otherStop]) => first < otherStop && otherFirst < stop;
+const isDoubtful = ({ confidence }) => confidence !== null && confidence < DOUBTFUL;
 
 function length(samples) {
   const seconds = Math.max(1, Math.round(samples / RATE));
@@ -14,19 +15,20 @@ function length(samples) {
 
 export async function showStory(query) {
   const story = await ask("story", query);
+  const said = story.words.map(([text, start, end, confidence, advert]) => ({ text, start, end, confidence, advert }));
   const choices = { method: story.method, per_minute: story.per_minute, weight: 1 };
   const { run, start, end } = story;
   const whole = { run, start, end };
   const timeAt = (position) => ({ ...story, utc_ms: story.utc_ms + (1000 * (position - start)) / RATE });
-  const timeOf = (i) => timeAt(story.words[i][1]);
-  const textOf = ([first, stop]) => story.words.slice(first, stop).map((word) => word[0]).join(" ");
-  const quoted = (span) => story.words.slice(...span).map(([text, , , sure]) => [sure !== null && sure < DOUBTFUL ? h("span.doubtful", {}, text) : text, " "]);
-  const samplesOf = ([first, stop]) => [story.words[first][1] - LEAD_IN, story.words[stop - 1][2] + LEAD_IN];
+  const timeOf = (i) => timeAt(said[i].start);
+  const textOf = ([first, stop]) => said.slice(first, stop).map((word) => word.text).join(" ");
+  const quoted = (span) => said.slice(...span).map((word) => [isDoubtful(word) ? h("span.doubtful", {}, word.text) : word.text, " "]);
+  const samplesOf = ([first, stop]) => [said[first].start - LEAD_IN, said[stop - 1].end + LEAD_IN];
   const sentenceAt = (i) => story.sentences.find((span) => overlap(span, [i, i + 1]));
-  let current = Math.max(0, story.words.findIndex((word) => word[2] > query.start));
+  let current = Math.max(0, said.findIndex((word) => word.end > query.start));
 
-  const words = story.words.map(([text, , , confidence, advert], i) => {
-    const doubtful = confidence !== null && confidence < DOUBTFUL;
+  const words = said.map(({ text, confidence, advert }, i) => {
+    const doubtful = isDoubtful({ confidence });
     const title = confidence === null ? "" : `${Math.round(100 * confidence)}% sure`;
     return h(`span.word${doubtful ? ".doubtful" : ""}${advert ? ".sold" : ""}`, { title, onclick: () => getSelection().isCollapsed && playFrom(i), ondblclick: () => correct([i, i + 1]) }, text);
   });
@@ -38,17 +40,22 @@ export async function showStory(query) {
     return { at: from, element: h("div", {}, h("button.unclear.stop", { title, disabled: !story.has_audio, onclick: () => player.play([[from, to]]) }, label)) };
   });
   // A sentence is broken where unclear speech falls within it.
-  const breaks = story.unclear.map(([from]) => story.words.findIndex((word) => word[1] >= from));
+  const breaks = story.unclear.map(([from]) => said.findIndex((word) => word.start >= from));
   const paragraphs = story.sentences.flatMap(([first, stop]) => {
     const edges = [...new Set([first, ...breaks.filter((i) => first < i && i < stop), stop])];
-    return edges.slice(1).map((edge, k) => ({ at: story.words[edges[k]][1], element: h("p", {}, words.slice(edges[k], edge).map((word) => [word, " "])) }));
+    return edges.slice(1).map((edge, k) => ({ at: said[edges[k]].start, element: h("p", {}, words.slice(edges[k], edge).map((word) => [word, " "])) }));
   });
   const transcript = h("div.pane.transcript", {}, [...unclear, ...paragraphs].sort((a, b) => a.at - b.at).map((part) => part.element));
 
   function fillSummary() {
     summary.replaceChildren(...story.summary.map((span) => {
-      const choose = () => (light([span]), point(span[0]), play([span]));
-      return h("button.quote.stop", { spans: [span], onclick: choose }, h("time", {}, clock(timeOf(span[0]))), h("span", {}, quoted(span)));
+      const [first] = span;
+      function choose() {
+        light([span]);
+        point(first);
+        play([span]);
+      }
+      return h("button.quote.stop", { spans: [span], onclick: choose }, h("time", {}, clock(timeOf(first))), h("span", {}, quoted(span)));
     }));
   }
 
@@ -71,7 +78,10 @@ export async function showStory(query) {
     reveal(words[i]);
   }
 
-  const play = (spans) => (story.has_audio ? spans.length && player.play(spans.map(samplesOf)) : toast("This audio has expired."));
+  function play(spans) {
+    if (!story.has_audio) toast("This audio has expired.");
+    else if (spans.length) player.play(spans.map(samplesOf));
+  }
 
   function playFrom(i) {
     light([sentenceAt(i)]);
@@ -86,7 +96,7 @@ export async function showStory(query) {
     return inside.length ? [inside[0], inside.at(-1) + 1] : sentenceAt(current);
   }
 
-  const spanOf = ([first, stop]) => ({ run, start: story.words[first][1], end: Math.max(story.words[stop - 1][2], story.words[stop - 1][1] + 1) });
+  const spanOf = ([first, stop]) => ({ run, start: said[first].start, end: Math.max(said[stop - 1].end, said[stop - 1].start + 1) });
 
   async function change(kind, span, value) {
     const answer = await ask(kind, {}, { ...span, value });
@@ -132,15 +142,19 @@ export async function showStory(query) {
     return h("label.soft", {}, `${label} `, input);
   };
   const button = (label, onclick, enabled = words.length > 0, id = "") => h("button", { onclick, disabled: !enabled, id, onmousedown: (event) => event.preventDefault() }, label);
-  const isAdvert = words.length > 0 && story.words.every((word) => word[4]);
+  const isAdvert = words.length > 0 && said.every((word) => word.advert);
 
   if (story.has_audio) player.load(whole, (position) => {
-    const i = story.words.findLastIndex((word) => word[1] - 2 * LEAD_IN <= position);
+    const i = said.findLastIndex((word) => word.start - 2 * LEAD_IN <= position);
     if (i >= 0 && i !== current) point(i);
   });
   else player.stop();
   fillSummary();
-  requestAnimationFrame(() => words.length && (light([sentenceAt(current)]), point(current)));
+  requestAnimationFrame(() => {
+    if (!words.length) return;
+    light([sentenceAt(current)]);
+    point(current);
+  });
   const keys = {
     ArrowLeft: () => point(Math.max(0, current - 1)),
     ArrowRight: () => point(Math.min(words.length - 1, current + 1)),
@@ -171,5 +185,5 @@ export async function showStory(query) {
       h("section", {}, h("h3", {}, "Summary"), summary),
       h("section", {}, h("h3", {}, "Transcript"), transcript)),
   ];
-  return Object.assign(view, { keys: words.length ? keys : {} });
+  return Object.assign(view, { shortcuts: words.length ? keys : {} });
 }
