@@ -65,7 +65,9 @@ def _watch(folder: Path | None, source: str | None, keep_days: int | None) -> No
     while True:
         present = [source] if source else ports()
         # By the wall clock, which unlike a timer runs on while the computer sleeps.
-        pulled_at = {name: at for name, at in pulled_at.items() if name in present and 0 <= time.time() - at < _PULL_EVERY_S}
+        pulled_at = {
+            name: at for name, at in pulled_at.items() if name in present and 0 <= time.time() - at < _PULL_EVERY_S
+        }
         for name in (name for name in present if name not in pulled_at):
             try:
                 pull_one(folder, name, keep_days)

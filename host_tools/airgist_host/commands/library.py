@@ -117,7 +117,9 @@ def browse(
     app = make_app(
         root, key, lambda language: open_engine(for_language(model, language), os.cpu_count() or 1, language=language)
     )
-    server = create_server(app, host="127.0.0.1", port=port, threads=_SERVER_THREADS, outbuf_high_watermark=_SERVER_BUFFER_BYTES)
+    server = create_server(
+        app, host="127.0.0.1", port=port, threads=_SERVER_THREADS, outbuf_high_watermark=_SERVER_BUFFER_BYTES
+    )
     address = f"http://127.0.0.1:{server.effective_port}/?key={key}"  # type: ignore[union-attr]
     print(f"{address}\nPress Ctrl+C to stop.", flush=True)
     if opening:

@@ -64,7 +64,9 @@ def _choices(
     ] = None,
     n_keywords: Annotated[int, Option("--keywords", min=0, max=1000, metavar="N", help="How many key words.")] = 10,
     method: Annotated[str, _one_of(METHODS, "How to rank")] = _DEFAULTS.method,
-    confidence_weight: Annotated[float, _number(0, 100, "Weight of being recognised right.")] = _DEFAULTS.confidence_weight,
+    confidence_weight: Annotated[
+        float, _number(0, 100, "Weight of being recognised right.")
+    ] = _DEFAULTS.confidence_weight,
     frequency_weight: Annotated[
         float, _number(0, 100, "Weight of inverse frequency, for confidence and --ngram.")
     ] = _DEFAULTS.frequency_weight,

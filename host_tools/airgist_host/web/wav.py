@@ -22,7 +22,9 @@ class WavSpan(io.RawIOBase):
         n_bytes = _SAMPLE_BYTES * (end - start)
         # The chunk's size, PCM, one channel, samples and bytes a second, and bytes and bits a sample.
         form = 16, 1, 1, SAMPLE_RATE, _SAMPLE_BYTES * SAMPLE_RATE, _SAMPLE_BYTES, 8 * _SAMPLE_BYTES
-        self._header = struct.pack("<4sI8sIHHIIHH4sI", b"RIFF", _HEADER_BYTES_AFTER_SIZE + n_bytes, b"WAVEfmt ", *form, b"data", n_bytes)
+        self._header = struct.pack(
+            "<4sI8sIHHIIHH4sI", b"RIFF", _HEADER_BYTES_AFTER_SIZE + n_bytes, b"WAVEfmt ", *form, b"data", n_bytes
+        )
         self._files, self._start, self._at = files, start, 0
         self.n_bytes = len(self._header) + n_bytes
 

@@ -24,7 +24,9 @@ class OwnerLog:
         if self._contents() != self._contents_read:
             with suppress(OSError):  # on a full disk, what is intact can still be read
                 self.mend()
-            self._contents_read, self._notes = self._contents(), cast(list[Note], max(map(read_records, self._copies), key=len))
+            contents = self._contents()
+            self._notes = cast(list[Note], max(map(read_records, self._copies), key=len))
+            self._contents_read = contents
         return self._notes
 
     def append(self, note: Note) -> None:
