@@ -9,6 +9,7 @@ import pytest
 
 from airgist.card.logs import read_records
 from airgist.errors import AirgistError
+from airgist_host.commands import library as library_commands
 from airgist_host.commands.library import open_library
 from airgist_host.library.calendar import parse_day
 from airgist_host.library.changes.pins import owner_pins
@@ -93,6 +94,13 @@ def test_a_dead_box_never_looks_like_a_quiet_day(library):
     for shown in (run(library, "digest").stdout.split("##")[0], run(library, "search", "unicorns").stdout):
         assert "4 days ago" in shown
         assert "Not heard for 59 min" in shown
+
+
+def test_an_empty_search_until_a_day_long_past_tells_of_the_gaps_before_that_day(library, monkeypatch, capsys):
+    next_month_ns = time.time_ns() + 30 * 86_400 * 10**9
+    monkeypatch.setattr(time, "time_ns", lambda: next_month_ns)
+    library_commands.search(["unicorns"], library.root, until="today")
+    assert "Not heard for 59 min" in capsys.readouterr().out
 
 
 def test_the_index_is_rebuilt_from_the_files_with_the_owners_corrections(library):

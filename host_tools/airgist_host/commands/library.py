@@ -70,8 +70,8 @@ def search(
         from airgist_host.library.views import notices
 
         now_ms = time.time_ns() // 10**6
-        start_ms = calendar.day_span(first).start_ms if first else now_ms - notices.RECENT_MS
         end_ms = calendar.day_span(last).end_ms if last else now_ms
+        start_ms = calendar.day_span(first).start_ms if first else min(now_ms, end_ms) - notices.RECENT_MS
         told = notices.notices(library, notices.gaps_between(library, start_ms, end_ms))
         told += [*notices.damage_between(library, start_ms, end_ms), "Nothing was found."]
         print("\n".join(map(printable, told)), file=sys.stderr if as_json else sys.stdout)
