@@ -13,10 +13,11 @@ from numpy.typing import DTypeLike
 from onnx import helper, numpy_helper
 
 _MICROSOFT_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "GroupQueryAttention", "MatMulIntegerToFloat"}
+_OPSET, _MICROSOFT_OPSET, _IR_VERSION = 18, 1, 8
 
 
 class Tensor:
-    """A value that flows through a graph."""
+    """A tensor is a value that flows through a graph."""
 
     def __init__(self, graph: Graph, name: str) -> None:
         self.graph = graph
@@ -45,7 +46,7 @@ class Tensor:
 
 
 class Graph:
-    """Any ONNX operator is a method. Arrays and numbers among its inputs become constants."""
+    """Every ONNX operator is a method. Arrays and numbers among its inputs become constants."""
 
     def __init__(self) -> None:
         self._graph = onnx.GraphProto(name="airgist")
@@ -79,8 +80,8 @@ class Graph:
 
     def save(self, path: Path, metadata: Mapping[str, object] | None = None, whole: bool = False) -> None:
         """Unless it is saved `whole`, weights go beside the graph, so that loading does not hold two copies of them."""
-        opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
-        model = helper.make_model(self._graph, opset_imports=opsets, ir_version=8)
+        opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid("com.microsoft", _MICROSOFT_OPSET)]
+        model = helper.make_model(self._graph, opset_imports=opsets, ir_version=_IR_VERSION)
         helper.set_model_props(model, {key: str(value) for key, value in (metadata or {}).items()})
         onnx.save(model, path, save_as_external_data=not whole, location=f"{path.stem}.weights")
 

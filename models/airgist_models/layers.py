@@ -1,9 +1,10 @@
-"""The checkpoint's weights, and the quantised pieces that graphs are made of."""
+"""Reads a checkpoint's weights, and builds the quantised pieces that graphs are made of."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from airgist.audio import Floats
 from airgist_models.graph import Tensor
@@ -16,16 +17,24 @@ class Linear(NamedTuple):
     weight: Floats  # inputs × outputs
     bias: Floats
 
-    def quantised(self) -> tuple[Any, Floats]:
+    def quantised(self) -> tuple[NDArray[np.int8], Floats]:
         """Return symmetric int8 weights, and a scale for each output channel."""
         scale = np.maximum(np.abs(self.weight).max(axis=0), 1e-12) / 127
         return np.round(self.weight / scale).astype(np.int8), scale
 
 
+class TensorFile(Protocol):
+    """An open safetensors file offers these."""
+
+    def keys(self) -> list[str]: ...
+
+    def get_tensor(self, name: str, /) -> ArrayLike: ...
+
+
 class Weights:
     """Reads tensors from an open safetensors file, one at a time."""
 
-    def __init__(self, tensors: Any, prefix: str = "model.") -> None:
+    def __init__(self, tensors: TensorFile, prefix: str = "model.") -> None:
         self._tensors, self._prefix, self._names = tensors, prefix, set(tensors.keys())
 
     def __getitem__(self, name: str) -> Floats:
@@ -41,7 +50,7 @@ class Weights:
         return Linear(kernel.transpose(2, 1, 0).reshape(-1, len(kernel)), self._bias(name, len(kernel)))
 
     def _bias(self, name: str, width: int) -> Floats:
-        """Some layers have none, such as Whisper's keys, where it would drop out of the softmax."""
+        """Return zeros for a layer with none, such as Whisper's keys, where it would drop out of the softmax."""
         return self[f"{name}.bias"] if f"{self._prefix}{name}.bias" in self._names else np.zeros(width, np.float32)
 
     def normalise(self, x: Tensor, name: str, epsilon: float = 1e-5) -> Tensor:
@@ -92,7 +101,7 @@ def side_by_side(x: Tensor, width: int, stride: int) -> Tensor:
 def centre(x: Tensor, peak: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Subtract each channel's mean over time and scale it to stay within `peak`.
 
-    Returns int8 codes, scale and mean, with x ≈ codes · scale + mean. Keys and values have large
+    Return int8 codes, scale and mean, with x ≈ codes · scale + mean. Keys and values have large
     constant offsets, which would otherwise use up most of the eight bits.
     """
     g = x.graph

@@ -1,4 +1,4 @@
-"""What can be wrong with a transcript's text."""
+"""Defines what can be wrong with a transcript's text."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeVar
@@ -7,15 +7,16 @@ from airgist.core.text.words import Word
 
 _Item = TypeVar("_Item")
 LATEST_S = 366 * 24 * 3600  # a later time is a mistake, or in another unit
+_SHOWN_LETTERS = 60  # of a bad line
 
 
 class BadLine(ValueError):
     def __init__(self, number: int, line: str, problem: str) -> None:
-        super().__init__(f"line {number} ({line.strip()[:60]!r}) {problem}.")
+        super().__init__(f"line {number} ({line.strip()[:_SHOWN_LETTERS]!r}) {problem}.")
 
 
 class CutShort(BadLine):
-    """Raised after the words before the cut have been given."""
+    """A parser raises this after the words before the cut have been given."""
 
     def __init__(self, number: int, line: str) -> None:
         super().__init__(number, line, "is cut short; what comes before it was read")
