@@ -97,6 +97,7 @@ def test_an_export_that_no_log_lists_is_known_by_its_content(library, tmp_path):
         before = path.read_bytes()
         export(library, path, "--station", "valley")
         assert path.read_bytes() != before, suffix
+        assert [kept.read_bytes() for kept in library.root.glob(f"replaced/*.{suffix}")] == [before]
     (library.root / "exports.log").unlink()
     (notes := tmp_path / "day.md").write_text(notes.read_text() + "Ring the harbour master.\n")
     with pytest.raises(AirgistError, match="--force"):

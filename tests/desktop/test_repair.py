@@ -64,7 +64,7 @@ def test_any_harm_to_an_old_file_of_the_library_is_repaired_from_the_card(old, r
 
 
 def test_damage_that_changes_no_size_or_date_is_found_within_a_few_pulls(old, root, monkeypatch):
-    monkeypatch.setattr(checking, "_REELS_A_PULL", 1)
+    monkeypatch.setattr(checking, "_LATEST_A_PULL", 1)
     monkeypatch.setattr(checking, "stamp_of", lambda _: "the same")
     monkeypatch.setattr("airgist_host.link.copying.stamp_of", lambda _: "the same")
     old.pull(root)

@@ -22,8 +22,9 @@ from airgist_host.library.library import Library
 from airgist_host.library.rows import Check
 from airgist_host.library.upkeep.retention import Keeper, count_records, lacks_records
 
-# Besides those whose files have changed, this many are read through at each pull, for damage that changes no date.
-_REELS_A_PULL = 24
+# Besides those whose files have changed, some reels are read through at each pull, for damage that changes no date.
+# The latest come round in three weeks of nightly pulls, which is half the time for which a card keeps their audio.
+_LATEST_REELS, _LATEST_A_PULL, _OLDER_A_PULL = 42 * 24, 48, 12
 
 
 class Grade(NamedTuple):
@@ -115,7 +116,10 @@ class Checker:
         """Return the reels that have changed or have faults, and some of those that have waited longest."""
         sound = {c.reel: c for c in self._checks.values() if c.stamp == self.stamps[c.reel] and not c.faults}
         waiting = sorted(sound, key=lambda name: (sound[name].turn, name))
-        return self.stamps.keys() - waiting[_REELS_A_PULL:]
+        latest = set(sorted(sound)[-_LATEST_REELS:])
+        skipped = [name for name in waiting if name in latest][_LATEST_A_PULL:]
+        skipped += [name for name in waiting if name not in latest][_OLDER_A_PULL:]
+        return self.stamps.keys() - skipped
 
     def grade_of(self, path: Path, records: list[AudioRecord]) -> Grade:
         if path not in self._grades:

@@ -63,7 +63,7 @@ def _put_in_place(library: Library, draft: Path, target: Path, force: bool) -> N
 
 
 def _check_is_export(library: Library, target: Path, sha256: str, exported: set[tuple[str, str]]) -> None:
-    """Raise unless the file is an export that nobody is known to have changed."""
+    """Raise unless the file is an export that nobody is known to have changed. If in doubt of that, keep a copy."""
     if sha256 in {known for _, known in exported}:
         return
     advice = "Choose another name, or give --force to replace it."
@@ -71,6 +71,7 @@ def _check_is_export(library: Library, target: Path, sha256: str, exported: set[
         raise AirgistError(f"{target}: has been changed since it was exported. {advice}")
     if not looks_exported(library, target):
         raise AirgistError(f"{target}: exists, and is not known to be an earlier export. {advice}")
+    library.card.disk.seal(library.root / "replaced" / f"{sha256[:8]}-{target.name}", target.read_bytes())
 
 
 def _sha256(path: Path) -> str:
