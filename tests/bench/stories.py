@@ -4,8 +4,10 @@ import argparse
 
 import numpy as np
 
+from airgist.analysis.analyst import Analyst
+from airgist.analysis.choices import Choices
+from airgist.analysis.summaries import analyse
 from airgist.audio import SAMPLE_RATE
-from airgist_host.results import stories_of
 from tests.bench import corpus
 from tests.bench.processes import table
 from tests.inputs import gather, run_pipeline
@@ -22,7 +24,8 @@ def joined_stories(seed, lengths_s):
 
 
 def scores(recording, true):
-    found = [recording.transcript.starts[story.spans[0][0]] for story in stories_of(recording)[1:]]
+    words, summaries, _ = analyse(recording.speech, Analyst(), Choices())
+    found = [words.starts[summary.story.span.first] for summary in summaries[1:]]
     n_right = sum(any(abs(cut - boundary) <= TOLERANCE for cut in found) for boundary in true)
     return n_right / max(1, len(found)), n_right / len(true), 2 * n_right / (len(found) + len(true))
 
