@@ -167,3 +167,13 @@ def test_the_digest_joins_airings_that_are_worded_differently():
 
 def test_nothing_but_adverts_gives_no_story():
     assert stories(spoken((ADVERTS[0], ADVERT))) == stories(spoken()) == []
+
+
+def test_the_last_words_of_some_talk_are_no_story_of_their_own():
+    aside = (
+        "Lack of courage seems to be the theme of all the newspapers. Lack of courage, say the newspaper headlines. "
+        "Can you point to any commentator who isn't saying that? You can debate what the commentators may say."
+    )
+    words = spoken((BEES + MORE_BEES + aside, 0), *((item[0], NEWS) for item in DAY[:3]))
+    first, second, *_ = stories(words)
+    assert (first.kind, second.kind) == ("talk", "news")

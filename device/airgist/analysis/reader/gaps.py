@@ -4,7 +4,9 @@ The story so far is compared with what comes next, by meaning and by words, over
 Nothing before the story's first sentence is looked at, so its end is the same wherever the reading began.
 """
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from math import log
 
 import numpy as np
@@ -21,10 +23,13 @@ Places = NDArray[np.intp]
 
 BEHIND_WORDS = (1, 35, 100, 250, 700)
 NEAR_WORDS = 30  # the head may share its belief in one cut among gaps this near to each other
-AHEAD_WORDS = (1, 30, 80, 200, READER_LOOK_AHEAD_WORDS - NEAR_WORDS)
+RIVAL_WORDS = 100  # in talk, a cut gives way to a likelier one up to this far on
+AHEAD_WORDS = (1, 30, 80, 200, READER_LOOK_AHEAD_WORDS - RIVAL_WORDS)
 _STYLE_WORDS = 100
 _OTHER_GAPS = (-5, -3, -2, -1, 1, 2, 3, 5)
+_TIED_SENTENCES = 3  # on each side of a gap
 _COMMON, _LEAST_RARITY = -5.5, 0.2  # rarity is in nats below this background log probability
+_RARE = -10.0  # a word less likely than this is taken for a name even where it opens a sentence
 _ABSENT = _LEAST_RARITY / 2  # a sum of rarities below this is only rounding
 _OPENING_WORDS = 4
 _UNRELATED = flag.VAGUE | flag.FACT
@@ -38,6 +43,8 @@ class Talk:
         self.subjects = subject_vectors(sentences)
         self.is_conversation = np.array([sentence.kind == "talk" for sentence in sentences])
         self.terms = [_terms(sentence) for sentence in sentences]
+        self.names = [_names(sentence) for sentence in sentences]
+        self.pairs = [_pairs(sentence) for sentence in sentences]
         self.cues = np.array([_cues(sentence) for sentence in sentences], np.float32)
 
     def __len__(self) -> int:
@@ -58,10 +65,14 @@ class Talk:
             np.sqrt(np.abs(_likeness(terms, *stretches))),
             _echoes(subjects, *stretches),
             _known_shares(terms, *stretches),
+            _known_shares(_term_matrix(self.names[first:stop]), *stretches),
+            _shared_pairs(self.pairs[first:stop], *stretches),
             _arrivals(terms, *stretches),
             _styles(self.cues[first:stop], *stretches),
             _leanings(subjects, *stretches),
             _leanings(terms, *stretches),
+            _ties(subjects, *stretches),
+            _ties(terms, *stretches),
             self.cues[gaps - 1],
             self.cues[gaps],
             np.log([n_behind, n_ahead]).T,
@@ -76,6 +87,20 @@ def _terms(sentence: Sentence) -> dict[str, float]:
         for i in transcript.content(*sentence.span)
         if not transcript.flags[i] & _UNRELATED
     }
+
+
+def _names(sentence: Sentence) -> dict[str, float]:
+    transcript, (first, stop) = sentence.transcript, sentence.span
+    return {
+        transcript.stems[i]: max(_LEAST_RARITY, _COMMON - transcript.backgrounds[i])
+        for i in transcript.content(first, stop)
+        if transcript.flags[i] & flag.CAPITAL and (i > first or transcript.backgrounds[i] < _RARE)
+    }
+
+
+def _pairs(sentence: Sentence) -> list[str]:
+    first, stop = sentence.span
+    return list(dict.fromkeys(map(" ".join, pairwise(sentence.transcript.stems[first:stop]))))
 
 
 def _cues(sentence: Sentence) -> list[float]:
@@ -139,6 +164,31 @@ def _known_shares(terms: Floats, behind: Places, gaps: Places, ahead: Places) ->
         for side, other in ((after, before), (before, after))
     ]
     return np.sqrt(np.abs(np.hstack(shares)))
+
+
+def _shared_pairs(pairs: list[list[str]], behind: Places, gaps: Places, ahead: Places) -> Floats:
+    """Return how many pairs of words each stretch behind shares with each ahead, which shows a speaker's phrases."""
+    counts = Counter(pair for some in pairs for pair in some)
+    recurring = _term_matrix([{pair: 1.0 for pair in some if counts[pair] > 1} for some in pairs])
+    sizes = np.array([[len(some) + 1] for some in pairs], np.float32)
+    before, after = (
+        np.minimum(_sums(recurring, firsts, stops), 1) / np.sqrt(_sums(sizes, firsts, stops))
+        for firsts, stops in ((behind, gaps[:, None]), (gaps[:, None], ahead))
+    )
+    return np.sqrt(before @ after.transpose(0, 2, 1)).reshape(len(gaps), -1)
+
+
+def _ties(rows: Floats, behind: Places, gaps: Places, ahead: Places) -> Floats:
+    """Return how like each sentence around the gap is to its nearest in a short and a long stretch on each side."""
+    directions = unit(rows)
+    likeness = directions @ directions.T
+    np.fill_diagonal(likeness, 0)
+    around = np.clip(gaps[:, None] + np.arange(-_TIED_SENTENCES, _TIED_SENTENCES), behind[:, -1:], ahead[:, -1:] - 1)
+    places, found = np.arange(len(rows)), []
+    for firsts, stops in ((behind[:, 2], gaps), (behind[:, -1], gaps), (gaps, ahead[:, 2]), (gaps, ahead[:, -1])):
+        is_inside = (firsts[:, None] <= places) & (places < stops[:, None])
+        found.append(np.where(is_inside[:, None], likeness[around], 0).max(axis=2))
+    return np.hstack(found)
 
 
 def _arrivals(terms: Floats, behind: Places, gaps: Places, ahead: Places) -> Floats:
