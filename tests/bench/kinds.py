@@ -8,6 +8,7 @@ import argparse
 import csv
 import json
 from functools import cache
+from itertools import cycle, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,11 +22,15 @@ from airgist.core.units import to_samples, to_seconds
 from airgist.lexicon.words import make_word
 from airgist_models.reader.cache import CachedEncoder
 from airgist_models.reader.corpus import held_out_set, read_set
+from airgist_models.reader.examples import split_sentences
 from tests.bench.processes import summarize, table
 from tests.inputs import DATA
 
 TEXTS = DATA / "text"
 STRETCH_WORDS, MARGIN_WORDS = 600, 150
+REPORTS = Path(__file__).with_name("reports.txt")  # model-written warnings, recalls and reports on companies
+MOST_STRAY_WORDS = 15  # of an advert; more could make a quote
+NEIGHBOUR_SENTENCES = 15
 encoder = cache(CachedEncoder)
 
 
@@ -63,18 +68,63 @@ def show_of(document):
     return document.id.partition("-")[2].rpartition("-")[0]
 
 
-def podcast_rows():
+def halves():
     documents = read_set(TEXTS, "adverts")
     tuning = sorted(set(map(show_of, documents)))[::2]
+    return [d for d in documents if show_of(d) in tuning], [d for d in documents if show_of(d) not in tuning]
+
+
+def podcast_rows(tuning, other):
+    documents = tuning + other
     for name, chosen, find in (
-        ("the half that chose the constants", [d for d in documents if show_of(d) in tuning], kinds_of_words),
-        ("the other half", [d for d in documents if show_of(d) not in tuning], kinds_of_words),
+        ("the half that chose the constants", tuning, kinds_of_words),
+        ("the other half", other, kinds_of_words),
         ("all", documents, kinds_of_words),
         (f"all, {STRETCH_WORDS} words at a time", documents, kinds_in_stretches),
     ):
         found = np.concatenate([find(d.sentences) for d in chosen])
         truth = np.concatenate([np.repeat(d.advert, count_words(d.sentences).astype(int)) for d in chosen]) == 1
         yield name, *(percent(found[side] == kind) for kind in (Kind.ADVERT, Kind.PATTER) for side in (truth, ~truth))
+
+
+def breaks_in(documents):
+    """Return each run of advert sentences that is long enough to be quoted from."""
+    runs = [
+        [sentence for sentence, _ in run]
+        for d in documents
+        for is_advert, run in groupby(zip(d.sentences, d.advert, strict=True), lambda pair: pair[1])
+        if is_advert
+    ]
+    return [run for run in runs if count_words(run).sum() > MOST_STRAY_WORDS]
+
+
+def marked_between(items, neighbours, sound=None):
+    """Put each item between the next two neighbours, and yield which of its words are marked."""
+    neighbours = cycle(neighbours)
+    for item in items:
+        before, after = next(neighbours), next(neighbours)
+        texts = before + item + after
+        found = is_filler(kinds_of_words(texts, sound and [sound] * len(texts)))
+        yield found[int(count_words(before).sum()) :][: int(count_words(item).sum())]
+
+
+def break_rows(tuning, other):
+    for name in ("wikinews", "interviews"):
+        passages = [d.sentences[: 2 * NEIGHBOUR_SENTENCES][-NEIGHBOUR_SENTENCES:] for d in held_out_set(TEXTS, name)]
+        for half, documents in (("the half that chose the constants", tuning), ("the other half", other)):
+            marked = list(marked_between(breaks_in(documents), passages))
+            strays = [np.sum(~flags) > MOST_STRAY_WORDS for flags in marked]
+            missed = [np.mean(flags) < 0.5 for flags in marked]
+            yield f"in {name}, {half}", len(marked), percent(strays), percent(missed), percent(np.concatenate(marked))
+
+
+def report_rows(adverts):
+    reports = [split_sentences(line) for line in REPORTS.read_text().splitlines()]
+    for place, neighbours in (("alone", [[]]), ("between adverts", adverts)):
+        for name, sound in ((place, None), (f"{place}, repeated over music", Evidence(0, 1, 1))):
+            marked = list(marked_between(reports, neighbours, sound))
+            n_whole, n_touched = sum(map(np.all, marked)), sum(map(np.any, marked))
+            yield name, len(marked), n_whole, n_touched - n_whole, percent(np.concatenate(marked))
 
 
 def results_of(name, folder):
@@ -134,10 +184,22 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--recognised", type=Path, metavar="FOLDER")
     folder = parser.parse_args().recognised
+    tuning, other = halves()
     table(
         ["% of words in `adverts`", "adverts as advert", "rest as advert", "adverts as patter", "rest as patter"],
-        podcast_rows(),
+        podcast_rows(tuning, other),
     )
+    table(
+        [
+            "breaks of `adverts`",
+            "items",
+            f"% with over {MOST_STRAY_WORDS} words left",
+            "% mostly left",
+            "% of words marked",
+        ],
+        break_rows(tuning, other),
+    )
+    table(["warnings and reports", "items", "hidden whole", "in part", "% of words"], report_rows(breaks_in(tuning)))
     table(["% of words marked in `talk/`", "all three", "advert", "promo", "patter", "programme"], station_rows(folder))
     table(["% of words", *Kind], programme_rows(folder))
 
