@@ -15,6 +15,7 @@ from airgist_models.reader.examples import split_sentences, written_items
 from tests.inputs import DAY
 
 NEVER_ADVERTS = Path(__file__).with_name("never_adverts.txt").read_text().splitlines()
+REPORTS = [item for item in NEVER_ADVERTS if not item.startswith("Our ")]  # a company's own boast is none
 TALK = (
     "I just don't think the council has thought this through. They closed the bridge for a year, and nobody asked the "
     "people who live there. And when I put that to the mayor, he didn't have an answer. I think that's a disgrace."
@@ -35,6 +36,16 @@ PITCH = (
     "They're called Stride running shoes, and they're sponsoring today's show. "
     "Go to strideshoes.com slash radio and use code RADIO for 20% off your first pair of shoes."
 )
+TRAILERS = [
+    "I'm Rosa Lind. In 2006, a mine collapsed in Nevada and nine men were killed. The owners blamed an earthquake. "
+    "Federal inspectors closed the case in a week. They knew that roof was coming down. "
+    "This is Undermined, a new series from Basin Radio. Listen wherever you get your podcasts.",
+    "The president has been shot. Seal the building, nobody leaves. One of us in this room is a traitor. "
+    "The Detail, a gripping new drama, starts Sunday at nine on Channel Five.",
+    "Hi, I'm Ed Marlow, host of Hard Currency. Governments owe more than at any time since the war. "
+    "Interest rates are rising, and investors are nervous. Each week I ask the experts what comes next. "
+    "Follow Hard Currency on your podcast app.",
+]
 HOUR = [
     (Kind.TALK, TALK),
     (
@@ -99,13 +110,35 @@ def test_warnings_recalls_and_reports_on_companies_are_not_adverts(kinds_of):
 
 
 def test_warnings_and_reports_stay_news_when_repeated_over_music(kinds_of):
-    reports = [item for item in NEVER_ADVERTS if not item.startswith("Our ")]  # a company's own boast may not
-    assert [item for item in reports if kinds_of(item, evidence=Evidence(0, 1, 1)) != [{Kind.NEWS}]] == []
+    assert [item for item in REPORTS if kinds_of(item, evidence=Evidence(0, 1, 1)) != [{Kind.NEWS}]] == []
 
 
-def test_most_of_them_stand_even_between_two_adverts(kinds_of):
-    n_hidden = sum(kinds_of(SUBS, item, GLASSES)[1] == {Kind.ADVERT} for item in NEVER_ADVERTS)
-    assert n_hidden <= len(NEVER_ADVERTS) // 5
+@pytest.mark.parametrize("evidence", [None, Evidence(0, 1, 1)])
+def test_no_warning_or_report_is_hidden_between_two_adverts(kinds_of, evidence):
+    found = {item: kinds_of(SUBS, item, GLASSES, evidence=evidence)[1] for item in REPORTS}
+    assert [item for item, kinds in found.items() if kinds <= {Kind.ADVERT, Kind.PATTER}] == []
+
+
+LEAKS = pytest.mark.xfail(reason="an opening that is worded as news joins the report before it", strict=True)
+
+
+@pytest.mark.parametrize("trailer", [*(pytest.param(text, marks=LEAKS) for text in TRAILERS[:2]), TRAILERS[2]])
+def test_a_trailer_between_reports_is_marked_whole(kinds_of, trailer):
+    before, found, after = kinds_of(NEVER_ADVERTS[12], trailer, NEVER_ADVERTS[15])
+    assert found <= {Kind.ADVERT, Kind.PATTER}
+    assert before == after == {Kind.NEWS}
+
+
+def test_a_programmes_billing_of_its_own_subject_is_talk(kinds_of):
+    billing = "Today on the show, why the city closed its busiest bridge, and who is paying for it."
+    assert kinds_of(billing, TALK) == [{Kind.TALK}, {Kind.TALK}]
+
+
+def test_garbling_changes_words_and_stops_but_keeps_each_item():
+    items = written_items()
+    copies = examples.garbled(items, np.random.default_rng(0))
+    assert all(copy.sentences and copy.group == item.group for item, copy in zip(items, copies, strict=True))
+    assert np.mean([copy.sentences != item.sentences for item, copy in zip(items, copies, strict=True)]) > 0.5
 
 
 def test_music_and_repeats_do_not_make_talk_or_news_an_advert(kinds_of):
@@ -114,7 +147,7 @@ def test_music_and_repeats_do_not_make_talk_or_news_an_advert(kinds_of):
 
 
 def test_music_and_repeats_find_more_adverts(encoder):
-    items = [item.sentences[:2] for item in written_items() if item.source == "advert-reads"]
+    items = [item.sentences[:2] for item in written_items() if item.source in ("advert-reads", "advert-anecdotes")]
     talk = split_sentences(TALK)
 
     def n_found(evidence):
@@ -157,16 +190,17 @@ def test_odd_stretches_get_a_kind_for_each_sentence(encoder, texts):
 def test_the_chain_agrees_with_a_sum_over_every_path():
     rng = np.random.default_rng(0)
     logits, going_on, moves = rng.normal(size=(4, 1, 3)), rng.normal(size=(4, 1)), rng.normal(size=(3, 3))
+    within = np.array([[1.0, 1, 0], [0, 1, 0], [0, 0, 1]])
     totals = np.zeros((4, 3))
     for path in product(range(3), repeat=4):
         weight = np.exp(logits[range(4), 0, path].sum())
         for step in range(1, 4):
             ways = [moves[path[step - 1], path[step]]]
-            if path[step - 1] == path[step]:
+            if within[path[step - 1], path[step]]:
                 ways.append(going_on[step, 0])
             weight *= np.exp(ways).sum()
         totals[range(4), path] += weight
-    found = posterior(logits, going_on, moves)
+    found = posterior(logits, going_on, moves, within)
     assert np.allclose(found.classes[:, 0], totals / totals[0].sum())
     assert found.log_total == pytest.approx(np.log(totals[0].sum()))
     assert found.goes_on.sum() + found.moves.sum() == pytest.approx(3)

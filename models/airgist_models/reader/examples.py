@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from airgist.analysis.reader.kinds import Kind
+from airgist.analysis.reader.kinds import ADVERT, ANECDOTE, CLASSES, TAG, TRAILER, WARNING, Kind, count_words
 from airgist_models.reader.corpus import Document, training_set
 
 HERE = Path(__file__).parent
@@ -29,6 +29,13 @@ _DOUBTFUL = re.compile(
 )
 _DOUBTFUL_REACH = 6  # in sentences
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\bDr\.)(?<!\bSt\.)(?<!\bMr\.)\s+(?=[A-Z0-9$£])")
+# The class of each file's items, then that of their closing sentences and the fewest words in those.
+_SHAPES = {
+    "advert-anecdotes": (ANECDOTE, ADVERT, 20),
+    "advert-trailers": (TRAILER, TAG, 10),
+    "news-warnings": (WARNING, WARNING, 0),
+}
+_MISHEARD_WORD, _MISHEARD_NAME, _LOST_STOP, _FALSE_STOP = 0.03, 0.25, 0.25, 0.02  # chances, for a word or a stop
 
 
 class Example(NamedTuple):
@@ -52,6 +59,34 @@ def written_items() -> list[Example]:
         Example(split_sentences(line), Kind(path.stem.partition("-")[0]), path.stem, line)
         for path in sorted((HERE / "items").glob("*.txt"))
         for line in path.read_text("utf-8").splitlines()
+    ]
+
+
+def classes_of(example: Example) -> list[int]:
+    """Return the class that each sentence is to be learnt as."""
+    if example.source not in _SHAPES:
+        return [CLASSES.index(example.kind)] * len(example.sentences)
+    body, close, n_closing = _SHAPES[example.source]
+    n_words = count_words(example.sentences)
+    return [close if n_after < n_closing else body for n_after in n_words.sum() - n_words.cumsum()]
+
+
+def garbled(items: list[Example], rng: np.random.Generator) -> list[Example]:
+    """Return the items as a recogniser might give them, with wrong words and wrong ends of sentences."""
+    vocabulary = sorted({word for item in items for word in re.findall(r"\b[a-z]{3,}\b", item.group)})
+
+    def garble(sentence: str) -> Iterator[str]:
+        for place, word in enumerate(sentence.rstrip(".?!").split()):
+            is_name = place > 0 and word.istitle()
+            is_misheard = rng.random() < (_MISHEARD_NAME if is_name else _MISHEARD_WORD)
+            yield vocabulary[rng.integers(len(vocabulary))] if is_misheard else word
+            yield ".\n" if rng.random() < _FALSE_STOP else " "
+        yield " " if rng.random() < _LOST_STOP else f"{sentence[-1]}\n"
+
+    texts = ("".join(piece for sentence in item.sentences for piece in garble(sentence)) for item in items)
+    return [
+        item._replace(sentences=re.findall(r"\w.*", re.sub(r" (?=[.?!])", "", text)))
+        for item, text in zip(items, texts, strict=True)
     ]
 
 

@@ -14,20 +14,20 @@ from sklearn.linear_model import LogisticRegression
 from airgist.analysis.reader import kinds
 from airgist.analysis.reader.chain import Doubles, posterior
 from airgist.analysis.reader.encoder import Encoder
-from airgist.analysis.reader.kinds import ADVERT, CLASSES, WARNING, ChainHead, Kind, SentenceHead, fullness
+from airgist.analysis.reader.kinds import ADVERTS, CLASSES, WITHIN_ITEM, ChainHead, Kind, SentenceHead, fullness
 from airgist.analysis.reader.wording import N_ROWS, row_weight, rows_of
 from airgist.audio import Flags, Floats
-from airgist_models.reader.examples import Example, real_excerpts, written_items
+from airgist_models.reader.examples import Example, classes_of, garbled, real_excerpts, written_items
 from airgist_models.reader.schedule import schedule
 
 Integers = NDArray[np.int64]
 _N_FOLDS = 5
 _N_SEGMENTS = 1500  # of the made-up broadcast
 _CHAIN_LENGTH = 50  # in sentences
-# Chosen on half of the podcasts with adverts, whose score changes little with them.
+# Chosen on half of the podcasts with adverts.
 _WORDING_C, _VECTOR_C = 3.0, 0.7
-_SCORE_PENALTY, _CHAIN_PENALTY, _LEAST_VARIANCE = 30.0, 0.3, 0.3
-_WRITTEN_WEIGHT = 3.0
+_SCORE_PENALTY, _CHAIN_PENALTY, _LEAST_VARIANCE = 100.0, 0.01, 0.3
+_WRITTEN_WEIGHT = 1.5  # each is there twice, as written and garbled
 _KIND_WEIGHTS = {
     Kind.ADVERT: 1.0,
     Kind.PATTER: 1.5,
@@ -52,7 +52,8 @@ class Table(NamedTuple):
 
 
 def train(texts: Path, encoder: Encoder, rng: np.random.Generator) -> None:
-    examples = written_items() + real_excerpts(texts, rng)
+    written = written_items()
+    examples = written + real_excerpts(texts, rng) + garbled(written, rng)
     table = _tabulate(examples, encoder)
     scores = _unseen_scores(examples, table)
     chain_head = _fit_chain(table, scores, _broadcast(examples, table, rng))
@@ -73,10 +74,10 @@ def _tabulate(examples: Sequence[Example], encoder: Encoder) -> Table:
     values = np.repeat([row_weight(length) for length in lengths], lengths)
     columns = [column for row in rows for column in row]
     wording = sparse.csr_matrix((values, columns, np.cumsum([0, *lengths])), (len(rows), N_ROWS), np.float32)
-    classes = np.array([WARNING if e.source == "news-warnings" else CLASSES.index(e.kind) for e in examples])
+    classes = np.concatenate([classes_of(example) for example in examples])
     n_words = kinds.count_words(sentences)
     weights = np.array([_weight(e) for e in examples], np.float32)[example] * fullness(n_words)
-    return Table(sentences, encoder.encode(sentences), n_words, wording, example, classes[example], weights)
+    return Table(sentences, encoder.encode(sentences), n_words, wording, example, classes, weights)
 
 
 def _weight(example: Example) -> float:
@@ -102,7 +103,8 @@ def _fit_sentences(table: Table, chosen: Flags) -> SentenceHead:
     known = np.flatnonzero(wording.getnnz(axis=0) > 1)
     wording = wording[:, known]
     # Terms that lean to or from adverts are held back less (Wang and Manning, 2012).
-    selling, other = (wording[side].getnnz(axis=0) + 0.5 for side in (classes == ADVERT, classes != ADVERT))
+    sells = np.isin(classes, ADVERTS)
+    selling, other = (wording[side].getnnz(axis=0) + 0.5 for side in (sells, ~sells))
     scales = np.sqrt(0.5 + np.abs(np.log(selling / selling.sum() * other.sum() / other)))
     on_wording = LogisticRegression(C=_WORDING_C, max_iter=500).fit(wording @ sparse.diags(scales), classes, weights)
     on_vectors = LogisticRegression(C=_VECTOR_C, max_iter=500).fit(table.vectors[chosen], classes, weights)
@@ -140,7 +142,7 @@ def _fit_chain(table: Table, scores: Floats, rows: Integers) -> ChainHead:
 
     def loss(weights: Doubles) -> tuple[float, Doubles]:
         by_score, by_cohesion, moves = unpack(weights)
-        found = posterior(features @ by_score, cohesion @ by_cohesion, moves)
+        found = posterior(features @ by_score, cohesion @ by_cohesion, moves, WITHIN_ITEM)
         value = found.log_total - observed @ weights + penalty @ weights**2 / 2
         return value, counts(found.classes, found.goes_on, found.moves) - observed + penalty * weights
 

@@ -29,14 +29,17 @@ _BULLETIN = (
     _BREAK,
 )
 _SHORT_BULLETIN = (Slot(Kind.ADVERT, 0.7), Slot(Kind.NEWS, 1), Slot(Kind.ADVERT, 0.7))
-_SEGMENTS, _SEGMENT_SHARES = (_TALK, _BULLETIN, _SHORT_BULLETIN), (0.65, 0.27, 0.08)
+_WARNING = (Slot(Kind.ADVERT, 0.8), Slot(Kind.NEWS, 1, source="news-warnings"), Slot(Kind.ADVERT, 0.8))
+_TRAILER = (*_REPORT, Slot(Kind.ADVERT, 1, source="advert-trailers"), Slot(Kind.NEWS, 0.5))
+_SEGMENTS = (_TALK, _BULLETIN, _SHORT_BULLETIN, _WARNING, _TRAILER)
+_SEGMENT_SHARES = (0.6, 0.2, 0.1, 0.05, 0.05)
 _WRITTEN_SHARES = {
     Kind.ADVERT: 0.85,
     Kind.PATTER: 0.6,
     Kind.TRAFFIC: 1,
     Kind.WEATHER: 1,
     Kind.NEWS: 0.7,
-    Kind.TALK: 0.35,
+    Kind.TALK: 0.45,
 }
 
 

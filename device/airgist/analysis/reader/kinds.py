@@ -57,9 +57,14 @@ class ChainHead(NamedTuple):
 
 
 WEIGHTS = Path(__file__).with_name("kinds.npz")
-# The last class is warnings and recalls. They are news, but are learnt apart because they urge, as adverts do.
-CLASSES = (*Kind, Kind.NEWS)
-ADVERT, PATTER, WARNING = CLASSES.index(Kind.ADVERT), CLASSES.index(Kind.PATTER), len(CLASSES) - 1
+# Four more classes are learnt than there are kinds. A warning is news, but urges as adverts do. A host's anecdote and
+# the body of a trailer sound like the programme, and are adverts only because a pitch or a tag ends them.
+CLASSES = (*Kind, Kind.NEWS, Kind.ADVERT, Kind.ADVERT, Kind.ADVERT)
+ADVERT, PATTER = CLASSES.index(Kind.ADVERT), CLASSES.index(Kind.PATTER)
+WARNING, ANECDOTE, TRAILER, TAG = range(len(Kind), len(CLASSES))
+ADVERTS = [ADVERT, ANECDOTE, TRAILER, TAG]
+WITHIN_ITEM = np.eye(len(CLASSES))
+WITHIN_ITEM[ANECDOTE, ADVERT] = WITHIN_ITEM[TRAILER, TAG] = 1
 
 _REPORTS = [i for i, kind in enumerate(CLASSES) if kind in (Kind.TRAFFIC, Kind.WEATHER, Kind.NEWS)]
 
@@ -68,11 +73,9 @@ _FULL_SENTENCE, _LONG_SENTENCE = 12, 48  # in words; a sentence counts for more 
 _COHESION_SPANS = (1, 2, 4)  # in sentences, to each side of a join
 _BLOCK = 256  # sentences compared with the marks at once, which bounds the memory
 
-# Chosen on cross-validated examples, and on half of the podcasts with adverts.
-_FILLER_CHANCE = 0.4  # of an advert or patter, above which a sentence is one
-_REPORT = (
-    8.0  # in log odds, for a sentence that is surely a report: hiding a warning is far worse than showing an advert
-)
+# Chosen on cross-validated examples, the benchmark's reports, and half of the podcasts with adverts.
+_HIDING_COST, _HIDING_WARNING_COST = 0.7, 5.0  # of hiding the programme, where showing an advert costs 1
+_REPORT = 12.0  # in log odds, for a sentence that is surely a report
 
 # Set by judgement, as no recording with adverts may be trained on. All but the ranges are in log odds.
 _PAUSE_S = (0.7, 2.0)  # over which a pause comes to count in full
@@ -167,20 +170,22 @@ def chances(
         pauses_s, music, repeats = np.array(evidence).T
         # Warnings and bulletins are repeated over music too, so the sound counts only away from them.
         near_report = sliding_window_view(np.pad(reporting, _REPORT_REACH), 2 * _REPORT_REACH + 1).max(axis=1)
-        logits[:, ADVERT] += (_MUSIC * music + _REPEAT * repeats) * alone[:, ADVERT] * full * (1 - near_report)
+        selling = alone[:, ADVERTS].sum(axis=1) * full * (1 - near_report)
+        logits[:, ADVERTS] += ((_MUSIC * music + _REPEAT * repeats) * selling)[:, None]
         going_on -= np.interp(pauses_s, _PAUSE_S, (0, _PAUSE))
     if marks is not None and len(marks.vectors):
         verdicts = np.where(n_words >= _FEWEST_MARKED_WORDS, _MARK * _likeness_to_marks(vectors, marks), 0)
-        logits[:, ADVERT] += verdicts
-        logits[:, PATTER] += np.minimum(verdicts, 0)  # what the owner wants to see must not be hidden as patter
-    return posterior(logits[:, None], going_on[:, None], head.moves.astype(np.float64)).classes[:, 0]
+        logits[:, ADVERT] += np.maximum(verdicts, 0)
+        logits[:, [*ADVERTS, PATTER]] += np.minimum(verdicts, 0)[:, None]  # what the owner wants is not patter either
+    return posterior(logits[:, None], going_on[:, None], head.moves.astype(np.float64), WITHIN_ITEM).classes[:, 0]
 
 
 def likeliest(class_chances: Doubles) -> list[Kind]:
-    """Return the likeliest kind, having first asked whether a sentence is programme or not."""
+    """Return the likeliest kind, having first asked whether it costs less to hide a sentence or to show it."""
     by_kind = class_chances @ np.array([[kind == other for other in Kind] for kind in CLASSES])
     is_filler = np.isin(np.arange(len(Kind)), (ADVERT, PATTER))
-    filler_wins = by_kind[:, is_filler].sum(axis=1, keepdims=True) > _FILLER_CHANCE
+    filler, warning = by_kind[:, is_filler].sum(axis=1, keepdims=True), class_chances[:, [WARNING]]
+    filler_wins = filler > _HIDING_COST * (1 - filler - warning) + _HIDING_WARNING_COST * warning
     return [CLASSES[i] for i in np.where(is_filler == filler_wins, by_kind, -1).argmax(axis=1)]
 
 
