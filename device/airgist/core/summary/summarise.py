@@ -16,8 +16,7 @@ if TYPE_CHECKING:
     # Scores for each story's sentences, which compare across the stories.
     Rank = Callable[[list[Story], Settings, Length], list[list[float]]]
 
-QUOTABLE = 0.5  # the least standing of a quote, chosen by reading
-_QUOTABLE_OPENING = 0.25  # of a news item
+QUOTABLE = 0.5  # the least standing of a quote, chosen by reading. It falls as more than one a minute is asked for
 _TOGETHER = 4  # the reader's stories keep to a subject, so a few of their best sentences may be neighbours
 _SURER_SHARE, _SLIGHT_DOUBT = 0.35, 0.1  # a quote is in the surest third of its story, or has no more doubt than this
 
@@ -82,7 +81,7 @@ def summarise(stories: list[Story], length: Length, settings: Settings, rank: "R
         own: dict[Story, list[WordSpan]] = {}
         for story, span in ranked:
             own.setdefault(story, []).append(span)
-        quotable = {span for story in own for span in _quotable(story, own[story], settings)}
+        quotable = {span for story in own for span in _quotable(story, own[story], settings, length.per_minute)}
         ranked = [(story, span) for story, span in ranked if span in quotable]
     takes_clauses = settings.method == "gist" and not length.ngram  # the other methods are as published
     quotes = [story.quote_of(span) if takes_clauses else span for story, span in ranked]
@@ -92,7 +91,7 @@ def summarise(stories: list[Story], length: Length, settings: Settings, rank: "R
     )
 
 
-def _quotable(story: Story, ranked: list[WordSpan], settings: Settings) -> list[WordSpan]:
+def _quotable(story: Story, ranked: list[WordSpan], settings: Settings, per_minute: float) -> list[WordSpan]:
     """Return those of a story's ranked sentences that say something. Without the reader, each is taken to.
 
     After the best, the more doubtful go too: a place stays empty rather than take one of those.
@@ -101,13 +100,14 @@ def _quotable(story: Story, ranked: list[WordSpan], settings: Settings) -> list[
         return ranked
     doubts = {span: settings.confidence_weight * doubt(story, span, story.quote_of(span)) for span in story.spans}
     most = max(sorted(doubts.values())[int(_SURER_SHARE * len(doubts))], _SLIGHT_DOUBT)
-    standing = [span for span in ranked if _stands(story, span)]
+    standing = [span for span in ranked if _stands(story, span, QUOTABLE / max(1.0, per_minute) ** 0.5)]
     return standing[:1] + [span for span in standing[1:] if doubts[span] <= most]
 
 
-def _stands(story: Story, span: WordSpan) -> bool:
+def _stands(story: Story, span: WordSpan, least: float) -> bool:
+    """Tell whether a sentence can be quoted. The opening of a news item, which may be a warning, always can."""
     finding = story.finding(span)
-    return not finding or finding.standing >= (_QUOTABLE_OPENING if opens_item(story, finding) else QUOTABLE)
+    return not finding or opens_item(story, finding) or finding.standing >= least
 
 
 def _refined_first(transcript: Transcript, ranked: list[WordSpan]) -> list[WordSpan]:
