@@ -12,13 +12,14 @@ import numpy as np
 from airgist.analysis.reader.gaps import AHEAD_WORDS
 from airgist.analysis.reader.sentence import Sentence
 from airgist.audio import Floats
-from airgist.core.summary.boundaries import pause_evidence
+from airgist.core.summary.boundaries import counted_cuts, pause_evidence
 from airgist.core.summary.story import SERVICES, kind_at
 from airgist.core.text.words import ADVERT, BREAK, PATTER, Transcript
 from airgist.core.units import to_samples
 
 ADVERT_BREAK, PATTER_BREAK, PARAGRAPH, OTHER_KIND = 2.0, 1.5, 0.5, 1.0
 PAUSE_SHARE, VOICE_SHARE = 0.5, 0.25  # of what the counting cutter makes of them
+COUNTED = 2.0  # where that cutter cuts recorded news; it finds an item that starts within a sentence
 JINGLE = 2.0
 _JINGLE = to_samples(4)
 _LONGEST_SILENCE = to_samples(300)  # a song may part the halves of an interview
@@ -31,6 +32,9 @@ def opening_evidence(programme: Sequence[Sentence], voice_evidence: Callable[[in
     evidence = np.zeros(len(programme), np.float32)
     offsets = np.cumsum([0, *(sentence.n_words for sentence in programme[:-1])])
     pauses = [transcript.pause_before(sentence.span.first) for sentence in programme]
+    has_recorded_news = voice_evidence and any(sentence.kind == "news" for sentence in programme)
+    spans = [sentence.span for sentence in programme]
+    cuts = counted_cuts(transcript, spans, voice_evidence) if has_recorded_news else set()
     for k, (before, sentence) in enumerate(pairwise(programme), 1):
         last, first = before.span.stop - 1, sentence.span.first
         evidence[k] = _break_evidence(transcript, last, first)
@@ -40,6 +44,8 @@ def opening_evidence(programme: Sequence[Sentence], voice_evidence: Callable[[in
             evidence[k] += PAUSE_SHARE * pause_evidence(min(pauses[k], _JINGLE), usual_pause)
             if voice_evidence:
                 evidence[k] += VOICE_SHARE * voice_evidence(first)
+        if first in cuts and sentence.kind == "news":
+            evidence[k] += COUNTED
     return evidence
 
 

@@ -7,8 +7,12 @@ it again. The cuts that make the words likeliest, given a price for each cut, ar
 from math import exp, log
 
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import BREAK, LINK, PATTER, POINTS_BACK, Transcript
+from airgist.core.text.words import ADVERT, BREAK, LINK, PATTER, POINTS_BACK, Transcript
 from airgist.core.units import to_samples, to_seconds
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 LOOK_AHEAD_WORDS = 300
 READER_LOOK_AHEAD_WORDS = 450  # the reader waits longer, to see whether talk comes back to its subject
@@ -126,3 +130,15 @@ def pause_evidence(pause: int, usual_pause: float) -> float:
         return 0.0
     longer = min(PAUSE_GAIN, max(-_SHORT_PAUSE_COST, PAUSE_GAIN * log((pause + _BREATH) / (usual_pause + _BREATH))))
     return longer + min(_MOST_SILENCE_GAIN, _SILENCE_GAIN_PER_S * max(0.0, to_seconds(pause - _LONG_PAUSE)))
+
+
+def counted_cuts(
+    transcript: Transcript, sentences: list[WordSpan], voice_evidence: "Callable[[int], float] | None"
+) -> set[int]:
+    """Return the first word of each story after the first, as counting finds them."""
+    cutter, cuts = StoryCutter(), set()
+    for span in sentences:
+        if not transcript.flags[span.first] & ADVERT:
+            cuts.update(cutter.feed(transcript, span, voice_evidence(span.first) if voice_evidence else 0.0))
+    cuts.update(cutter.flush())
+    return cuts

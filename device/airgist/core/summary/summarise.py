@@ -1,13 +1,13 @@
 """From a transcript's sentences to its stories, and from their scores to a summary."""
 
-from airgist.core.summary.boundaries import LOOK_AHEAD_WORDS, READER_LOOK_AHEAD_WORDS, StoryCutter
+from airgist.core.summary.boundaries import LOOK_AHEAD_WORDS, READER_LOOK_AHEAD_WORDS, counted_cuts
 from airgist.core.summary.methods.acoustic import ngrams
 from airgist.core.summary.methods.gist import doubt, gist, opens_item
 from airgist.core.summary.methods.settings import Length, Settings
 from airgist.core.summary.selection import best_first, by_length, by_quota
 from airgist.core.summary.story import SERVICES, Story, is_programme
 from airgist.core.text.spans import WordSpan
-from airgist.core.text.words import ADVERT, REFINED, Transcript
+from airgist.core.text.words import REFINED, Transcript
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def cut_stories(
     if transcript.findings:
         cuts = {first for first, finding in transcript.findings.items() if finding.opens_story}
     else:
-        cuts = _counted_cuts(transcript, sentences, voice_evidence)
+        cuts = counted_cuts(transcript, sentences, voice_evidence)
     groups: list[list[WordSpan]] = [[]]
     for span in sentences:
         if span.first in cuts:
@@ -114,14 +114,3 @@ def _refined_first(transcript: Transcript, ranked: list[WordSpan]) -> list[WordS
     """Put first what a second pass has recognised, since the rest has had no such test."""
     refined = {span for span in ranked if transcript.flags[span.first] & transcript.flags[span.stop - 1] & REFINED}
     return [span for span in ranked if span in refined] + [span for span in ranked if span not in refined]
-
-
-def _counted_cuts(
-    transcript: Transcript, sentences: list[WordSpan], voice_evidence: "Callable[[int], float] | None"
-) -> set[int]:
-    cutter, cuts = StoryCutter(), set()
-    for span in sentences:
-        if not transcript.flags[span.first] & ADVERT:
-            cuts.update(cutter.feed(transcript, span, voice_evidence(span.first) if voice_evidence else 0.0))
-    cuts.update(cutter.flush())
-    return cuts
