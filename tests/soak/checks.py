@@ -36,10 +36,13 @@ def records_in(root):
 
 
 def n_misjoined(card):
-    """Places where the worker's steps, or the recorder's audio and gaps, overlap or leave a hole."""
+    """Places where the worker's steps, or the recorder's audio and gaps, overlap or leave a hole.
+
+    A step that the box recovered after damage may lie over the original, which the library had already pulled.
+    """
     spans = {}
     for reel in card.reels():
         for record in read_records(reel.capture_log) + read_records(reel.words_log, "heard"):
-            if "start" in record and record["start"] < record["end"]:
+            if "start" in record and record["start"] < record["end"] and not record.get("recovered"):
                 spans.setdefault((reel.run, record["type"] == "heard"), []).append((record["start"], record["end"]))
     return sum(a[1] != b[0] for some in spans.values() for a, b in pairwise([(0, 0), *sorted(some)]))

@@ -16,6 +16,7 @@ from airgist.card.account import account
 from airgist.card.layout import Card
 from airgist.card.queue import AUDIO_DAMAGED
 from airgist_host.library.library import Library
+from airgist_host.library.upkeep.checking import stamp_of
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import open_box
 from tests.desktop.cable import cable
@@ -128,6 +129,7 @@ class Month:
         for trial in (card, library):
             shutil.rmtree(trial, ignore_errors=True)
             shutil.copytree(self.folder / f"{trial.name[6:]} {day}", trial)
+        _restamp(Library(library))
         subprocess.run("sync")
         began = time.perf_counter()
         subprocess.run(
@@ -138,6 +140,14 @@ class Month:
         started = time.perf_counter()
         process.communicate()
         return {"pull, s": pulled - began, "start-up, s": started - pulled}
+
+
+def _restamp(library):
+    """Copying has changed every file's dates, for which a pull would read the whole library through."""
+    for check in library.index.checks():
+        stamp = stamp_of(library.root / "reels" / check.reel)
+        library.index.put_check(check._replace(stamp=stamp), library.index.held(check.reel))
+    library.close()
 
 
 def _damage(path):
