@@ -32,12 +32,15 @@ class Analyst:
         """`examples` gives what the owner has marked. `on_fault` is told once if the reader cannot be had."""
         self._examples, self._on_fault, self._may_fetch = examples, on_fault, may_fetch
 
-    def read(self, speech: Speech) -> tuple[Speech, list[Story]]:
-        """Return a labelled copy of the speech, and the stories in that copy."""
+    def read(self, speech: Speech, is_final: bool = True) -> tuple[Speech, list[Story]]:
+        """Return a labelled copy of the speech, and the stories in that copy.
+
+        If more words will follow, only the stories that `n_settled` counts can be summarised.
+        """
         speech = speech.part(WordSpan(0, len(speech.transcript)))
         spans, voice = sentences(speech.transcript), _voice_evidence(speech)
         if spans and speech.language == ENGLISH and self._reader:
-            speech = speech._replace(transcript=self._reader.read(speech, spans, voice))
+            speech = speech._replace(transcript=self._reader.read(speech, spans, voice, is_final))
         return speech, cut_stories(speech.transcript, spans, voice)
 
     def read_as_one(self, speech: Speech) -> Story | None:

@@ -44,7 +44,7 @@ class BlockCutter:
                 labelled, stories = analyst.read(speech.part(WordSpan(first, stop)))
                 block = Block(labelled, stop - first, stories)
             elif first + self._n_needed < len(words):
-                block = _settled(*analyst.read(speech.part(WordSpan(first, first + self._n_needed))))
+                block = _settled(*analyst.read(speech.part(WordSpan(first, first + self._n_needed)), is_final=False))
                 if block.n_words < _FEWEST_WORDS:
                     self._n_needed += _FURTHER_WORDS
                     continue

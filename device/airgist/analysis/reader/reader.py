@@ -31,7 +31,9 @@ class Reader:
         verdicts = np.array([example["advert"] for example in examples], bool)
         self._marks = Marks(encoder.encode([example["text"] for example in examples]), verdicts)
 
-    def read(self, speech: Speech, sentences: list[WordSpan], voice: Callable[[int], float] | None) -> Transcript:
+    def read(
+        self, speech: Speech, sentences: list[WordSpan], voice: Callable[[int], float] | None, is_final: bool
+    ) -> Transcript:
         """Flag each sentence of the speech with its kind, and return its words with their findings."""
         words = speech.transcript
         texts = [" ".join(words.texts[first:stop]) for first, stop in sentences]
@@ -39,7 +41,7 @@ class Reader:
         evidence = [_evidence(speech, span) for span in sentences]
         for span, kind in zip(sentences, judge(texts, vectors, evidence, self._marks), strict=True):
             flag_kind(words, span, kind)
-        return with_findings(words, sentences, vectors, voice)
+        return with_findings(words, sentences, vectors, voice, is_final)
 
     def punctuate(self, words: list[Word]) -> list[Word]:
         """Give case and marks to words that have none, or else end any sentence that runs on too long."""

@@ -18,6 +18,7 @@ from airgist.analysis.reader.quoting import Choice, choose_quotes
 from airgist.analysis.reader.sentence import Sentence, unit
 from airgist.analysis.reader.thesis import thesis_odds
 from airgist.audio import Floats
+from airgist.core.summary.boundaries import READER_LOOK_AHEAD_WORDS
 from airgist.core.summary.story import MEANING_LENGTH, is_programme
 from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import Finding, Transcript
@@ -27,6 +28,7 @@ BILLING, EARLY = 6.0, 1.2
 NEWS_SHARE = 0.4  # of the head's score: in news, counting already finds the point
 _BILLING_WORDS, _EARLY_WORDS = 1000, 700
 _BILLING_STANDING = 0.6
+_UNREAD_OPENING = Finding(True, False, WordSpan(0, 0), 0.0, 0.0, array("b"))
 
 
 def with_findings(
@@ -34,11 +36,13 @@ def with_findings(
     sentences: Sequence[WordSpan],
     vectors: Floats,
     voice_evidence: Callable[[int], float] | None = None,
+    is_final: bool = True,
 ) -> Transcript:
     """Return a transcript that shares this one's words, and has a finding for each sentence of the programme.
 
     `vectors` has the encoder's row for each sentence. The kinds of talk must already be flagged. A story's findings
     are the same whether the transcript starts with it or earlier, and are final once `n_settled` counts it.
+    Unless the talk `is_final`, the other stories will be read again, so only their openings are marked.
     """
     programme = [
         Sentence(transcript, span, vector)
@@ -51,7 +55,11 @@ def with_findings(
         talk = Talk(programme)
         openings = find_openings(talk, opening_evidence(programme, voice_evidence))
         for first, stop in pairwise([*openings, len(programme)]):
-            read.findings.update(_findings(programme[first:stop], talk.subjects[first:stop]))
+            n_words_after = talk.offsets[-2] - talk.offsets[stop]  # less the last sentence, as `n_settled` counts
+            if is_final or n_words_after >= READER_LOOK_AHEAD_WORDS:
+                read.findings.update(_findings(programme[first:stop], talk.subjects[first:stop]))
+            else:
+                read.findings[programme[first].span.first] = _UNREAD_OPENING
     return read
 
 

@@ -28,7 +28,7 @@ from airgist.pipeline.records import Chunk, Output
 
 _SHOWN_WORDS = 300  # the display tells of the latest story among so many
 _SHOWN_KEYWORDS = 4
-_SHOWN_EVERY = to_samples(120)  # a new headline for every window would double the reader's cost
+_SHOWN_EVERY = to_samples(180)  # a new headline for every window would double the reader's cost
 _ARCHIVE_STORIES, _ARCHIVE_REELS = 200, 12
 
 
