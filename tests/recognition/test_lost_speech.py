@@ -1,5 +1,6 @@
 """Speech that the partitioner is sure of gives its words, or is marked unclear. Invented words go no further."""
 
+import gc
 import shutil
 import subprocess
 
@@ -11,8 +12,10 @@ from airgist.audio.encoding import write_audio
 from airgist.core.text.segments import SPOKEN_KINDS
 from airgist.lexicon.words import make_word
 from airgist.pipeline.belief import believed
+from airgist.recognition.recogniser import Job
 from airgist_models.radio.effects import at_level, band
 from tests.inputs import (
+    BULLETIN,
     BULLETIN_TEXT,
     DATA,
     DAY,
@@ -128,3 +131,14 @@ def test_a_song_that_is_cut_into_talk_leaves_no_lyrics(engine):
     words = words_of(run_pipeline(engine, np.concatenate([song, talk])))
     assert len(words) >= 17
     assert words[0].end > len(song)
+
+
+def test_a_finished_window_is_freed_without_a_garbage_collection(engine):
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(isinstance(each, Job) for each in gc.get_objects())
+        assert words_of(run_pipeline(engine, read_samples(BULLETIN)))
+        assert sum(isinstance(each, Job) for each in gc.get_objects()) == before
+    finally:
+        gc.enable()

@@ -15,6 +15,10 @@ _LOUDEST, _STEP = 3.99, np.float32(2**-13)  # a window is kept for a retry in 16
 IsSung = Callable[[int, Hypothesis], bool]  # takes the start of a window, and its hypothesis
 
 
+def _never_sung(_start: int, _hypothesis: Hypothesis) -> bool:
+    return False
+
+
 class Recognised(NamedTuple):
     """The words of a window, or of one of the parts into which it was cut."""
 
@@ -51,7 +55,7 @@ class Recogniser:
         self._engine = engine
 
     def submit(
-        self, window: Window, is_sung: IsSung = lambda *_: False, names: Sequence[str] = (), n_splits: int = 0
+        self, window: Window, is_sung: IsSung = _never_sung, names: Sequence[str] = (), n_splits: int = 0
     ) -> Job:
         """Start on a window. It is finished as later windows fill its batch, or by `finish`."""
         job = Job(window, is_sung, names, n_splits)
@@ -67,13 +71,15 @@ class Recogniser:
         for job, hypothesis in finished.items():
             assert isinstance(job, Job)
             window = job.window()
-            sung = job.is_sung(window.start, hypothesis)
+            # The job lets go of its caller, or the two would hold their samples until a full garbage collection.
+            is_sung, job.is_sung = job.is_sung, _never_sung
+            sung = is_sung(window.start, hypothesis)
             if sung or guards.is_invented(hypothesis):
                 hypothesis = hypothesis._replace(words=[])
             elif hypothesis.timed:
                 if job.n_splits < MOST_SPLITS and (cut := guards.retry_cut(window, hypothesis, job.n_splits > 0)):
                     halves = window.part(0, cut), window.part(cut, len(window.samples))
-                    job.parts = [self.submit(half, job.is_sung, job.names, job.n_splits + 1) for half in halves]
+                    job.parts = [self.submit(half, is_sung, job.names, job.n_splits + 1) for half in halves]
                     continue
                 hypothesis = hypothesis._replace(words=guards.grounded(window, hypothesis.words))
             job.result = Recognised(window.start, window.end, hypothesis, self._engine.name, sung)
