@@ -29,6 +29,7 @@ from airgist.pipeline.records import Chunk, Output
 _SHOWN_WORDS = 300  # the display tells of the latest story among so many
 _SHOWN_KEYWORDS = 4
 _SHOWN_EVERY = to_samples(180)  # a new headline for every window would double the reader's cost
+_SHOWN_AFTER_PAUSE = to_samples(5)
 _ARCHIVE_STORIES, _ARCHIVE_REELS = 200, 12
 
 
@@ -95,7 +96,10 @@ class StoryWriter:
 
     def _is_headline_due(self, done: Place) -> bool:
         last = self._shown_at
-        return not self.headline or not last or last.run != done.run or done.position - last.position >= _SHOWN_EVERY
+        if not self.headline or not last or last.run != done.run:
+            return True
+        has_paused = done.position - self._pending.transcript.ends[-1] >= _SHOWN_AFTER_PAUSE
+        return has_paused or done.position - last.position >= _SHOWN_EVERY
 
     def _show(self, speech: Speech) -> None:
         n_words = len(speech.transcript)
