@@ -80,6 +80,7 @@ _REPORT = 12.0  # in log odds, for a sentence that is surely a report
 # Set by judgement, as no recording with adverts may be trained on. All but the ranges are in log odds.
 _PAUSE_S = (0.7, 2.0)  # over which a pause comes to count in full
 _PAUSE = 2.0  # taken from the score of an item's going on
+_BED_EDGE = 3.0  # the same, where music under the talk starts or stops
 _MUSIC, _REPEAT = 1.0, 1.5  # for an advert, times the chance that the words alone give it, so neither convicts alone
 _REPORT_REACH = 2  # in sentences
 _LIKE_MARK = (0.65, 0.85)  # the cosines over which a mark comes to count in full
@@ -172,7 +173,7 @@ def chances(
         near_report = sliding_window_view(np.pad(reporting, _REPORT_REACH), 2 * _REPORT_REACH + 1).max(axis=1)
         selling = alone[:, ADVERTS].sum(axis=1) * full * (1 - near_report)
         logits[:, ADVERTS] += ((_MUSIC * music + _REPEAT * repeats) * selling)[:, None]
-        going_on -= np.interp(pauses_s, _PAUSE_S, (0, _PAUSE))
+        going_on -= np.interp(pauses_s, _PAUSE_S, (0, _PAUSE)) + _BED_EDGE * np.abs(np.diff(music, prepend=music[0]))
     if marks is not None and len(marks.vectors):
         verdicts = np.where(n_words >= _FEWEST_MARKED_WORDS, _MARK * _likeness_to_marks(vectors, marks), 0)
         logits[:, ADVERT] += np.maximum(verdicts, 0)
