@@ -17,6 +17,7 @@ from airgist.card.layout import Card
 from airgist.card.queue import AUDIO_DAMAGED
 from airgist_host.library.library import Library
 from airgist_host.library.upkeep.checking import stamp_of
+from airgist_host.library.upkeep.cursor import read_cursor, write_cursor
 from airgist_host.link.copying import pull_from
 from airgist_host.link.sources import open_box
 from tests.desktop.cable import cable
@@ -147,6 +148,13 @@ def _restamp(library):
     for check in library.index.checks():
         stamp = stamp_of(library.root / "reels" / check.reel)
         library.index.put_check(check._replace(stamp=stamp), library.index.held(check.reel))
+    for folder in library.card_folders():
+        cursor = read_cursor(folder)
+        for name, known in cursor.reels.items():
+            if known:
+                cursor.reels[name] = f"{stamp_of(library.root / 'reels' / name)} {known.partition(' ')[2]}"
+        cursor.digests = cursor.digests and stamp_of(folder / "digests")
+        write_cursor(library.card.disk, folder, cursor)
     library.close()
 
 
