@@ -96,7 +96,8 @@ class StoryWriter:
 
     def _is_headline_due(self, done: Place) -> bool:
         last = self._shown_at
-        if not self.headline or not last or last.run != done.run:
+        is_new_talk = len(self._pending.transcript) < _SHOWN_WORDS
+        if is_new_talk or not self.headline or not last or last.run != done.run:
             return True
         has_paused = done.position - self._pending.transcript.ends[-1] >= _SHOWN_AFTER_PAUSE
         return has_paused or done.position - last.position >= _SHOWN_EVERY
