@@ -80,7 +80,13 @@ def test_speech_through_portaudio_reaches_the_display_and_the_card_and_unpluggin
         play(played)
         until(lambda: picture.exists() and shows(picture, "NO INPUT"))
         play(tune(10, 1))
-        until(lambda: process.send_signal(signal.SIGUSR1) or shows(picture, "landslide"))  # turns the pages
+
+        def shows_a_keyword():
+            """Which are chosen depends on where the windows fall, but they are words that were played."""
+            keywords = Live(card).read("worker").get("keywords", [])
+            return any(shows(picture, word) for word in keywords if word in " ".join(sentences))
+
+        until(lambda: process.send_signal(signal.SIGUSR1) or shows_a_keyword())  # turns the pages
     os.close(descriptor)
     assert (
         command("run", "--card", card, "--input", BULLETIN, "--model", "tiny.en", "--display", "none").returncode == 0
