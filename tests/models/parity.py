@@ -32,8 +32,8 @@ def compare(name, merging=True, seconds=30, turned=False, path=None):
     decoder = Decoder(folder, 1, 1, encoder.most_frames, turned)
     decoder.load(0, encoder.encode(samples))
     steps = (decoder.step([token], [i]) for i, token in enumerate(reference["tokens"]))
-    ours = np.array([dense(step.posteriors[0], folder.manifest.n_tokens) for step in steps])
-    best, posteriors = np.array(reference["best"]), np.array(reference["posteriors"])
+    ours = np.array([dense(step.posteriors[0], folder.manifest.n_tokens) for step in steps])[1:]
+    best, posteriors = np.array(reference["best"][1:]), np.array(reference["posteriors"][1:])  # after the prompt
     clear = posteriors[:, 0] - posteriors[:, 1] > 0.3
     return {
         "saturating": bool(folder.saturating),

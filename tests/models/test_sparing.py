@@ -44,10 +44,12 @@ def test_the_shortlist_gives_the_whole_vocabularys_posteriors(checkpoint):
     while tokens[-1] != folder.manifest.end_token:
         (listed,) = decoder.step(tokens[-1:], [len(tokens) - 1]).posteriors
         scores = embeddings @ decoder._outputs["states"][0]
+        scores[~folder.vocabulary.is_written] = -np.inf
         whole = np.exp(scores - np.logaddexp.reduce(scores))
         tokens.append(int(whole.argmax()))
         assert tokens[-1] in listed.tokens
-        assert listed.shares.sum() + listed.unlisted == pytest.approx(1, abs=1e-4)
+        assert sum(listed.shares) == pytest.approx(whole[listed.tokens].sum(), abs=0.1)
+        assert listed.shares == sorted(listed.shares, reverse=True)
         differences.append(np.abs(dense(listed, len(whole)) - whole).max())
     assert len(set(tokens) - set(folder.array("common_tokens"))) >= 5
     assert np.mean(differences) < 0.01

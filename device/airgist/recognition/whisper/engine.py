@@ -1,4 +1,4 @@
-"""Greedy decoding with continuous batching: a finished window's row goes to the next window."""
+"""Decodes with continuous batching: a finished window's row goes to the next window."""
 
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
@@ -17,8 +17,7 @@ from airgist.recognition.whisper.row import Row
 from airgist.recognition.whisper.threads import plan_threads
 
 _WIDEST_SMALL_MODEL = 512
-# More rows share one pass over the weights. Only beside large weights is their own memory no matter.
-_SMALL_MODEL_ROWS, _LARGE_MODEL_ROWS = 8, 12
+_N_ROWS = 12  # more share one pass over the weights, but each takes memory. onnxruntime multiplies six at a time
 _SPARE_WINDOWS = 2  # on their way, beyond one for each encoder, so that no thread waits
 _MOST_CONTEXT_TOKENS = 24  # each costs a step
 
@@ -35,7 +34,7 @@ class WhisperEngine:
     def __init__(self, path: Path, n_threads: int, n_rows: int | None, language: str | None = None) -> None:
         folder = ModelFolder(path)
         is_large = folder.manifest.width > _WIDEST_SMALL_MODEL
-        self._n_rows = n_rows or (_LARGE_MODEL_ROWS if is_large else _SMALL_MODEL_ROWS)
+        self._n_rows = n_rows or _N_ROWS
         plan = plan_threads(n_threads, self._n_rows, is_large)
         self._encoding = ThreadPoolExecutor(plan.n_encoders) if plan.overlaps else None
         self._decoding = ThreadPoolExecutor(1) if plan.overlaps else None

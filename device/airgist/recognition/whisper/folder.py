@@ -38,9 +38,10 @@ class ModelFolder:
             return np.load(file)
 
     def groups(self, numbers: list[int]) -> NDArray[np.int8]:
-        """Return the weights of the rare tokens in these groups, a token a row."""
+        """Return the weights of the rare tokens as groups × tokens × width."""
         width = self.manifest.width
-        return np.frombuffer(read_rows(self._groups, numbers, GROUP_TOKENS * width), np.int8).reshape(-1, width)
+        codes = np.frombuffer(read_rows(self._groups, numbers, GROUP_TOKENS * width), np.int8)
+        return codes.reshape(-1, GROUP_TOKENS, width)
 
     def embeddings(self, tokens: list[int]) -> Floats:
         return read_embeddings(self._embeddings, tokens, self.manifest.width)

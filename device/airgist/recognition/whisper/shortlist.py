@@ -5,7 +5,8 @@ that come near the best score are then read from disk, and their tokens scored e
 """
 
 from collections.abc import Sequence
-from math import exp, log
+from itertools import pairwise
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -15,50 +16,72 @@ from airgist.audio import Floats
 from airgist.recognition.whisper.folder import ModelFolder
 from airgist.recognition.whisper.manifest import GROUP_TOKENS
 
-# A group with this much of the best share is opened. Of 436 that held the likeliest token, the least had exp(-8.3).
-_LEAST_SHARE = exp(-10)
+# A group with this much of the best share is opened. Of 2,500 likeliest tokens, one was in a group under exp(-8).
+_LEAST_SHARE = np.float32(exp(-9))
 _MOST_GROUPS = 48  # where the decoder is at a loss
+_MOST_LISTED = 8
+_TINY = 1e-12
 
 
 class Posteriors(NamedTuple):
-    """The common and special tokens in order, then some rare ones, with the posterior of each."""
+    """The likeliest tokens that may be written, best first, with their shares of the belief in all such."""
 
-    tokens: NDArray[np.intp]
-    shares: Floats
-    unlisted: float  # an estimate of what all the other tokens have together
-    n_common: int
+    tokens: list[int]
+    shares: list[float]
+    entropy: float  # Rényi's, which needs no logarithm of each share
+    common_tokens: NDArray[np.intp]  # in order. The special ones are among them
+    common_shares: Floats  # of the whole belief. They hold only until the next step
 
     def of(self, common_tokens: Sequence[int]) -> Floats:
-        return self.shares[np.searchsorted(self.tokens[: self.n_common], common_tokens)]
+        return self.common_shares[np.searchsorted(self.common_tokens, common_tokens)]
 
 
 class Shortlist:
+    """It works on a whole batch at once, and only on what is near the best in each row: a few dozen of 16,000."""
+
     def __init__(self, folder: ModelFolder) -> None:
-        self._folder = folder
+        self._folder, self._is_written = folder, folder.vocabulary.is_written
         self._common = folder.array("common_tokens").astype(np.intp)
         self._rare, self._scales = folder.array("rare_tokens"), folder.array("rare_scales")  # a group a row
+        self._end = np.searchsorted(self._common, folder.manifest.end_token)
 
     def posteriors(self, shares: Floats, best_scores: Floats, states: Floats) -> list[Posteriors]:
         """Take the graph's softmax over common tokens and groups, its greatest input, and the decoder's last states."""
-        n_common, best_shares = len(self._common), shares.max(axis=1).tolist()
-        opened = [_likeliest(row[n_common:], best) for row, best in zip(shares, best_shares, strict=True)]
-        weights = self._folder.groups(np.concatenate(opened).tolist())
-        found = []
-        for i, groups in enumerate(opened):
-            own, weights = weights[: GROUP_TOKENS * len(groups)], weights[GROUP_TOKENS * len(groups) :]
-            scores = own.astype(np.float32) @ states[i] * self._scales[groups].ravel()
-            rare_shares = np.exp(scores - (best_scores[i] - log(best_shares[i])))
-            group_shares = shares[i, n_common:]
-            group_shares[groups] = 0
-            listed, unlisted = np.concatenate([shares[i, :n_common], rare_shares]), float(group_shares.sum())
-            total = float(listed.sum()) + unlisted
-            tokens = np.concatenate([self._common, self._rare[groups].ravel()])
-            found.append(Posteriors(tokens, listed / np.float32(total), unlisted / total, n_common))
-        return found
+        best_shares = shares.max(axis=1)
+        rows, places = self._near_best(shares, best_shares)
+        near_shares, is_common = shares[rows, places], places < len(self._common)
+        unlisted = 1 - np.bincount(rows, near_shares)
+        group_rows, groups = rows[~is_common], places[~is_common] - len(self._common)
+        log_totals = best_scores - np.log(best_shares)
+        rare_shares = np.exp(self._scores(groups, group_rows, states) - log_totals[group_rows, None])
 
+        rows = np.concatenate([rows[is_common], np.repeat(group_rows, GROUP_TOKENS)])
+        tokens = np.concatenate([self._common[places[is_common]], self._rare[groups].ravel()])
+        listed = (np.concatenate([near_shares[is_common], rare_shares.ravel()]) + _TINY) * self._is_written[tokens]
+        listed = listed / (np.bincount(rows, listed) + np.maximum(unlisted, _TINY))[rows]
+        entropies = (-np.log(np.bincount(rows, listed * listed))).clip(0).tolist()
 
-def _likeliest(group_shares: Floats, best_share: float) -> NDArray[np.intp]:
-    (groups,) = (group_shares > best_share * _LEAST_SHARE).nonzero()
-    if len(groups) <= _MOST_GROUPS:
-        return groups
-    return groups[np.argpartition(group_shares[groups], -_MOST_GROUPS)[-_MOST_GROUPS:]]
+        order = np.lexsort((-listed, rows))
+        order = order[listed[order] > 0]
+        edges = np.searchsorted(rows[order], np.arange(len(shares) + 1)).tolist()
+        bests = [order[first:stop][:_MOST_LISTED] for first, stop in pairwise(edges)]
+        return [
+            Posteriors(tokens[best].tolist(), listed[best].tolist(), entropy, self._common, row)
+            for best, entropy, row in zip(bests, entropies, shares, strict=True)
+        ]
+
+    def _near_best(self, shares: Floats, best_shares: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Return the rows and places of what is to be listed. The end always is, so that something can be written."""
+        is_near = shares > (best_shares * _LEAST_SHARE)[:, None]
+        is_near[:, self._end] = True
+        for group_shares, is_opened in zip(*(x[:, len(self._common) :] for x in (shares, is_near)), strict=True):
+            if np.count_nonzero(is_opened) > _MOST_GROUPS:
+                opened = np.flatnonzero(is_opened)
+                is_opened[opened[np.argpartition(group_shares[opened], -_MOST_GROUPS)[:-_MOST_GROUPS]]] = False
+        return np.divmod(np.flatnonzero(is_near), shares.shape[1])
+
+    def _scores(self, groups: NDArray[np.intp], rows: NDArray[np.intp], states: Floats) -> Floats:
+        """Return the exact scores of each group's tokens, in that group's row."""
+        weights = self._folder.groups(groups.tolist()).astype(np.float32)
+        scores: Floats = (weights @ states[rows, :, None])[:, :, 0] * self._scales[groups]
+        return scores

@@ -13,10 +13,11 @@ def align(attention: Floats, sizes: Floats, n_frames: int) -> tuple[list[int], l
     `attention` is tokens × heads × merged frames.
     """
     merged_frame_of = np.repeat(np.arange(len(sizes)), sizes.astype(int))[:n_frames]
-    shares = attention[:, :, : merged_frame_of[-1] + 1]  # without the padding
+    spoken_sizes = np.bincount(merged_frame_of)  # without the padding
+    shares = attention[:, :, : len(spoken_sizes)]
     shares = shares / (shares.sum(axis=2, keepdims=True) + 1e-12)
     standard = (shares - shares.mean(axis=0)) / (shares.std(axis=0) + 1e-12)
-    starts = _best_path(standard.mean(axis=1)[:, merged_frame_of])
+    starts = np.pad(np.cumsum(spoken_sizes), (1, 0))[_best_path(standard.mean(axis=1) * spoken_sizes)].tolist()
     running = np.pad(np.cumsum(shares.mean(axis=1), axis=1), ((0, 0), (1, 0)))
     firsts, lasts = (
         merged_frame_of[np.clip(np.array(edges) + margin, 0, n_frames - 1)]

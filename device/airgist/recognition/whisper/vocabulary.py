@@ -1,6 +1,6 @@
 """Whisper's text tokens: how each is spelt, and which of them spell a given text."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from airgist.recognition.whisper.manifest import Manifest
 
 _MARKS = b" .,;:!?\"'-"
 _PAUSING_MARKS = frozenset(b",.?!")
+_KEPT_TOKENS = 4096
 
 
 class Vocabulary:
@@ -19,12 +20,13 @@ class Vocabulary:
         self.is_written = np.arange(manifest.n_tokens) <= manifest.end_token  # the end counts as written
         self.is_written[manifest.suppressed_tokens] = False
         self.notes = [token for token in manifest.suppressed_tokens if "♪".encode()[:2] in self.spelling(token)]
+        self.letters = lru_cache(_KEPT_TOKENS)(self._letters)
 
     def spelling(self, token: int) -> bytes:
         """Return the token's bytes. The end token has none."""
         return bytes.fromhex(self._table[self._edges[token] + 1 : self._edges[token + 1]].decode())
 
-    def letters(self, token: int) -> bytes:
+    def _letters(self, token: int) -> bytes:
         return self.spelling(token).lower().translate(None, _MARKS)
 
     def is_mark(self, token: int) -> bool:
