@@ -85,12 +85,16 @@ class Pipeline:
         for stretch in self._cutter.feed(samples):
             self._submit(stretch)
         overdue = self._waiting and self._position - self._waiting[0].start > self._deadline
-        return self.hurry() if overdue else self._release()
+        return self.hurry() if overdue else self.release()
+
+    def release(self) -> list[Output]:
+        """Return the records of the oldest windows, as far as they are finished."""
+        return [record for _ in range(self._advance()) for record in self._records(self._waiting.popleft())]
 
     def hurry(self) -> list[Output]:
         """Finish the windows that wait for their batch to fill."""
         self._advance(wait=True)
-        return self._release()
+        return self.release()
 
     def change_engine(self, open_engine: Callable[[], Engine]) -> Engine:
         """Finish the waiting windows and go on with another engine. The old one is let go before that is opened."""
@@ -153,9 +157,6 @@ class Pipeline:
             states = [transcription.advance(self._recogniser, wait) for transcription in transcriptions]
             finished.append(all(states))
         return [*finished, False].index(False)
-
-    def _release(self) -> list[Output]:
-        return [record for _ in range(self._advance()) for record in self._records(self._waiting.popleft())]
 
     def _records(self, waiting: _Waiting) -> list[Output]:
         chunks = [self._chunk(waiting, piece) for piece in waiting.pieces]

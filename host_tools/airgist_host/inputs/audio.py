@@ -60,6 +60,11 @@ class FileRecognition:
         for lane in self._lanes.values():
             lane.pipeline.close()
 
+    def gather(self) -> None:
+        """Take in the windows that the engine has finished since, so that their samples are let go."""
+        for lane in self._lanes.values():
+            lane.gatherer.add(lane.pipeline.release())
+
     @property
     def is_waiting(self) -> bool:
         return any(lane.pipeline.is_waiting for lane in self._lanes.values())

@@ -77,7 +77,7 @@ class Loader:
         begun: deque[Recording | _Fed | AirgistError | OSError] = deque()
         for i, path in enumerate(paths, 1):
             try:
-                begun.append(self._start(path))
+                begun.append(self._start(path, [each for each in begun if isinstance(each, _Fed)]))
             except (AirgistError, OSError) as error:
                 begun.append(error)
             may_wait = i < len(paths) and not self._memory
@@ -115,7 +115,7 @@ class Loader:
             raise AirgistError(f"--refine needs a model that has a larger one: {able}.")
         return larger
 
-    def _start(self, path: Path) -> Recording | _Fed:
+    def _start(self, path: Path, earlier: list[_Fed]) -> Recording | _Fed:
         n_bytes = path.stat().st_size
         if path.is_dir():
             raise AirgistError(f"{path}: is a folder. Name the files in it.")
@@ -136,7 +136,8 @@ class Loader:
             recognition = FileRecognition(path, self.engine_for(path), self.analyst, self._memory, self.voices)
             with progress_bar(path.name, audio.stated_s) as advance:
                 for _ in recognition.fed(audio.pieces(), advance):
-                    pass
+                    for fed in earlier:
+                        fed.recognition.gather()
         return _Fed(audio, recognition)
 
     def _finish(self, begun: Recording | _Fed, larger: str | None, choices: "Choices | None") -> Recording:
