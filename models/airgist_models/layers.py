@@ -19,9 +19,13 @@ class Linear(NamedTuple):
 
     def quantised(self) -> tuple[NDArray[np.int8], Floats]:
         """Return symmetric int8 weights, and a scale for each output channel."""
-        scale = np.maximum(np.abs(self.weight).max(axis=0), 1e-12) / 127
+        scale = np.abs(self.weight).max(axis=0, initial=1e-12) / 127
         codes = self.weight / scale
         return np.round(codes, out=codes).astype(np.int8), scale
+
+    def then(self, layer: "Linear") -> "Linear":
+        """Return the one layer that does what this and the next do."""
+        return Linear(self.weight @ layer.weight, self.bias @ layer.weight + layer.bias)
 
     def to_heads(self, heads: Sequence[int]) -> "Linear":
         """Return the layer with only these heads' outputs."""

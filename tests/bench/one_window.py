@@ -11,12 +11,15 @@ import tempfile
 from pathlib import Path
 
 import jiwer
+import numpy as np
 
 from airgist.audio import SAMPLE_RATE
+from airgist.audio.condition import measure, normalised
 from airgist.audio.encoding import write_audio
+from airgist.audio.partition.partitioner import AllSpeech
+from airgist.audio.windows import WindowCutter
 from airgist.recognition.catalogue import DEFAULT_MODEL
 from tests.bench import corpus
-from tests.bench.accuracy import windows_of
 from tests.bench.peers import peer_model
 from tests.bench.processes import python_at, sources_at, table
 from tests.bench.processors import arm_python
@@ -30,6 +33,11 @@ PEERS = ("faster_whisper", "sherpa_onnx")
 # One core's instructions a second, and bytes a second from memory. The first are guesses from the clocks: 0.6 a cycle
 # for the A53, 1 for the A72, and 3 of the A72's for the A76, whose dot product does the work of several.
 BOARDS = {"Zero 2 W": (0.6e9, 1.3e9), "Pi 4": (1.5e9, 2.5e9), "Pi 5": (7.2e9, 4.6e9)}
+
+
+def third_window(path):
+    window = WindowCutter(0, AllSpeech()).feed(corpus.samples_of(path))[2].window
+    return normalised(window, measure(window, np.zeros(0), False)).samples
 
 
 def count(who, model, file, plugin):
@@ -54,7 +62,7 @@ def main():
     parser.add_argument("who", nargs="*", default=["airgist", EARLIER, *PEERS], help="airgist, commits of it, or peers")
     parser.add_argument("--model", default=DEFAULT_MODEL)
     arguments = parser.parse_args()
-    samples = windows_of(corpus.samples_of(corpus.recordings("programmes/newscast*.opus")[0]))[2]
+    samples = third_window(corpus.recordings("programmes/newscast*.opus")[0])
     seconds, texts = len(samples) / SAMPLE_RATE, []
 
     def row(who):

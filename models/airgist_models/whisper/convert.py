@@ -81,7 +81,7 @@ def _write_graphs(
     graphs: dict[str, Callable[[], Graph]] = {"front": partial(encoder.front, weights)}
     for layer in range(manifest.n_encoder_layers):
         graphs[f"attention{layer}"] = partial(encoder.attention, weights, measures, manifest, layer)
-        graphs[f"feed_forward{layer}"] = partial(encoder.feed_forward, weights, manifest, layer)
+        graphs[f"feed_forward{layer}"] = partial(encoder.feed_forward, weights, measures, manifest, layer)
     for merge in range(manifest.n_encoder_layers + 1):
         graphs[f"marks{merge}"] = partial(encoder.marks, measures, manifest, merge)
     graphs["memory"] = partial(encoder.memory, weights, measures, manifest)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from airgist.audio import SAMPLE_RATE
+from airgist.audio import SAMPLE_RATE, Floats
 from airgist.audio.spectrum import hann, mel_filters
 from airgist.recognition.whisper.encoder import NearBlocks, kept_shares
 from airgist.recognition.whisper.manifest import FFT_SAMPLES, WINDOW_FRAMES, Manifest
@@ -19,13 +19,14 @@ from airgist_models.layers import (
     Linear,
     Weights,
     apply,
-    centre,
+    channels_of,
     project,
     project_activated,
     quantise,
     side_by_side,
 )
-from airgist_models.whisper.tuning.measures import NEAR, Measures, cross_heads, key_strides
+from airgist_models.whisper.narrowing import enter
+from airgist_models.whisper.tuning.measures import NEAR, Measures, bottleneck, cross_heads, key_strides
 
 _QUERY_BLOCKS = 3  # taken one after another, so that a third of the scores is held at a time
 
@@ -70,15 +71,16 @@ def attention(weights: Weights, measures: Measures | None, manifest: Manifest, l
     x = g.input("frames", ["n", manifest.width])
     log_sizes, peak = g.input("log_sizes", ["n"]), g.input("peak", [])
     near = [g.input(port, ["blocks", port], np.int64) for port in NearBlocks._fields]
-    quantised = quantise(weights.normalise(x, f"{name}_layer_norm"))
+    entrance = enter(weights, x, f"{name}_layer_norm", bottleneck(measures, manifest, f"{name}_layer_norm"))
     order, attended = [], []
     for stride in sorted(set(strides)):
         heads = [head for head, own in enumerate(strides) if own == stride]
         q, k, v = (weights.linear(f"{name}.{part}_proj").to_heads(heads) for part in "qkv")
-        taken = _every(quantised[0], stride), *quantised[1:]
-        keys, k_scale, _ = centre(apply(taken, k), peak)  # their mean adds the same to every score, so it drops out
-        values, v_scale, v_mean = centre(apply(taken, v), peak)
-        queries = apply(quantised, q, k_scale * HEAD_WIDTH**-0.5)
+        taken = entrance._replace(quantised=(_every(entrance.quantised[0], stride), *entrance.quantised[1:]))
+        k_range, v_range = _ranges(measures, layer, heads)
+        keys, k_scale, _ = taken.centred(k, k_range, peak)  # their mean adds the same to every score, so it drops out
+        values, v_scale, v_mean = taken.centred(v, v_range, peak)
+        queries = entrance.project(q, k_scale * HEAD_WIDTH**-0.5)
         parts = map(_Head, *(each.split(len(heads), -1) for each in (queries, keys, values, v_scale)))
         if stride == NEAR:
             outputs = [_attend_near(head, log_sizes, *near) for head in parts]
@@ -91,11 +93,12 @@ def attention(weights: Weights, measures: Measures | None, manifest: Manifest, l
     return g
 
 
-def feed_forward(weights: Weights, manifest: Manifest, layer: int) -> Graph:
+def feed_forward(weights: Weights, measures: Measures | None, manifest: Manifest, layer: int) -> Graph:
     name = f"encoder.layers.{layer}"
     g = Graph()
     x = g.input("frames", ["n", manifest.width])
-    (hidden,) = project(weights.normalise(x, f"{name}.final_layer_norm"), weights.linear(f"{name}.fc1"))
+    norm = f"{name}.final_layer_norm"
+    hidden = enter(weights, x, norm, bottleneck(measures, manifest, norm)).project(weights.linear(f"{name}.fc1"))
     g.output("updated", x + project_activated(hidden, weights.linear(f"{name}.fc2")))
     return g
 
@@ -103,13 +106,13 @@ def feed_forward(weights: Weights, manifest: Manifest, layer: int) -> Graph:
 def memory(weights: Weights, measures: Measures | None, manifest: Manifest) -> Graph:
     """Return the graph of the int8 keys and values that the decoder attends to, with what undoes their centring."""
     g = Graph()
-    quantised = quantise(weights.normalise(g.input("frames", ["n", manifest.width]), "encoder.layer_norm"))
+    entrance = enter(weights, g.input("frames", ["n", manifest.width]), "encoder.layer_norm", None)
     peak = g.input("peak", [])
     for i in range(manifest.n_decoder_layers):
-        heads = cross_heads(measures, manifest, i)
+        name, heads = f"decoder.layers.{i}.encoder_attn", cross_heads(measures, manifest, i)
         (k, k_scale, _), (v, v_scale, v_mean) = (
-            centre(apply(quantised, weights.linear(f"decoder.layers.{i}.encoder_attn.{p}_proj").to_heads(heads)), peak)
-            for p in "kv"
+            entrance.centred(weights.linear(f"{name}.{p}_proj").to_heads(heads), extremes, peak)
+            for p, extremes in zip("kv", _ranges(measures, manifest.n_encoder_layers + i, heads), strict=True)
         )
         by_head = (len(heads), 1, HEAD_WIDTH)
         keys = k.transpose(1, 0).reshape(len(heads), HEAD_WIDTH, -1)
@@ -120,8 +123,13 @@ def memory(weights: Weights, measures: Measures | None, manifest: Manifest) -> G
         g.output(f"key_scales{i}", (k_scale * HEAD_WIDTH**-0.5).reshape(*by_head))
         g.output(f"values{i}", v.reshape(-1, len(heads), HEAD_WIDTH).transpose(1, 0, 2), np.int8)
         g.output(f"value_scales{i}", v_scale.reshape(*by_head))
-        g.output(f"value_means{i}", v_mean.reshape(*by_head))
+        g.output(f"value_means{i}", g.Reshape(v_mean, by_head))
     return g
+
+
+def _ranges(measures: Measures | None, layer: int, heads: list[int]) -> list[Floats | None]:
+    """Return the least and greatest of the heads' keys, and of their values."""
+    return list(measures.ranges[layer][..., channels_of(heads)]) if measures else [None, None]
 
 
 def _log_mel(sums: Tensor, differences: Tensor, n_mels: int) -> Tensor:

@@ -23,11 +23,11 @@ _KEPT_SHARES = {
 # music under it, and bears less. Each pair is for those two ends.
 _PAUSED_SHARES = (0.0, 0.2)
 _EXPONENTS = (0.75, 1.4)  # of the kept shares
-_FEWEST_FRAMES = (550, 250)  # a short window costs little anyway
+_FEWEST_FRAMES = (450, 250)  # a short window costs little anyway
 # Under noise or music the words are in doubt already, and merging tips them. The exponent then shrinks to a share.
 _CONTRASTS_DB, _EXPONENT_SHARES = (12, 17), (0.4, 1.0)
 _FLOOR_PERCENTILE = 10
-_BLOCK_FRAMES = 400  # go through a feed-forward graph together; more would only take more memory
+_BLOCK_FRAMES = 200  # go through a feed-forward graph together; more would only take more memory
 # Some heads look only near their own frame: each block of queries gets its own keys, and so many more on each side.
 _NEAR_QUERIES, _NEAR_MARGIN = 64, 32
 _MARGIN_STEP = 8

@@ -11,7 +11,7 @@ FRAME_SAMPLES = 320  # one encoder frame, before merging
 WINDOW_FRAMES = 1500
 GROUP_TOKENS = 4  # rare ones, that are first scored as one; see `shortlist`
 
-GRAPHS_VERSION = 4  # raised when the graphs' inputs or outputs change, so that old folders are rebuilt
+GRAPHS_VERSION = 5  # raised when the graphs change, so that old folders are rebuilt
 
 
 @dataclass(frozen=True)

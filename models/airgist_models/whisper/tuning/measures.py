@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from airgist.audio import Floats
 from airgist.recognition.whisper.manifest import Manifest
-from airgist_models.layers import Weights
+from airgist_models.layers import Linear, Weights
 
 FOLDER = Path(__file__).parent
 NEAR = 0  # in place of a stride: the head takes every key near its query, and no other
@@ -20,6 +20,7 @@ STRIDES = (NEAR, 1, 2, 3)  # between the keys that an encoder head takes
 _SCORES_PRICE = 1.5e-3  # for all of a head's scores in an unmerged window
 _NEAR_SCORES = 0.12  # the cost of a near head for each frame, against that of a whole one in an unmerged window
 _CROSS_HEAD_PRICE = 0.15e-3
+_MULTIPLICATION_PRICE = 8e-13  # for one in a window, as a bottleneck saves it
 _PRICED_HEADS = 48  # in the encoder of base.en, for which the prices were chosen
 
 
@@ -31,6 +32,19 @@ class Measures(NamedTuple):
     cross_harms: Floats  # decoder layers × heads: of putting a cross-attention head's mean in its place
     cross_means: Floats  # decoder layers × width
     cache_peaks: Floats  # decoder layers × 2 × width: the largest keys and values of self-attention
+    ranges: Floats  # encoder and then decoder layers × 2 × 2 × width: the least and greatest keys and values of frames
+    # The bottlenecks, in the order of `narrowable`. One of rank 0 is none.
+    ranks: NDArray[np.intp]
+    means: Floats  # bottlenecks × width
+    down_codes: NDArray[np.int8]  # width × all the ranks
+    down_scales: Floats
+    up_codes: NDArray[np.int8]  # all the ranks × width
+    up_scales: Floats  # bottlenecks × width
+
+
+class Bottleneck(NamedTuple):
+    down: Linear
+    up: Linear
 
 
 def fingerprint(weights: Weights) -> int:
@@ -68,6 +82,29 @@ def cross_heads(measures: Measures | None, manifest: Manifest, layer: int) -> li
         if harm >= min(_CROSS_HEAD_PRICE * _discount(manifest), harms.max())
         or [layer, head] in manifest.alignment_heads
     ]
+
+
+def narrowable(manifest: Manifest) -> dict[str, int]:
+    """Return the normalisations that a bottleneck may follow, with the outputs of the layers that each one feeds."""
+    return {
+        f"encoder.layers.{i}.{name}_layer_norm": n_widths * manifest.width
+        for i in range(manifest.n_encoder_layers)
+        for name, n_widths in (("self_attn", 3), ("final", 4))
+    }
+
+
+def bottleneck(measures: Measures | None, manifest: Manifest, name: str) -> Bottleneck | None:
+    i = list(narrowable(manifest)).index(name)
+    if not (measures and measures.ranks[i]):
+        return None
+    own = slice(measures.ranks[:i].sum(), measures.ranks[: i + 1].sum())
+    down, mean = measures.down_codes[:, own] * measures.down_scales[own], measures.means[i]
+    return Bottleneck(Linear(down, -mean @ down), Linear(measures.up_codes[own] * measures.up_scales[i], mean))
+
+
+def multiplication_price(manifest: Manifest) -> float:
+    """Return 0 for a larger model, which is chosen for its accuracy, and whose bottlenecks would be many megabytes."""
+    return _MULTIPLICATION_PRICE if _discount(manifest) == 1 else 0
 
 
 def _discount(manifest: Manifest) -> float:

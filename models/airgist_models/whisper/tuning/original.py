@@ -11,6 +11,7 @@ from airgist.audio import Floats
 from airgist.recognition.whisper.manifest import Manifest
 from airgist.recognition.whisper.merging import choose_runs
 from airgist_models.layers import HEAD_WIDTH, Weights
+from airgist_models.whisper.tuning.measures import narrowable
 
 
 class Attention(NamedTuple):
@@ -24,12 +25,13 @@ class Attention(NamedTuple):
 
 
 class Trace(NamedTuple):
-    """What a window passed through. `frames` and each `attended` keep their gradients."""
+    """What a window passed through. `frames`, `narrowable` and each `attended` keep their gradients."""
 
     frames: list[tuple[Tensor, Tensor]]  # before each merge, with their sizes
     encoder: list[Attention]
     own: list[Attention]  # the decoder's self-attention
     cross: list[Attention]
+    narrowable: dict[str, Tensor]  # the outputs that `narrowable` names
 
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, log_sizes: Tensor | None) -> Tensor:
@@ -50,7 +52,7 @@ class Original:
 
     def run(self, frames: Floats, sizes: Floats, counts: list[int], tokens: list[int]) -> tuple[Tensor, Trace]:
         """Return the logits that follow each token, given the encoder's first frames."""
-        trace = Trace([], [], [], [])
+        trace = self._trace = Trace([], [], [], [], {})
         x, n = torch.tensor(frames, requires_grad=True), torch.tensor(sizes)
         for layer in range(self._manifest.n_encoder_layers):
             x, n = _merged(x, n, counts[layer], trace)
@@ -88,7 +90,11 @@ class Original:
         return functional.linear(x, self._tensor(f"{name}.weight"), bias)
 
     def _normalise(self, x: Tensor, name: str) -> Tensor:
-        return normalised(x) * self._tensor(f"{name}.weight") + self._tensor(f"{name}.bias")
+        output = normalised(x) * self._tensor(f"{name}.weight") + self._tensor(f"{name}.bias")
+        if name in narrowable(self._manifest):
+            output.retain_grad()
+            self._trace.narrowable[name] = output
+        return output
 
     def _tensor(self, name: str) -> Tensor:
         if name not in self._tensors:

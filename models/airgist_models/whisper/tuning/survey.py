@@ -11,7 +11,8 @@ from torch import Tensor
 from airgist.recognition.whisper.encoder import near_blocks
 from airgist.recognition.whisper.manifest import Manifest
 from airgist_models.layers import Linear
-from airgist_models.whisper.tuning.measures import NEAR, STRIDES, Measures
+from airgist_models.whisper.tuning.bottlenecks import Activation, evened_products
+from airgist_models.whisper.tuning.measures import NEAR, STRIDES, Measures, multiplication_price, narrowable
 from airgist_models.whisper.tuning.original import Attention, Trace, attend, normalised
 
 _N_DIRECTIONS = 127  # of the marks. They hold three quarters of the gradients' power
@@ -23,7 +24,10 @@ _TRUST = 0.5  # in the estimate of how much a frame matters; with more, too many
 class Survey:
     def __init__(self, manifest: Manifest) -> None:
         n_encoder, n_decoder, width = manifest.n_encoder_layers, manifest.n_decoder_layers, manifest.width
-        self._n_tokens = 0
+        self._n_tokens = self._n_windows = 0
+        self._price = multiplication_price(manifest)
+        self._activations = {name: Activation(width, n_outputs) for name, n_outputs in narrowable(manifest).items()}
+        self._extremes: list[Tensor] = []  # of each window
         self._gradient_products = torch.zeros(n_encoder + 1, width, width)
         self._frame_products = torch.zeros(n_encoder + 1, width, width)
         self._frames_by_power = torch.zeros(n_encoder + 1, width)
@@ -36,7 +40,11 @@ class Survey:
         noise = torch.randn_like(posteriors) * posteriors.sqrt()
         logits.backward(noise - posteriors * noise.sum(1, keepdim=True))
         self._n_tokens += len(logits)
+        self._n_windows += 1
         with torch.no_grad():
+            for name, output in trace.narrowable.items():
+                self._activations[name].add(output, output.grad)
+            self._extremes.append(torch.stack([_extremes(seen) for seen in trace.encoder + trace.cross]))
             for layer, (frames, sizes) in enumerate(trace.frames):
                 self._add_frames(layer, frames, sizes)
             for layer, seen in enumerate(trace.encoder):
@@ -53,6 +61,11 @@ class Survey:
         )
         means = torch.cat([outputs for outputs, _ in self._cross], dim=2).mean(2, keepdim=True)
         cross_harms = torch.stack([_harm(outputs - means, gradients) for outputs, gradients in self._cross]).sum(0)
+        price = self._price * self._n_tokens / self._n_windows
+        downs, ups = zip(*(activation.bottleneck(price) for activation in self._activations.values()), strict=True)
+        down_codes, down_scales = zip(*(down.quantised() for down in downs), strict=True)
+        up_codes, up_scales = zip(*(up.quantised() for up in ups), strict=True)
+        extremes = torch.stack(self._extremes)
         return Measures(
             fingerprint=np.array(fingerprint, np.uint32),
             mark_codes=np.stack(codes),
@@ -61,14 +74,20 @@ class Survey:
             cross_harms=(cross_harms / self._n_tokens).numpy(),
             cross_means=means.flatten(1).numpy(),
             cache_peaks=self._cache_peaks.numpy(),
+            ranges=torch.stack([extremes.amin(0)[:, :, 0], extremes.amax(0)[:, :, 1]], 2).numpy(),
+            ranks=np.array([len(up.weight) for up in ups]),
+            means=np.stack([up.bias for up in ups]),
+            down_codes=np.hstack(down_codes),
+            down_scales=np.hstack(down_scales),
+            up_codes=np.vstack(up_codes),
+            up_scales=np.stack(up_scales),
         )
 
     def _add_frames(self, layer: int, frames: Tensor, sizes: Tensor) -> None:
         """Take the gradient for each original frame, with respect to the normalised frames that marks are made of."""
         gradients = frames.grad * frames.std(1, keepdim=True) / sizes[:, None]
         power = gradients.square().sum(1)
-        evened = gradients / (power[:, None] ** 0.25 + 1e-12)  # or a few doubtful words would settle it all
-        self._gradient_products[layer] += evened.T @ evened
+        self._gradient_products[layer] += evened_products(gradients)
         x, log_power = normalised(frames), (power / power.mean() + _LEAST_POWER).log()
         x = x - x.mean(0)
         self._frame_products[layer] += x.T @ x
@@ -81,6 +100,11 @@ class Survey:
         products = self._frame_products[layer] + _RIDGE * torch.eye(len(metric))
         log_power = torch.linalg.solve(products, self._frames_by_power[layer])
         return Linear(torch.column_stack([metric, _TRUST * log_power]).numpy(), np.zeros(0, np.float32))
+
+
+def _extremes(seen: Attention) -> Tensor:
+    """Return the least and the greatest of each channel, for the keys and then for the values."""
+    return torch.stack([torch.stack(x.aminmax(dim=1)).flatten(1) for x in (seen.keys, seen.values)])
 
 
 def _strided(seen: Attention, stride: int) -> Tensor:
