@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from airgist.audio.encoding import write_audio
-from airgist.recognition.catalogue import MODELS, model_folder, reader_folder
+from airgist.recognition.catalogue import MODELS, READER, companion_folder, model_folder
 from airgist_models import hub
 from airgist_models.whisper.convert import CHECKPOINT_FILES
 from tests.desktop.cable import cable
@@ -87,7 +87,7 @@ def main():
         own = {"PYTHONPATH": imports, "RUNTIME_DIRECTORY": scratch, "AIRGIST_LIBRARY": str(folder / "library")}
         # The manual rebuilds the default model, so that one is built apart.
         (models := folder / "models").mkdir()
-        for built in (reader_folder(), *(model_folder(name) for name in MODELS if name != "base.en")):
+        for built in (companion_folder(READER), *(model_folder(name) for name in MODELS if name != "base.en")):
             if built.exists():
                 (models / built.name).symlink_to(built)
         own["AIRGIST_MODELS"] = str(models)

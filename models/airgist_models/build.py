@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from airgist.errors import AirgistError
-from airgist.recognition.catalogue import CATALOGUE, VOICES, companion_folder, reader_folder
+from airgist.recognition.catalogue import CATALOGUE, READER, VOICES, companion_folder
 from airgist_models import hub, wav2vec2
 from airgist_models.checkpoint import read_settings
 from airgist_models.reader import convert as reader
@@ -52,7 +52,7 @@ def build(name: str, source: str, folder: Path, rebuild: bool = False) -> None:
 
 
 def _converter(checkpoint: Path, folder: Path) -> ModuleType:
-    if folder == reader_folder():
+    if folder == companion_folder(READER):
         return reader
     if folder == companion_folder(VOICES):
         return speakers

@@ -15,7 +15,7 @@ from airgist.card.layout import Card, Place
 from airgist.core.text.words import bare
 from airgist.lexicon.words import make_word
 from airgist.pipeline.records import Chunk
-from airgist.recognition.catalogue import DEFAULT_MODEL, obtain_reader, open_engine
+from airgist.recognition.catalogue import DEFAULT_MODEL, READER, obtain_companion, open_engine
 from tests.bench import corpus
 from tests.bench.cards import Unsynced
 from tests.bench.processes import table
@@ -67,7 +67,7 @@ def rows(records, recognition_s):
 
 
 def main():
-    obtain_reader()
+    obtain_companion(READER)
     paths = [
         *corpus.recordings("talk/*.opus"),
         *corpus.recordings("calls/*-1.opus"),

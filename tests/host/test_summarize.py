@@ -3,7 +3,7 @@ import os
 import pytest
 
 from airgist.audio.encoding import write_audio
-from airgist.recognition.catalogue import obtain_reader, reader_folder
+from airgist.recognition.catalogue import READER, companion_folder, obtain_companion
 from tests.inputs import BULLETIN, BULLETIN_TEXT, airgist, json_lines
 
 SCRIPT = BULLETIN.with_suffix(".txt")
@@ -27,7 +27,7 @@ def test_json_ties_each_passage_to_its_words():
 
 
 def test_text_loads_no_speech_model_and_has_no_times(tmp_path):
-    (reader := tmp_path / reader_folder().name).symlink_to(obtain_reader())
+    (reader := tmp_path / companion_folder(READER).name).symlink_to(obtain_companion(READER))
     done = airgist(
         "summarize",
         "--json",

@@ -10,7 +10,7 @@ from airgist.audio.encoding import write_audio
 from airgist.card.examples import save_examples
 from airgist.card.layout import Card
 from airgist.card.words_log import read_text
-from airgist.recognition.catalogue import VOICES, obtain, obtain_companion, reader_folder
+from airgist.recognition.catalogue import READER, VOICES, companion_folder, obtain, obtain_companion
 from airgist_models import voices
 from tests.box.rig import Rig, command
 from tests.desktop.written import empty_library, record_tones
@@ -60,8 +60,8 @@ def test_a_library_of_several_days_tries_for_the_reader_once(models, tmp_path):
 @pytest.mark.parametrize("is_damaged", [False, True], ids=["missing", "damaged"])
 def test_the_box_goes_on_by_counting(models, tmp_path, caplog, capfd, is_damaged):
     if is_damaged:
-        reader_folder().mkdir()
-        (reader_folder() / "vocab.txt").write_text("cut short")
+        companion_folder(READER).mkdir()
+        (companion_folder(READER) / "vocab.txt").write_text("cut short")
     rig = record(Rig(tmp_path / "card", settings='time_zone = "UTC"'), DAY[1][0])
     worker = rig.worker()
     worker.work()

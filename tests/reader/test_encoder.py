@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from airgist.analysis.reader.encoder import Encoder
 from airgist.errors import AirgistError
-from airgist.recognition.catalogue import CATALOGUE, READER, model_folder, obtain_reader
+from airgist.recognition.catalogue import CATALOGUE, READER, model_folder, obtain_companion
 from airgist_models import hub
 from airgist_models.reader.convert import CHECKPOINT_FILES
 from tests.inputs import airgist
@@ -37,7 +37,7 @@ def test_tokens_and_vectors_are_the_original_models(encoder):
 @pytest.mark.skipif(platform.machine() != "x86_64" or not shutil.which("valgrind"), reason="needs valgrind on x86-64")
 def test_vectors_are_right_without_vnni():
     """valgrind's processor has AVX2 and no VNNI."""
-    obtain_reader()
+    obtain_companion(READER)
     command = ["valgrind", "-q", "--tool=none", sys.executable, parity.__file__]
     measures = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert measures["saturating"]
@@ -88,7 +88,7 @@ def test_a_wrong_checkpoint_is_refused(checkpoint, tmp_path, name, content, mess
 
 @pytest.mark.parametrize("name", ["vocab.txt", "embeddings.f16", "layer2.onnx", "layer5.weights"])
 def test_a_damaged_file_is_named(tmp_path, name):
-    folder = Path(shutil.copytree(obtain_reader(), tmp_path / "model"))
+    folder = Path(shutil.copytree(obtain_companion(READER), tmp_path / "model"))
     os.truncate(folder / name, 100)
     with pytest.raises(AirgistError, match=Path(name).stem):
         Encoder(folder)

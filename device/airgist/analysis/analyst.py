@@ -14,7 +14,7 @@ from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import Word
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import ENGLISH
-from airgist.recognition.catalogue import READER, obtain_reader, reader_folder
+from airgist.recognition.catalogue import READER, companion_folder, obtain_companion
 
 if TYPE_CHECKING:
     from airgist.analysis.reader.reader import Reader
@@ -62,7 +62,7 @@ class Analyst:
     def _reader(self) -> "Reader | None":
         from airgist.analysis.reader.reader import Reader
 
-        folder = reader_folder()
+        folder = companion_folder(READER)
         try:
             if self._may_fetch and not folder.exists() and (failure := _fetch_once(folder)):
                 raise failure
@@ -79,7 +79,7 @@ class Analyst:
 def _fetch_once(folder: Path) -> AirgistError | None:
     """Try for the reader, and return why that failed. A process that is offline tries only once for each `folder`."""
     try:
-        obtain_reader()
+        obtain_companion(READER)
     except AirgistError as error:
         return error
     return None

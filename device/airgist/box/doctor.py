@@ -27,11 +27,11 @@ from airgist.errors import AirgistError
 from airgist.pipeline.pipeline import Pipeline
 from airgist.recognition.catalogue import (
     MODELS,
+    READER,
     VOICES,
     companion_folder,
     model_folder,
     open_engine,
-    reader_folder,
     smaller_models,
 )
 
@@ -194,7 +194,7 @@ def _board() -> Finding:
 
 
 def _reader() -> Finding:
-    if reader_folder().exists():
+    if companion_folder(READER).exists():
         return Finding("reader", True, "installed")
     return Finding("reader", False, "missing, so adverts are not marked. Run the installer again, with a network.")
 

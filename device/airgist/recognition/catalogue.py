@@ -91,10 +91,6 @@ def companion_folder(name: str) -> Path:
     return _store() / f"{name}-v{COMPANION_VERSIONS[name]}"
 
 
-def reader_folder() -> Path:
-    return companion_folder(READER)
-
-
 def _store() -> Path:
     return Path(os.environ.get("AIRGIST_MODELS") or user_data_path("airgist", appauthor=False) / "models")
 
@@ -113,10 +109,6 @@ def obtain_companion(name: str, checkpoint: Path | None = None, rebuild: bool = 
     if rebuild or not folder.exists():
         _build(name, checkpoint, folder, rebuild)
     return folder
-
-
-def obtain_reader() -> Path:
-    return obtain_companion(READER)
 
 
 def _build(model: str, checkpoint: Path | None, folder: Path, rebuild: bool) -> None:

@@ -9,14 +9,14 @@ from platformdirs import user_cache_path
 
 from airgist.analysis.reader.encoder import WIDTH, Encoder
 from airgist.audio import Floats
-from airgist.recognition.catalogue import COMPANION_VERSIONS, READER, obtain_reader
+from airgist.recognition.catalogue import COMPANION_VERSIONS, READER, obtain_companion
 
 _LOCK_WAIT_S = 120  # several processes may share the cache
 
 
 class CachedEncoder(Encoder):
     def __init__(self) -> None:
-        super().__init__(obtain_reader())
+        super().__init__(obtain_companion(READER))
         folder = user_cache_path("airgist", appauthor=False, ensure_exists=True)
         self._store = sqlite3.connect(folder / f"vectors-v{COMPANION_VERSIONS[READER]}.sqlite", timeout=_LOCK_WAIT_S)
         self._store.execute("PRAGMA journal_mode = WAL")

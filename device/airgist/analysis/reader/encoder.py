@@ -7,7 +7,7 @@ import numpy as np
 
 from airgist.analysis.reader.wordpiece import WordPiece
 from airgist.audio import Floats
-from airgist.recognition.catalogue import obtain_reader
+from airgist.recognition.catalogue import READER, obtain_companion
 from airgist.recognition.embeddings import read_embeddings
 from airgist.recognition.engine import naming_damage
 from airgist.recognition.runtime import Session, is_saturating, open_session
@@ -58,7 +58,7 @@ class Encoder:
 
 def open_encoder() -> Encoder:
     """Open the reader's encoder, fetching and building it first if need be."""
-    return Encoder(obtain_reader())
+    return Encoder(obtain_companion(READER))
 
 
 def _open(path: Path) -> Session:

@@ -12,7 +12,7 @@ from airgist.core.summary.story import MEANING_LENGTH
 from airgist.core.text.spans import WordSpan
 from airgist.core.text.words import CAPITAL, Transcript
 from airgist.lexicon.words import RAREST, UNCOMMON, make_word, stem_frequencies
-from airgist.recognition.catalogue import reader_folder
+from airgist.recognition.catalogue import READER, companion_folder
 from airgist_host.library.finding.wording import sides_of
 from airgist_host.library.library import Library
 from airgist_host.library.rows import StoryRow, Within
@@ -42,7 +42,7 @@ def related_stories(library: Library, query: Query, hits: Sequence[Found] = ()) 
     sides = sides_of(query.text)
     subjects = list(filter(_is_subject, (Transcript(map(make_word, " ".join(side).split())) for side in sides)))
     within = within_of(library, query)
-    if not (subjects and within and not within.speakers and reader_folder().exists()):
+    if not (subjects and within and not within.speakers and companion_folder(READER).exists()):
         return []
     import numpy as np
 
@@ -81,7 +81,7 @@ def _nearest(library: Library, subjects: list[Transcript], within: Within) -> It
 
     if not (reels := library.index.meanings.of_reels(within, _LOGGED_WITHIN_MS)):
         return
-    vectors = _encoder(reader_folder()).encode([" ".join(words.texts) for words in subjects])
+    vectors = _encoder(companion_folder(READER)).encode([" ".join(words.texts) for words in subjects])
     sentences = [Sentence(w, WordSpan(0, len(w)), vector) for w, vector in zip(subjects, vectors, strict=True)]
     meanings = np.frombuffer(b"".join(reel.meanings for reel in reels), np.int8).reshape(-1, WIDTH)
     wanted = unit(subject_vectors(sentences)).astype(np.float32) / MEANING_LENGTH
