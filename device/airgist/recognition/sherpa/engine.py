@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 from collections.abc import Hashable, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from airgist.core.units import to_samples
 from airgist.errors import AirgistError
 from airgist.lexicon.languages import ENGLISH
 from airgist.recognition.engine import DecodedWord, Hypothesis
+from airgist.recognition.sherpa.installed import require_sherpa
 from airgist.recognition.sherpa.layout import Layout
 from airgist.recognition.spelling import Token, spell_words
 
@@ -22,10 +22,7 @@ _MOST_REASON_LETTERS = 200  # of sherpa-onnx's own complaint
 
 class SherpaEngine:
     def __init__(self, folder: Path, n_threads: int, language: str | None) -> None:
-        if not find_spec("sherpa_onnx"):
-            raise AirgistError(
-                f"{folder} needs sherpa-onnx. On a box, run the installer again with --with sherpa-onnx."
-            )
+        require_sherpa(folder)
         self.name, self._language = folder.name, language
         self._recogniser = open_recogniser(_tried(folder), n_threads, language)
 

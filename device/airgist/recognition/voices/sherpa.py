@@ -7,7 +7,6 @@ import subprocess
 import sys
 import zlib
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ import numpy as np
 from airgist.audio import SAMPLE_RATE, Floats
 from airgist.audio.vectors import unit
 from airgist.errors import AirgistError
+from airgist.recognition.sherpa.installed import require_sherpa
 
 _SHORTEST = SAMPLE_RATE // 2  # a shorter piece is repeated, since these networks pool over many frames
 
@@ -40,8 +40,7 @@ def open_folder(folder: Path) -> SherpaEncoder:
     """Open the speaker model in a folder. Of a model and its int8 copy, the smaller is taken."""
     if not (models := sorted(folder.glob("*.onnx"), key=lambda path: path.stat().st_size)):
         raise AirgistError(f"{folder}: has no speaker model. Give a folder with one of sherpa-onnx's .onnx files.")
-    if not find_spec("sherpa_onnx"):
-        raise AirgistError(f"{folder} needs sherpa-onnx. On a box, run the installer again with --with sherpa-onnx.")
+    require_sherpa(folder)
     if subprocess.run([sys.executable, "-P", "-m", __name__, models[0]], capture_output=True).returncode:
         raise AirgistError(f"{models[0]}: is not a speaker model that sherpa-onnx can run.")
     return SherpaEncoder(models[0])
