@@ -28,9 +28,11 @@ class Analyst:
         examples: Callable[[], Sequence[Example]] = list,
         on_fault: Callable[[str], None] = lambda _: None,
         may_fetch: bool = True,
+        n_threads: int = 1,
     ) -> None:
         """`examples` gives what the owner has marked. `on_fault` is told once if the reader cannot be had."""
         self._examples, self._on_fault, self._may_fetch = examples, on_fault, may_fetch
+        self._n_threads = n_threads
 
     def read(self, speech: Speech, is_final: bool = True) -> tuple[Speech, list[Story]]:
         """Return a labelled copy of the speech, and the stories in that copy.
@@ -66,7 +68,7 @@ class Analyst:
         try:
             if self._may_fetch and not folder.exists() and (failure := _fetch_once(folder)):
                 raise failure
-            return Reader(folder, self._examples())
+            return Reader(folder, self._examples(), self._n_threads)
         except AirgistError as error:
             self._on_fault(
                 f"{error} Without the reader, summaries are made by counting and adverts are not marked. "

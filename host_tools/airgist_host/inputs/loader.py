@@ -45,7 +45,7 @@ class Loader:
         self._n_threads = n_threads or os.cpu_count() or 1
         self._engines: dict[str, Engine | AirgistError] = {}
         self._memory: Memory | None = None
-        self.analyst = Analyst(on_fault=complain)
+        self.analyst = Analyst(on_fault=complain, n_threads=self._n_threads)
 
     @cached_property
     def voices(self) -> "VoiceEncoder | None":

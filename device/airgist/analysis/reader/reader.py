@@ -1,7 +1,6 @@
 """The reader as the analysis uses it: one pass of the encoder over each sentence serves all its heads."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -26,9 +25,9 @@ _KEPT_VECTORS = 1500  # an unfinished story is read several times, and its sente
 
 
 class Reader:
-    def __init__(self, folder: Path, examples: Sequence[Example]) -> None:
-        self._encoder = encoder = Encoder(folder)
-        self._vector = lru_cache(_KEPT_VECTORS)(lambda text: encoder.encode([text])[0])
+    def __init__(self, folder: Path, examples: Sequence[Example], n_threads: int = 1) -> None:
+        self._encoder = encoder = Encoder(folder, n_threads)
+        self._kept: dict[str, Floats] = {}  # by sentence, the latest last
         verdicts = np.array([example["advert"] for example in examples], bool)
         self._marks = Marks(encoder.encode([example["text"] for example in examples]), verdicts)
 
@@ -38,7 +37,7 @@ class Reader:
         """Flag each sentence of the speech with its kind, and return its words with their findings."""
         words = speech.transcript
         texts = [" ".join(words.texts[first:stop]) for first, stop in sentences]
-        vectors: Floats = np.array([self._vector(text) for text in texts], np.float32).reshape(-1, WIDTH)
+        vectors = self._vectors(texts)
         evidence = [_evidence(speech, span, sentences[max(0, k - _LAST_FEW) : k]) for k, span in enumerate(sentences)]
         for span, kind in zip(sentences, judge(texts, vectors, evidence, self._marks), strict=True):
             flag_kind(words, span, kind)
@@ -51,6 +50,13 @@ class Reader:
         is_bare = all(text == bare(text).lower() for text in texts)
         marked = (punctuate if is_bare else cut_long_runs)(self._encoder, texts, pauses_s)
         return [word if text == word.text else _respelt(word, text) for word, text in zip(words, marked, strict=True)]
+
+    def _vectors(self, texts: list[str]) -> Floats:
+        own = {text: self._kept.pop(text) for text in texts if text in self._kept}
+        new = [text for text in dict.fromkeys(texts) if text not in own]
+        own.update(zip(new, self._encoder.encode(new), strict=True))
+        self._kept = dict([*self._kept.items(), *own.items()][-_KEPT_VECTORS:])
+        return np.array([own[text] for text in texts], np.float32).reshape(-1, WIDTH)
 
 
 def _respelt(word: Word, text: str) -> Word:

@@ -1,5 +1,6 @@
 """Hands on what the owner has taught: what they call an advert, and how they spell names."""
 
+import os
 import json
 from contextlib import suppress
 from datetime import date
@@ -34,7 +35,7 @@ def owners_examples(library: Library) -> list[Example]:
 
 def taught_analyst(library: Library) -> Analyst:
     """Return an analyst that knows the owner's marks. They are read only if it comes to need its reader."""
-    return Analyst(lambda: owners_examples(library), _complain_once)
+    return Analyst(lambda: owners_examples(library), _complain_once, n_threads=os.cpu_count() or 1)
 
 
 def watched_phrases(library: Library, day: date) -> list[str]:
