@@ -1,4 +1,4 @@
-"""Says where things are on a card. A *run* is one life of the recorder; a *reel* is the folder for an hour of it."""
+"""Says where things are on a card. A *run* is one stretch of recording; a *reel* is the folder for an hour of it."""
 
 import os
 import re

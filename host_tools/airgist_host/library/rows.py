@@ -1,11 +1,12 @@
 """Defines what goes into the index and what comes out of it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from airgist.core.device.timeline import Anchor
 from airgist_host.library.calendar import TimeSpan
 
+Stations = Collection[str] | None  # None for every station
 STALE = -1  # as a reel's `n_bytes`: it must be indexed again
 
 

@@ -37,11 +37,12 @@ from airgist.card.link_messages import (
 from airgist.card.records import ClockRecord, Example
 from airgist.card.spellings import Spellings
 from airgist.card.status import Status
+from airgist.core.device.health import FAULTS
 from airgist.core.device.link import VERSION, Message, Receiver
 from airgist.errors import AirgistError
 
 _USB_IDENTITY = (0x0525, 0xA4A7)  # vendor and product
-_MOST_FAULTS, _MOST_FAULT_LETTERS = 9, 40
+_MOST_FAULTS, _MOST_FAULT_LETTERS = len(FAULTS), 40
 _MOST_ERROR_LETTERS = 300
 _QUIET_S = 0.05  # the longest that one read of the port waits
 _LONGEST_WRITE_S = 5

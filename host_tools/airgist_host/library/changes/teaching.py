@@ -1,7 +1,7 @@
 """Hands on what the owner has taught: what they call an advert, and how they spell names."""
 
-import os
 import json
+import os
 from contextlib import suppress
 from datetime import date
 from functools import cache

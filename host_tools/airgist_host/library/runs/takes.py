@@ -1,7 +1,7 @@
 """Finds what was recorded between two times: its stations, its sentences and its stretches of audio."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from airgist.card.layout import REEL_SAMPLES, Place, origin_of
@@ -9,13 +9,12 @@ from airgist.core.text.spans import SampleSpan
 from airgist.core.units import SAMPLE_RATE
 from airgist.errors import AirgistError
 from airgist_host.library.calendar import TimeSpan
-from airgist_host.library.rows import Sentence
+from airgist_host.library.rows import Sentence, Stations
 from airgist_host.library.runs.passages import Timing
 from airgist_host.library.runs.sound import segment_files
 from airgist_host.library.store import Store
 
 SAMPLES_PER_MS = SAMPLE_RATE // 1000
-Stations = Collection[str] | None  # None for every station
 
 
 class Take(NamedTuple):

@@ -18,9 +18,9 @@ from airgist.core.units import to_samples
 from airgist_host.library.calendar import TimeSpan, day_span
 from airgist_host.library.changes.teaching import taught_analyst, watched_phrases
 from airgist_host.library.library import Library
+from airgist_host.library.rows import Stations
 from airgist_host.library.runs.passages import read_span
 from airgist_host.library.runs.revisions import changes_to
-from airgist_host.library.runs.takes import Stations
 from airgist_host.library.views.amending import amended
 from airgist_host.library.views.box_digests import box_digest
 from airgist_host.library.views.scope import Scope

@@ -10,9 +10,8 @@ from airgist.core.text.spans import SampleSpan
 from airgist_host.library.calendar import TimeSpan, day_of, day_span
 from airgist_host.library.library import Library
 from airgist_host.library.logs.notes import AdvertNote, CorrectionNote, WithdrawalNote
-from airgist_host.library.rows import ReelRow
+from airgist_host.library.rows import ReelRow, Stations
 from airgist_host.library.runs.passages import moment
-from airgist_host.library.runs.takes import Stations
 from airgist_host.library.views.gaps import gaps_between
 from airgist_host.library.views.notices import notices
 from airgist_host.library.views.shapes import Before, DayContent, DayView, RunPart

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from airgist_host.library.calendar import TimeSpan, day_span, shown
 from airgist_host.library.library import Library
-from airgist_host.library.runs.takes import Stations
+from airgist_host.library.rows import Stations
 from airgist_host.library.upkeep.cursor import read_cursor
 from airgist_host.library.upkeep.pulls_log import PullRecord, last_pulls
 from airgist_host.library.views.gaps import gaps_between, unheard_parts

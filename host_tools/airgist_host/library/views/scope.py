@@ -5,8 +5,8 @@ from copy import copy
 from airgist.card.layout import REEL_SAMPLES, Place
 from airgist_host.library.calendar import TimeSpan
 from airgist_host.library.library import Library
+from airgist_host.library.rows import Stations
 from airgist_host.library.runs.passages import Moment, Timing, moment
-from airgist_host.library.runs.takes import Stations
 
 
 class Scope:

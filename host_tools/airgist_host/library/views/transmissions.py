@@ -10,8 +10,8 @@ from airgist.core.text import confidence
 from airgist.core.text.spans import SampleSpan
 from airgist.core.units import to_samples
 from airgist_host.library.calendar import TimeSpan
+from airgist_host.library.rows import Stations
 from airgist_host.library.runs.passages import Moment, Timing, read_span
-from airgist_host.library.runs.takes import Stations
 from airgist_host.library.store import Store
 
 _LONGEST_CARRIED = to_samples(600)  # into the next reel. A squelch that sticks open gives a line for each hour

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from airgist.errors import AirgistError
 from airgist_host.library.calendar import TimeSpan, day_of, day_span, time_with_zone
 from airgist_host.library.library import Library
-from airgist_host.library.rows import Sentence
-from airgist_host.library.runs.takes import Stations, sentences_in, stations_called, takes_in
+from airgist_host.library.rows import Sentence, Stations
+from airgist_host.library.runs.takes import sentences_in, stations_called, takes_in
 from airgist_host.library.views.days import day_view
 from airgist_host.library.views.shapes import DayView
 from airgist_host.messages import complain

@@ -10,9 +10,9 @@ from airgist.core.units import to_samples
 from airgist_host.library.calendar import TimeSpan
 from airgist_host.library.changes.adding import ADDED
 from airgist_host.library.library import Library
-from airgist_host.library.rows import Sentence
+from airgist_host.library.rows import Sentence, Stations
 from airgist_host.library.runs.passages import read_span
-from airgist_host.library.runs.takes import SAMPLES_PER_MS, Stations, Take, sentences_in
+from airgist_host.library.runs.takes import SAMPLES_PER_MS, Take, sentences_in
 
 _LONGEST_SILENCE = to_samples(60)  # a longer break in the audio is cut
 _CUT_SILENCE = to_samples(2)
