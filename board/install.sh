@@ -18,6 +18,7 @@ rules=$root/etc/udev/rules.d/70-airgist.rules
 battery_clock='' partition='' read_only='' uninstall='' paused='' languages=english extras=()
 settings=("$card"/settings{,.last-good}.toml "$root"/boot/firmware/airgist.toml{,.txt})
 roomy_kb=600000 # of free memory, in which a model can be built and tried beside a running box
+trial_s=${AIRGIST_TRIAL_S:-900} # many times what the slowest board should need
 # An update keeps the languages that the box has, and the packages that it was given.
 if compgen -G "$home/models/base-v*" >/dev/null; then languages=all; fi
 if [ -f "$home/current/extras" ]; then mapfile -t extras <"$home/current/extras"; fi
@@ -136,17 +137,28 @@ switch_to() {
     systemctl restart airgist.service
 }
 
-# Records and recognises a short bulletin on a scratch card, as the service's user.
-works() {
-    local trial ok=0
+fail_trial() {
+    fail "the new release failed its trial: $1. Nothing was changed."
+}
+
+# Records and recognises a short bulletin on a scratch card, as the service's user. The card goes with TMPDIR.
+try_release() {
+    local trial code=0
     trial=$(mktemp -d)
     cp "$source/device/airgist/box/speech.opus" "$trial"
     chown -R airgist: "$trial"
+    # --foreground lets Ctrl-C through. The firmware may take half a minute to stop its processes.
     runuser -u airgist -- env AIRGIST_MODELS="$home/models" RUNTIME_DIRECTORY="$trial" \
-        "$1/bin/airgist-box" run --card "$trial" --input "$trial/speech.opus" --model tiny.en --display none &&
-        grep -qs flood "$trial"/digests/*.json && "$1/bin/airgist-box" status --card "$card" >/dev/null || ok=1
-    rm -rf "$trial"
-    return $ok
+        timeout --foreground --kill-after=60 "$trial_s" \
+        "$release/bin/airgist-box" run --card "$trial" --input "$trial/speech.opus" --model tiny.en --display none || code=$?
+    case $code in
+    0) ;;
+    124) fail_trial "it had not recognised a short bulletin after $trial_s s, so its worker hangs or keeps crashing" ;;
+    137) fail_trial "it was killed, for want of memory or because it hung" ;;
+    *) fail_trial "it could not recognise a short bulletin, for the reason given above" ;;
+    esac
+    grep -qs flood "$trial"/digests/*.json || fail_trial "it did not hear the words of a short bulletin"
+    "$release/bin/airgist-box" status --card "$card" >/dev/null || fail_trial "it cannot read $card"
 }
 
 while [ $# -gt 0 ]; do
@@ -196,7 +208,7 @@ cd / # the box's user may not be let into the folder that this was run from
 pause_if_cramped
 build_release
 build_models
-works "$release" || fail "the new release failed its trial. Nothing was changed."
+try_release
 if ! { switch_to "$release" && sleep "${AIRGIST_SETTLE_S:-20}" && systemctl is-active --quiet airgist.service; }; then
     [ -n "$previous" ] || fail "airgist does not start. See: journalctl -u airgist"
     switch_to "$previous"

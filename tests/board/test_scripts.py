@@ -26,7 +26,8 @@ STAND_INS = {
     "runuser": 'shift 3; exec "$@"',
     "airgist": '[ ! -e "$HF_HOME" ] && mkdir "$HF_HOME" && echo "$2" >> "$AIRGIST_ROOT/models"',
     "sudo": 'shift 2; if [ "$1" = test ]; then [ "$(stat -c %a "$3")" != 700 ]; else pwd; fi',
-    "airgist-box": '[ "$1" != run ] || { [ ! -e "$AIRGIST_ROOT/will-not-hear" ] && '
+    "airgist-box": '[ ! -e "$AIRGIST_ROOT/will-not-end" ] || exec sleep 60; '
+    '[ "$1" != run ] || { [ ! -e "$AIRGIST_ROOT/will-not-hear" ] && '
     'mkdir "$3/digests" && echo flood > "$3/digests/a.json"; }',
 }
 
@@ -75,6 +76,19 @@ def test_a_failed_update_leaves_the_release_before(board, fault):
     (board / fault).touch()
     assert run(board, "install.sh").returncode == 1
     assert [(board / "opt/airgist/current").resolve()] == list(before.parent.iterdir()) == [before]
+
+
+@as_root
+@pytest.mark.parametrize(
+    ("fault", "limit_s", "cause"),
+    [("will-not-end", "0.1", "after 0.1 s, so its worker hangs"), ("will-not-hear", "900", "the reason given above")],
+)
+def test_a_failed_trial_ends_the_installer_with_its_cause(board, fault, limit_s, cause):
+    (board / fault).touch()
+    done = run(board, "install.sh", AIRGIST_TRIAL_S=limit_s)
+    assert done.returncode == 1
+    assert cause in done.stderr
+    assert not list((board / "opt/airgist/releases").iterdir())
 
 
 @as_root

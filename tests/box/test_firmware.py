@@ -220,6 +220,15 @@ def test_a_child_that_stalls_is_killed_and_one_that_keeps_failing_waits_longer_e
     assert np.diff(starts_s).tolist() == [1, 2, 4, 8, 16, 32, 60, 60]
 
 
+@pytest.mark.parametrize(("must_progress", "n_failures"), [(True, 3), (False, 1)])
+def test_slow_crashes_add_up_for_a_worker_that_must_finish_a_file(tmp_path, must_progress, n_failures):
+    child, life_ms = Child("worker", ["false"], Live(tmp_path), must_progress=must_progress), 600_000
+    for started_ms in range(0, 6 * life_ms, 2 * life_ms):
+        child.tend(started_ms)
+        until(lambda now_ms=started_ms + life_ms: child.tend(now_ms) or not child.is_running)
+    assert child.n_failures == n_failures
+
+
 def test_a_card_that_is_not_mounted_or_turns_read_only_is_failing_until_it_is_back(tmp_path):
     source = f"command:{sys.executable} -c 'import os, time\nwhile 1: os.write(1, os.urandom(64000)); time.sleep(0.1)'"
     card, picture = tmp_path / "card", tmp_path / "display.png"

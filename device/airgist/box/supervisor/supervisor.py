@@ -34,11 +34,15 @@ _log = logging.getLogger(__name__)
 class Child:
     """A process that is restarted when it dies or stalls, each time after twice the wait."""
 
-    def __init__(self, role: Role, command: list[str], live: Live, inherited: tuple[int, ...] = ()) -> None:
+    def __init__(
+        self, role: Role, command: list[str], live: Live, inherited: tuple[int, ...] = (), must_progress: bool = False
+    ) -> None:
+        """Earlier failures are forgiven after progress or, unless it `must_progress`, after a long life."""
         self.role = role
         self.exit_code: int | None = None  # of its last life
         self.n_failures = 0
         self._command, self._live, self._inherited = command, live, inherited
+        self._must_progress = must_progress
         self._process: subprocess.Popen[bytes] | None = None
         self._started_ms = self._due_ms = 0
         self._done: object = None
@@ -62,7 +66,8 @@ class Child:
         if self._process.poll() is not None:
             self.exit_code, self._process = self._process.returncode, None
             done = state.get("done")
-            did_well = now_ms - self._started_ms > _HEALTHY_MS or done != self._done
+            lived_long = now_ms - self._started_ms > _HEALTHY_MS
+            did_well = done != self._done or (lived_long and not self._must_progress)
             if did_well or not self.exit_code:
                 self.n_failures = 0
             self._done = done
@@ -94,7 +99,7 @@ def supervise(options: Options, clock: Clock, panel: Panel, stopping: threading.
         live.write(name, {})
     command = [sys.executable, "-P", "-m", "airgist.box.child"]
     recorder = Child("recorder", [*command, "recorder", json.dumps(options)], live, (lock,))
-    worker = Child("worker", [*command, "worker", json.dumps(options)], live, (lock,))
+    worker = Child("worker", [*command, "worker", json.dumps(options)], live, (lock,), must_progress=is_file)
     notifier = Child("notifier", [*command, "notifier", json.dumps(options)], live, (lock,))
     has_addresses = threading.Event()
     threading.Thread(target=_watch_addresses, args=(Card(root), has_addresses, stopping), daemon=True).start()
@@ -120,6 +125,8 @@ def supervise(options: Options, clock: Clock, panel: Panel, stopping: threading.
             panel.update(now_ms)
             if finishing and not worker.is_running and (worker.exit_code == 0 or worker.n_failures >= _MOST_FAILURES):
                 panel.update(now_ms, at_once=True)
+                if worker.exit_code:
+                    _log.error("the file is given up, since the worker crashed %d times at one place", _MOST_FAILURES)
                 return 1 if recorder.exit_code or worker.exit_code else 0
             # Only the recorder's progress feeds the watchdog: a loop that merely turns proves nothing.
             if (beat_ms := live.read("recorder").get("beat_ms", 0)) != fed_ms:
