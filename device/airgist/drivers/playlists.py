@@ -2,8 +2,15 @@
 
 import re
 from http.client import HTTPException
-from urllib.parse import urljoin
-from urllib.request import Request, urlopen
+from urllib.parse import unquote, urljoin, urlsplit
+from urllib.request import (
+    HTTPBasicAuthHandler,
+    HTTPDigestAuthHandler,
+    HTTPPasswordMgrWithDefaultRealm,
+    OpenerDirector,
+    Request,
+    build_opener,
+)
 
 import av
 from av.container import InputContainer
@@ -15,6 +22,8 @@ _MOST_ADDRESSES = 8  # that are tried at one opening, which also ends a playlist
 _FETCH_S = 10
 _PLS_ENTRY = re.compile(r"^\s*file\d+\s*=\s*(\S.*)", re.IGNORECASE | re.MULTILINE)
 _M3U_ENTRY = re.compile(r"[a-z]+://\S+|[\w./%~?&=;-]+", re.IGNORECASE)  # a whole address, or a relative one
+_LOGIN = re.compile(r"(?<=://)([^/?#]*)@")  # as FFmpeg reads it: up to the last @ before the path
+_PORTS = {"http": 80, "https": 443}
 _WEB = ("http://", "https://")
 _STREAMING = (*_WEB, "rtsp://", "rtp://", "udp://")
 
@@ -64,10 +73,44 @@ def _open_sound(address: str, options: dict[str, str], timeout_s: float) -> Inpu
 
 
 def _entries_at(address: str) -> list[str]:
+    """Fetch a playlist's entries. Its login goes to those on its own server, and to no other."""
     if not address.lower().startswith(_WEB):
         return []
+    login, address = _split_login(address)
     try:
-        with urlopen(Request(address, headers={"User-Agent": "airgist"}), timeout=_FETCH_S) as reply:
-            return entries(reply.read(_MOST_BYTES).decode("utf-8-sig", "replace"), reply.url)
+        server, request = _server_of(address), Request(address, headers={"User-Agent": "airgist"})
+        with _opener(server, login).open(request, timeout=_FETCH_S) as reply:
+            named = entries(reply.read(_MOST_BYTES).decode("utf-8-sig", "replace"), reply.url)
     except (HTTPException, ValueError):  # it is not HTTP, or names something that is not an address
         return []
+    return [_with_login(entry, server, login) for entry in named]
+
+
+def _split_login(address: str) -> tuple[str, str]:
+    """Return an address's USER:PASSWORD, and the address without it, since urllib would take it for a host's name."""
+    if found := _LOGIN.match(address, address.index("://") + len("://")):
+        return found[1], address[: found.start()] + address[found.end() :]
+    return "", address
+
+
+def _server_of(address: str) -> str:
+    """Return an address up to its path. The port is always given, so that urllib never takes HTTP for HTTPS."""
+    url = urlsplit(address)
+    server = f"{url.scheme}://{url.netloc.lower()}"
+    return server if re.search(r":\d+$", server) else f"{server}:{_PORTS.get(url.scheme, 0)}"
+
+
+def _opener(server: str, login: str) -> OpenerDirector:
+    """Return an opener that gives the login if this server asks for it, in either of the ways that FFmpeg does."""
+    passwords = HTTPPasswordMgrWithDefaultRealm()
+    if login:
+        user, _, password = unquote(login).partition(":")
+        passwords.add_password(None, server, user, password)
+    return build_opener(HTTPBasicAuthHandler(passwords), HTTPDigestAuthHandler(passwords))
+
+
+def _with_login(entry: str, server: str, login: str) -> str:
+    """Return an entry with the login, if it is on that server and has none of its own."""
+    if login and _server_of(entry) == server:  # a login of its own makes them differ
+        return entry.replace("://", f"://{login}@", 1)
+    return entry
