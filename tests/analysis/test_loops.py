@@ -1,5 +1,7 @@
 """A looped forecast is one entry, with what changed."""
 
+from datetime import date
+
 from airgist.analysis.analyst import Analyst
 from airgist.analysis.choices import Choices
 from airgist.analysis.digest import digest_of
@@ -9,7 +11,10 @@ from airgist.analysis.summaries import analyse, spare_quotes
 from airgist.audio import SAMPLE_RATE
 from airgist.core.text.words import Transcript
 from airgist.lexicon.words import make_word
+from airgist_host.library.indexing import index_reels
+from airgist_host.library.views.day_content import day_content
 from tests.bench.changed_figures import is_hidden
+from tests.desktop.written import empty_library, record_words, spoken
 from tests.inputs import DAY
 from tests.weather import Figures, cycle
 
@@ -70,6 +75,27 @@ def test_a_loop_is_one_entry_across_a_retune_and_other_stories_keep_theirs():
     (loop,) = [entry for entry in found if entry["kind"] == "weather"]
     assert changed(loop) == ["South winds 15 to 20 knots, with seas around 7 feet and patchy fog."]
     assert sorted(entry["heard"][0]["run"] for entry in found if entry is not loop) == ["1", "2"]
+
+
+def test_stations_with_no_names_are_told_apart_by_their_places():
+    valley = rounds({}, {}, {}, {"waves": 7}, {}, {})
+    coast = rounds({"temperature": 31, "waves": 9}, {}, {})
+    for old, new in (("Millbrook", "Astoria"), ("Harbor Valley", "Oregon Coast"), ("Harbor Point", "Cannon Beach")):
+        coast = [each.replace(old, new).replace("K E C", "W X L") for each in coast]
+    found = entries(valley[:3], coast, valley[3:])
+    assert [({place["run"] for place in entry["heard"]}, changed(entry)) for entry in found] == [
+        ({"0", "2"}, ["South winds 15 to 20 knots, with seas around 7 feet and patchy fog."]),
+        ({"1"}, []),
+    ]
+
+
+def test_each_named_station_keeps_its_own_loop_even_of_the_same_places(tmp_path):
+    library, words = empty_library(tmp_path), spoken(" ".join(rounds({}, {}, {})))
+    heard = {"09:00": "Valley", "10:00": "Coast", "11:00": "Valley"}
+    runs = [record_words(library, f"2026-06-01 {time}", words, station) for time, station in heard.items()]
+    assert index_reels(library) == []
+    found = day_content(library, date(2026, 6, 1))["stories"]
+    assert [{place["run"] for place in entry["heard"]} for entry in found] == [{runs[0], runs[2]}, {runs[1]}]
 
 
 def test_news_that_comes_round_is_no_forecast():

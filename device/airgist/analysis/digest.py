@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
 from airgist.analysis.choices import Choices
-from airgist.analysis.loops.entry import find_loop
+from airgist.analysis.loops.entry import find_loops
 from airgist.analysis.restoring import Placed
 from airgist.analysis.speech import samples_of
 from airgist.card.digests import DigestEntry, DigestPlace, DigestQuote
@@ -26,13 +26,13 @@ _N_KEYWORDS = 4
 
 def digest_of(stories: list[Placed], choices: Choices, minutes: float = READING_MINUTES) -> list[DigestEntry]:
     """Return the entries, the most prominent first, for stories that are in order of time."""
-    if not (loop := find_loop(stories)):
-        return _entries(stories, choices, minutes)
-    looped = _entry(loop.entry, stories, min(choices.n_keywords, _N_KEYWORDS))
-    n_words = sum(len(quote["text"].split()) for quote in looped["summary"] + looped["later"])
-    others = [placed for number, placed in enumerate(stories) if number not in loop.numbers]
+    loops = find_loops(stories)
+    looped = [_entry(loop.entry, stories, min(choices.n_keywords, _N_KEYWORDS)) for loop in loops]
+    n_words = sum(len(quote["text"].split()) for entry in looped for quote in entry["summary"] + entry["later"])
+    in_loops = {number for loop in loops for number in loop.numbers}
+    others = [placed for number, placed in enumerate(stories) if number not in in_loops]
     entries = _entries(others, choices, max(0, minutes - n_words / READING_WORDS_PER_MINUTE))
-    return sorted([*entries, looped], key=lambda entry: not entry["summary"])
+    return sorted(entries + looped, key=lambda entry: not entry["summary"])
 
 
 def _entries(stories: list[Placed], choices: Choices, minutes: float) -> list[DigestEntry]:

@@ -46,6 +46,7 @@ class Placed(NamedTuple):
     span: SampleSpan
     summary: Summary
     spares: list[WordSpan]  # see `spare_quotes`
+    station: str = ""  # where it is known. Only a digest needs it
 
 
 class Restorer:

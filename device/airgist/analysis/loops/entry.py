@@ -1,4 +1,4 @@
-"""Finds the stories of a day that are a looped forecast, and makes one entry of them."""
+"""Finds the stories of a day that are a looped forecast, and makes one entry of each station's."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from airgist.analysis.blocks import QUIET
 from airgist.analysis.loops.changes import changes_in
 from airgist.analysis.loops.rounds import Rounds
 from airgist.analysis.loops.script import Script
+from airgist.analysis.loops.stations import by_station
 from airgist.analysis.restoring import Placed
 from airgist.core.summary.entry import Entry, Quote
 from airgist.core.summary.story import Story
@@ -24,12 +25,14 @@ class Loop(NamedTuple):
     entry: Entry
 
 
-def find_loop(placed: list[Placed]) -> Loop | None:
-    """Return the day's looped forecast, if it has one. A retune or a restart does not make it two."""
+def find_loops(placed: list[Placed]) -> list[Loop]:
+    """Return each station's looped forecast. A retune or a restart does not make one two."""
     stories = [each.summary.story for each in placed]
-    numbers = [number for stretch in _unbroken(placed) for number in _looped(stories, stretch)]
-    if not numbers:
-        return None
+    stretches = [looped for stretch in _unbroken(placed) if (looped := _looped(stories, stretch))]
+    return [_loop(placed, stories, numbers) for numbers in by_station(placed, stretches)]
+
+
+def _loop(placed: list[Placed], stories: list[Story], numbers: list[int]) -> Loop:
     script = Script(stories, numbers)
     rounds = Rounds(script)
     lead = min((i for i in numbers if stories[i].kind == _KIND), key=lambda i: not placed[i].summary.quotes)
@@ -40,15 +43,15 @@ def find_loop(placed: list[Placed]) -> Loop | None:
 
 
 def _unbroken(placed: list[Placed]) -> list[list[int]]:
-    """Return the numbers of the stories in each stretch of one source that has no long silence."""
+    """Return the numbers of the stories in each stretch of one source and station that has no long silence."""
     stretches: list[list[int]] = []
-    latest: dict[str, list[int]] = {}
+    latest: dict[tuple[str, str], list[int]] = {}
     for number, story in enumerate(placed):
-        stretch = latest.get(story.source)
+        stretch = latest.get((story.source, story.station))
         if not stretch or story.span.start - placed[stretch[-1]].span.end > QUIET:
             stretches.append(stretch := [])
         stretch.append(number)
-        latest[story.source] = stretch
+        latest[story.source, story.station] = stretch
     return stretches
 
 

@@ -4,11 +4,11 @@ from datetime import date
 
 from airgist.analysis.analyst import Analyst
 from airgist.analysis.digest import digest_of, seconds_covered
-from airgist.analysis.restoring import Restorer, stored_choices
+from airgist.analysis.restoring import Placed, Restorer, stored_choices
 from airgist.box.settings import Settings
 from airgist.box.worker.steps import StepWriter
 from airgist.box.worker.stories import StoryWriter
-from airgist.card.capture_log import read_anchors
+from airgist.card.capture_log import clock_at, read_anchors
 from airgist.card.digests import DigestFile, places_in, save_digest
 from airgist.card.layout import Card, Place, Reel
 from airgist.card.logs import FORMAT
@@ -79,11 +79,15 @@ def write_digest(card: Card, day: date, done: Place, settings: Settings, analyst
         steps = read_steps(reel) if anchors[reel] else []
         return bool(steps) and (on_day(reel.run, steps[0]["start"]) or on_day(reel.run, steps[-1]["end"]))
 
+    def with_station(placed: Placed) -> Placed:
+        clock = clock_at(card, Place(placed.source, placed.span.start))
+        return placed._replace(station=clock["station"] if clock else "")
+
     own = set(filter(touches_day, reels))
     following = {reel._replace(number=reel.number + 1) for reel in own}  # which may hold the last stories' records
     texts = read_text(sorted(own | following))
     stories = [placed for text in texts for placed in Restorer(text, analyst).stories_of_day(on_day)]
-    entries = digest_of(stories, stored_choices(texts))
+    entries = digest_of(list(map(with_station, stories)), stored_choices(texts))
     for place in places_in(entries):
         place["utc_ms"], place["time_known"] = utc_at(all_anchors, place["run"], place["start"])
     recorded_s, gap_s = seconds_covered(texts, on_day)

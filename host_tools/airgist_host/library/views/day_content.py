@@ -77,7 +77,11 @@ class _Records:
 
     def joined_digest(self, scope: Scope, minutes: float = READING_MINUTES) -> list[DigestEntry]:
         """Make the digest from the stories' records."""
-        stories = [placed for placed in self._stories if scope.holds(placed.source, placed.span.start)]
+        stories = [
+            placed._replace(station=scope.moment(placed.source, placed.span.start)["station"])
+            for placed in self._stories
+            if scope.holds(placed.source, placed.span.start)
+        ]
         return digest_of(stories, stored_choices(self._texts), minutes)
 
     def content(self, entries: list[DigestEntry]) -> DayContent:
