@@ -96,6 +96,23 @@ def test_a_word_that_only_shares_a_stem_or_figures_is_no_exact_match(tmp_path, t
     assert not any(hit["exact"] for hit in hits_in(spoken(text), [typed]))
 
 
+TIMES = ["7:00", "07:00", "seven o'clock", "7 a.m.", "7pm", "seven in the evening"]
+
+
+@pytest.mark.parametrize("typed", ["7:00", "07:00", "seven o'clock"])
+def test_a_time_on_the_hour_finds_that_time_and_no_other_seven(tmp_path, typed):
+    text = " ".join(f"It opens at {time} today." for time in TIMES)
+    text += " Then seven people paid 700 at 7:30 for 7 days."
+    found = heard(library_of(tmp_path, text), f'"{typed}"')
+    assert [each.rstrip(".") for each in found[::-1]] == [time.rstrip(".") for time in TIMES]
+    assert watched(typed, text) == found[::-1]
+
+
+@pytest.mark.parametrize("typed", ["seven", "at seven today"])
+def test_a_bare_hour_finds_its_time(typed):
+    assert len(watched(typed, "It opens at 7:00 today.")) == 1
+
+
 def test_a_watched_phrase_may_be_as_long_as_a_page():
     assert len(watched(FORMS * 12, FORMS * 12)) == 1
 

@@ -27,6 +27,13 @@ _TITLES = {"dr": "doctor", "st": "saint", "mt": "mount", "ft": "fort"}
 _TITLES |= {long: short for short, long in _TITLES.items()}
 _HUMPS = re.compile("([A-Z][a-z]+|O(?=['’]))['’]?([A-Z][a-z]+)")  # "YouTube", "O'Brien"
 _TIME = re.compile(r"([01]?\d|2[0-3])[.:]([0-5]\d)")
+_HOUR = re.compile(r"[01]?\d|2[0-4]")
+_NO_MINUTES = "00"
+_ON_THE_HOUR = (_NO_MINUTES, term_of("o'clock"))
+_TIMES_OF_DAY = "am, pm, a m, p m, o clock, in the morning, in the afternoon, in the evening, at night"
+# After a number, each of these makes it a time.
+_HOUR_ENDINGS: list[Form] = [(term,) for term in _ON_THE_HOUR]
+_HOUR_ENDINGS += [tuple(map(term_of, words.split())) for words in _TIMES_OF_DAY.split(",")]
 _FEWEST_DIGITS, _FEWEST_TO_DIAL, _MOST_TO_DIAL = 3, 7, 12  # of a number that is read out digit by digit
 _LAST_PLAIN_ORDINAL = 12  # "third" is seldom written 3, but "twenty-first" is often written 21
 
@@ -52,6 +59,7 @@ def _choices(parts: list[Part], i: int, texts: list[str]) -> Iterator[tuple[Form
     elif part.term[0].isdigit():
         yield from ((way, i + 1) for way in _dates(parts, i))
         yield from _times(parts, i, text)
+        yield from _hours(parts, i)
         yield from _digits(parts, i, text)
     elif part.spelling in _TITLES and i + 1 < len(parts):
         yield (term_of(_TITLES[part.spelling]),), i + 1
@@ -86,8 +94,22 @@ def _times(parts: list[Part], i: int, text: str) -> Iterator[tuple[Form, int]]:
     if time := _TIME.fullmatch(f"{term[:-2]}:{term[-2:]}" if is_said_in_pairs else term):
         yield from ((way, i + 1) for way in (time.groups(), (".".join(time.groups()),)))
     time = _TIME.fullmatch(":".join(part.term for part in parts[i : i + 2]))
-    if time and ":" in time[0] and (is_said or time[0] in text):
+    if time and ":" in time[0] and time[2] != _NO_MINUTES and (is_said or time[0] in text):
         yield from (((mark.join(time.groups()),), i + 2) for mark in (".", ""))
+
+
+def _hours(parts: list[Part], i: int) -> Iterator[tuple[Form, int]]:
+    """Yield the ways to give 7:00 or "seven o'clock". A bare seven is one only if the words after it make it a time."""
+    if not _HOUR.fullmatch(parts[i].term) or i + 1 == len(parts):
+        return
+    hour = int(parts[i].term)
+    if parts[i + 1].term in _ON_THE_HOUR:
+        yield from (((str(hour), *ending), i + 2) for ending in _HOUR_ENDINGS)
+        yield (f"{hour:02}", _NO_MINUTES), i + 2
+        if any(ending == tuple(part.term for part in parts[i + 2 : i + 2 + len(ending)]) for ending in _HOUR_ENDINGS):
+            yield (str(hour),), i + 2
+    elif not parts[i + 1].term[0].isdigit():  # "7 pm" finds 7:00 pm
+        yield (parts[i].term, _NO_MINUTES), i + 1
 
 
 def _digits(parts: list[Part], i: int, text: str) -> Iterator[tuple[Form, int]]:

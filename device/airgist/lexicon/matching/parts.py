@@ -19,7 +19,7 @@ _NUMERALS = {"II": "2", "III": "3"}
 _LETTER = r"[^\W\d_]"
 _PIECE = re.compile(
     rf"""(?P<figures>(?P<sign>[$£€])?(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d+)(?:\.\d+)?(?:(?:st|nd|rd|th|['’]?s)\b)?)
-        (?::00(?![\d:]))?(?(sign)(?P<scale>(?:m|bn)\b)?)
+        (?(sign)(?P<scale>(?:m|bn)\b)?)
     |(?P<initials>(?:{_LETTER}\.)+{_LETTER}(?!{_LETTER})(?:\.?['’]s\b)?)
     |(?P<word>(?:{_LETTER}|[\u0300-\u036f\u0591-\u0dff])+(?:['’]{_LETTER}+)*)
     |[%&]""",

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from airgist.errors import AirgistError
 
-_VERSION = 6  # set when a build is complete. An index with any other is built again, so nothing needs migrating
+_VERSION = 7  # set when a build is complete. An index with any other is built again, so nothing needs migrating
 _WAIT_S = 600  # for another command to let go of the index
 _PRIMARY_CODE = 0xFF  # the part of an SQLite error's code that says what kind it is
 # These failures are the computer's, and building the index again would not help.
