@@ -4,18 +4,20 @@ import hashlib
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from airgist.analysis.spans import joined
-from airgist.audio import Floats
 from airgist.card.layout import SEGMENT_SAMPLES, Place, latest_end, run_of
 from airgist.card.logs import read_typed
 from airgist.card.queue import Audio
 from airgist.card.records import AudioRecord
-from airgist.card.sound import Sound, intact_sounds, with_silence
 from airgist.core.text.spans import SampleSpan
 from airgist.errors import AirgistError
 from airgist_host.library.store import Store
+
+if TYPE_CHECKING:  # a day's text needs only the files' names, and the audio libraries are slow to import
+    from airgist.audio import Floats
+    from airgist.card.sound import Sound
 
 _SEGMENT_NAMES = "[0-9]" * 14 + ".opus"
 
@@ -62,20 +64,22 @@ def intact_spans(library: Store, run: str, start: int, end: int) -> list[SampleS
     return joined(SampleSpan(max(start, segment.start), min(end, segment.end)) for segment in intact)
 
 
-def samples_of(files: list[Path], start: int, end: int) -> Floats:
+def samples_of(files: list[Path], start: int, end: int) -> "Floats":
     """Return a span's samples, with silence where there is no audio that can be decoded."""
+    from airgist.card.sound import with_silence
+
     near = (path for path in files if start - SEGMENT_SAMPLES < int(path.stem) < end)
     return with_silence((sound for path in near for sound in _decoded(path)), SampleSpan(start, end))
 
 
-def clip(library: Store, run: str, start: int, end: int) -> Iterator[Floats]:
+def clip(library: Store, run: str, start: int, end: int) -> Iterator["Floats"]:
     """Return a span's samples in blocks, so that a long one takes no more memory than a short."""
     if not (files := files_of(library, run, start, end)):
         raise AirgistError("that audio has expired, or has not been pulled.")
     return (samples_of(files, at, min(end, at + SEGMENT_SAMPLES)) for at in range(start, end, SEGMENT_SAMPLES))
 
 
-def _decoded(path: Path) -> list[Sound]:
+def _decoded(path: Path) -> list["Sound"]:
     try:
         return _decoded_version(path, path.stat().st_mtime_ns)
     except OSError:  # it cannot be read, or has expired since it was listed
@@ -83,8 +87,10 @@ def _decoded(path: Path) -> list[Sound]:
 
 
 @lru_cache(maxsize=16)
-def _decoded_version(path: Path, _modified_ns: int) -> list[Sound]:
+def _decoded_version(path: Path, _modified_ns: int) -> list["Sound"]:
     """Decode a segment. Its time is part of the cache's key, since a pull may repair the file."""
+    from airgist.card.sound import intact_sounds
+
     start = int(path.stem)
     end = latest_end(start)
     return intact_sounds(Audio(run_of(path.parent.name), start, end, path), start, end)

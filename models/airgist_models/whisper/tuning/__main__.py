@@ -67,7 +67,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("audio", type=Path, help="the folder with news/, read/ and turns/")
     parser.add_argument("model", choices=[name for name in MODELS if name.endswith(".en")])
-    parser.add_argument("--windows", type=int, default=40)
+    parser.add_argument("--windows", type=int, default=96)
     arguments = parser.parse_args()
     torch.manual_seed(0)
     folder, engine = ModelFolder(obtain(arguments.model)), open_engine(arguments.model, 1, 1)
