@@ -41,7 +41,9 @@ class Decoder:
         lengths = {"rows": n_rows, "frames": most_frames, "tokens": MOST_TOKENS}
 
         def buffer_for(port: Port) -> Array:
-            return untouched(tuple(lengths.get(n, n) for n in port.shape), _TYPES[port.type])
+            # Few windows fill the tokens' cache. The rest is read whole, and is quicker in the heap's huge pages.
+            zeros = untouched if "tokens" in port.shape else np.zeros
+            return zeros(tuple(lengths.get(n, n) for n in port.shape), _TYPES[port.type])
 
         self._buffers = {port.name: buffer_for(port) for port in self._session.get_inputs()}
         # Its other outputs, the keys and values, are written over their inputs.
