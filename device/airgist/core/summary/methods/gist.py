@@ -20,7 +20,7 @@ LEAD = 0.55  # coming early
 FACTS = 0.12  # figures, days and names
 LEANING = 0.15  # needing the sentence before
 SIZE = 0.1  # being in a long story
-DOUBT = 8.0  # about the least that leaves a summary of noisy news a third of its transcript's errors
+DOUBT = 12.0  # about the least that leaves a summary of noisy news a third of its transcript's errors
 # These count where the reader has read the story.
 NEWS_OPENING = 0.9  # being the opening of a news item, and standing alone
 POINT, STANDING_AMONG_OTHERS = 0.3, 0.25  # in a share of the text: stating the point; standing alone
