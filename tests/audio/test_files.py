@@ -1,5 +1,7 @@
+import gc
 import os
 
+import av
 import numpy as np
 import pytest
 
@@ -22,6 +24,18 @@ CODECS = {
 def read(path):
     with AudioFile(path) as audio:
         return np.concatenate(list(audio.blocks())), audio.fault
+
+
+def test_a_file_that_has_been_read_leaves_no_resampler_for_the_collector(tmp_path):
+    write_audio(path := tmp_path / "hush.opus", np.zeros(SAMPLE_RATE, np.float32), "libopus")
+    gc.collect()
+    gc.disable()
+    try:
+        n_before = sum(isinstance(each, av.filter.Graph) for each in gc.get_objects())
+        read(path)
+        assert sum(isinstance(each, av.filter.Graph) for each in gc.get_objects()) == n_before
+    finally:
+        gc.enable()
 
 
 @needs_data

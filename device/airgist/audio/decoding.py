@@ -1,5 +1,6 @@
 """Turns decoded frames of any rate and layout into blocks of samples at the one rate."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -31,6 +32,8 @@ def _resampled(frames: Iterable[av.AudioFrame], n_samples: int) -> Iterator[av.A
             yield from resampler.resample(frame)
         if resampler:
             yield from resampler.resample(None)
+            del resampler
+            gc.collect(1)  # its filter graph refers to itself, and holds megabytes that the collector does not count
 
 
 def _joined(frames: Iterable[av.AudioFrame], n_samples: int) -> Iterator[av.AudioFrame]:
