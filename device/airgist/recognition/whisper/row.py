@@ -98,24 +98,21 @@ class Row:
         self.position, self._path = len(self._given) + n_shared, path
 
     def _is_finished(self, path: Path) -> bool:
-        tokens = _tokens(path)
-        return self._manifest.end_token in tokens[-1:] or len(tokens) >= self._room or _is_looping(tokens)
+        is_ended = bool(path) and path[-1].token == self._manifest.end_token
+        return is_ended or len(path) >= self._room or _is_looping(path)
 
     def _has_lost_punctuation(self) -> bool:
         may_restart = self.language == "en" and not self._n_context and len(self._path) >= _FEWEST_PUNCTUATED
-        return may_restart and not any(map(self._vocabulary.is_mark, _tokens(self._path)))
+        return may_restart and not any(self._vocabulary.is_mark(choice.token) for choice in self._path)
 
 
-def _tokens(path: Path) -> list[int]:
-    return [choice.token for choice in path]
-
-
-def _is_looping(tokens: list[int]) -> bool:
+def _is_looping(path: Path) -> bool:
     """Say whether the last tokens are one phrase over and over. The window will then be split anyway."""
-    for period in range(1, min(_LONGEST_LOOP, len(tokens) // _LOOP_REPEATS) + 1):
-        if tokens[-1] != tokens[-1 - period]:
+    for period in range(1, min(_LONGEST_LOOP, len(path) // _LOOP_REPEATS) + 1):
+        if path[-1].token != path[-1 - period].token:
             continue
         n = max(_FEWEST_LOOP_TOKENS, _LOOP_REPEATS * period)
-        if len(tokens) >= n and tokens[period - n :] == tokens[-n:-period]:
+        tokens = [choice.token for choice in path[-n:]]
+        if len(tokens) == n and tokens[period:] == tokens[:-period]:
             return True
     return False
