@@ -30,7 +30,7 @@ def test_a_card_of_format_1_opens_whole():
         ("the box was stopped", 60),
     ]
     (text,) = read_text(CARD.reels())
-    ((_, span, summary, _),) = Restorer(text, Analyst()).stories(lambda _: True)
+    ((_, span, summary, *_),) = Restorer(text, Analyst()).stories(lambda _: True)
     assert [span] == list(map(span_of, text.stories))
     assert text.transcript.quote(*summary.quotes[0]).startswith("A flood warning")
     assert [pin[3] for pin in CARD.pins()] == [False]

@@ -12,7 +12,6 @@ from airgist_models.layers import Linear
 
 _FIRST_TOKENS = 4096  # they are numbered by frequency, and these are four fifths of talk
 _NEIGHBOURS = 1024  # in the alphabet, among which a token's group is sought; that finds better ones than clustering
-_GROUP_LENGTH = 1.15  # of its members' own. It then scores nearer to the best of them than their mean would
 
 
 class _Division(NamedTuple):
@@ -42,7 +41,8 @@ def _divide(embeddings: Floats, spellings: list[bytes], manifest: Manifest) -> _
     for tokens in np.split(rare, range(_NEIGHBOURS, len(rare), _NEIGHBOURS)):
         deviations = embeddings[tokens] - mean
         members = _grouped(deviations)
-        lengths = _GROUP_LENGTH * np.linalg.norm(deviations, axis=1)[members].mean(axis=1, keepdims=True)
+        # At its members' own length, a group scores nearer to the best of them.
+        lengths = np.linalg.norm(deviations, axis=1)[members].mean(axis=1, keepdims=True)
         vectors.append(mean + _unit(deviations[members].sum(axis=1)) * lengths)
         groups.append(tokens[members])
     weight = np.vstack(vectors).T

@@ -16,9 +16,9 @@ from airgist.audio import Floats
 from airgist.recognition.whisper.folder import ModelFolder
 from airgist.recognition.whisper.manifest import GROUP_TOKENS
 
-# A group with this much of the best share is opened. Of 2,500 likeliest tokens, one was in a group under exp(-8).
-_LEAST_SHARE = np.float32(exp(-9))
-_MOST_GROUPS = 48  # where the decoder is at a loss
+# A group with this much of the best share is opened. That misses about one rival in a thousand tokens of talk.
+_LEAST_SHARE = np.float32(exp(-11.5))
+_MOST_GROUPS = 64  # where the decoder is at a loss
 _MOST_LISTED = 8
 _TINY = 1e-12
 
