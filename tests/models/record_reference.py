@@ -20,7 +20,10 @@ for name, seconds in (("tiny.en", 6), ("tiny.en", 30), ("base.en", 30), ("small.
     prompt = [model.generation_config.decoder_start_token_id, model.generation_config.no_timestamps_token_id]
     tokens = prompt + model.generate(features)[0].tolist()
     with torch.no_grad():
-        best = model(features, decoder_input_ids=torch.tensor([tokens])).logits[0].softmax(-1).topk(2)
+        logits = model(features, decoder_input_ids=torch.tensor([tokens])).logits[0]
+    end = model.generation_config.eos_token_id
+    logits[:, [token for token in model.generation_config.suppress_tokens if token < end]] = -torch.inf
+    best = logits[:, : end + 1].softmax(-1).topk(2)  # of the tokens that may be written
     reference[f"{name} {seconds}"] = {
         "tokens": tokens,
         "best": best.indices.tolist(),
