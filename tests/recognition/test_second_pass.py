@@ -59,8 +59,8 @@ def test_confidence_is_the_chance_of_being_right(engine):
 
 
 def test_a_second_pass_has_fewer_errors_and_is_surer_of_what_it_confirms(tmp_path):
-    text = " ".join(story[0] for story in DAY[:10])
-    write_audio(tmp_path / "a.flac", noisy(text, 6), "flac")
+    text = " ".join(story[0] for story in DAY)  # in fewer, one or two words would decide it
+    write_audio(tmp_path / "a.flac", noisy(text, 4), "flac")
     first, second = heard(tmp_path / "a.flac"), heard(tmp_path / "a.flac", "--ratio", 1, "--refine")
     rates = [error_rate(text, " ".join(word["text"] for word in result["words"])) for result in (first, second)]
     assert rates[1] < rates[0]
