@@ -69,13 +69,14 @@ class Reel(NamedTuple):
 
     def audio_files(self, suffix: str = ".opus") -> dict[int, Path]:
         """Return the sealed segments by their starts, in order, or with ".part" the open one. Strays are left out."""
-        folder = self.path
-        try:
-            names = sorted(entry.name for entry in os.scandir(folder) if entry.is_file())
+        try:  # most reels have long had no audio, and the recorder looks in each as it starts, so no path is made yet
+            entries = os.scandir(f"{self.parent}{os.sep}{self.name}")
+            names = sorted(entry.name for entry in entries if entry.name.endswith(suffix) and entry.is_file())
         except (FileNotFoundError, NotADirectoryError):
             return {}
         found = (parts for parts in map(_AUDIO_NAME.fullmatch, names) if parts and parts[2] == suffix)
-        return {int(parts[1]): folder / parts[0] for parts in found if int(parts[1]) // REEL_SAMPLES == self.number}
+        starts = {int(parts[1]): parts[0] for parts in found if int(parts[1]) // REEL_SAMPLES == self.number}
+        return {start: self.parent.joinpath(self.name, name) for start, name in starts.items()}
 
 
 def anchor_of(run: str, record: ClockRecord) -> Anchor:

@@ -66,7 +66,8 @@ class Purger:
         candidates, age, following = [], 0, None
         for reel in reversed(self._card.reels()):
             if reel.name not in self._bare:
-                pulled, paths = (reel.path / PULLED).exists(), reel.audio_files()
+                paths = reel.audio_files()
+                pulled = bool(paths) and (reel.path / PULLED).exists()
                 own_pins = held.get((reel.run, reel.number), ())
                 for start, path in paths.items():
                     if not any(a < start + SEGMENT_SAMPLES and start < b for a, b in own_pins):
