@@ -12,7 +12,7 @@ from airgist.recognition.engine import Hypothesis
 from airgist.recognition.spelling import spell_words
 from airgist.recognition.whisper.decoder import MOST_TOKENS
 from airgist.recognition.whisper.manifest import FRAME_SAMPLES
-from airgist.recognition.whisper.search import Outlook, Path, search
+from airgist.recognition.whisper.search import Outlook, TokenPath, search
 from airgist.recognition.whisper.shortlist import Posteriors
 from airgist.recognition.whisper.timing import align
 from airgist.recognition.whisper.vocabulary import Vocabulary
@@ -90,14 +90,14 @@ class Row:
         complete = self._path[-1].token == self._manifest.end_token
         return Hypothesis(spell_words(tokens), complete, self._no_speech, self._music, self.language)
 
-    def _turn_to(self, path: Path) -> None:
+    def _turn_to(self, path: TokenPath) -> None:
         """Go on from where a path parts from the last one."""
         n_shared = min(len(self._path), len(path) - 1)
         while n_shared and self._path[n_shared - 1] is not path[n_shared - 1]:
             n_shared -= 1
         self.position, self._path = len(self._given) + n_shared, path
 
-    def _is_finished(self, path: Path) -> bool:
+    def _is_finished(self, path: TokenPath) -> bool:
         is_ended = bool(path) and path[-1].token == self._manifest.end_token
         return is_ended or len(path) >= self._room or _is_looping(path)
 
@@ -106,7 +106,7 @@ class Row:
         return may_restart and not any(self._vocabulary.is_mark(choice.token) for choice in self._path)
 
 
-def _is_looping(path: Path) -> bool:
+def _is_looping(path: TokenPath) -> bool:
     """Say whether the last tokens are one phrase over and over. The window will then be split anyway."""
     for period in range(1, min(_LONGEST_LOOP, len(path) // _LOOP_REPEATS) + 1):
         if path[-1].token != path[-1 - period].token:

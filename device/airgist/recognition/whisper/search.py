@@ -40,12 +40,13 @@ class Choice(NamedTuple):
         return Token(spelling, start, end, self.log_posterior, self.alike, self.rival, entropy, focus)
 
 
-Path = list[Choice]
-Search = Generator[Path, Outlook, Path]  # yields a path, is sent the outlook after it, and returns the best
+TokenPath = list[Choice]
+# It yields a path, is sent the outlook after that, and returns the best.
+Search = Generator[TokenPath, Outlook, TokenPath]
 
 
-def search(vocabulary: Vocabulary, is_finished: Callable[[Path], bool]) -> Search:
-    def extended(path: Path, first: int, to_beat: float | None = None) -> Search:
+def search(vocabulary: Vocabulary, is_finished: Callable[[TokenPath], bool]) -> Search:
+    def extended(path: TokenPath, first: int, to_beat: float | None = None) -> Search:
         """Go on greedily until the tokens from `first` can be compared, or can no longer win."""
         while len(path) < first + _N_COMPARED and not is_finished(path):
             if to_beat is not None and _score(path[first:]) <= to_beat:
@@ -53,7 +54,7 @@ def search(vocabulary: Vocabulary, is_finished: Callable[[Path], bool]) -> Searc
             path = [*path, _choice((yield path), 0, vocabulary)]
         return path
 
-    best: Path = []
+    best: TokenPath = []
     first = 0
     while first < len(best := (yield from extended(best, first))):
         for rival in islice(_rivals(best[first], vocabulary), _MOST_RIVALS):
@@ -65,7 +66,7 @@ def search(vocabulary: Vocabulary, is_finished: Callable[[Path], bool]) -> Searc
     return best
 
 
-def _score(choices: Path) -> float:
+def _score(choices: TokenPath) -> float:
     return sum(log(choice.alike) for choice in choices)
 
 

@@ -37,7 +37,7 @@ class Posteriors(NamedTuple):
 
 
 class Shortlist:
-    """It works on a whole batch at once, and only on what is near the best in each row: a few dozen of 16,000."""
+    """A shortlist works on a whole batch at once, and only on what is near the best in each row."""
 
     def __init__(self, folder: ModelFolder) -> None:
         self._folder, self._is_written = folder, folder.vocabulary.is_written
