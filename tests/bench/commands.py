@@ -19,6 +19,7 @@ from tests.bench.texts import documents
 COMMANDS = [
     "--help",
     "summarize {audio}",
+    "transcribe {audio} --out {out}",
     "summarize {text}",
     "summarize --digest {text}",
     "add {audio} --library {added}",
@@ -27,6 +28,7 @@ COMMANDS = [
     "train {documents} --out {weights}",
     "pull {card} --library {library}",
     "search flood --library {library}",
+    "mentions Obama --library {library}",
     "digest --library {library}",
     "export {out}.html --library {library}",
     "export {out}.csv --library {library}",

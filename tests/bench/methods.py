@@ -1,4 +1,4 @@
-"""Every method's ROUGE and time, on true text and on text recognised through a bad channel."""
+"""Every method's ROUGE, and its time after the reader's, on true text and on text recognised through a bad channel."""
 
 import random
 import time
@@ -31,9 +31,24 @@ VARIANTS = [{"method": name} for name in METHODS] + [
     {"method": "klm", "index": "fused"},
     {"method": "gist", "confidence_weight": 0},
 ]
-N_VOICED = 30
+N_ARTICLES, N_MEETINGS, N_VOICED = 100, 30, 30
 
-ANALYST = Analyst()
+
+class Remembering(Analyst):
+    """Reads each text once. That is the same for every method, and takes far longer than most."""
+
+    def __init__(self):
+        super().__init__()
+        self._kept = {}
+
+    def read(self, speech, is_final=True):
+        key = tuple(speech.transcript.texts), is_final
+        if key not in self._kept:
+            self._kept[key] = super().read(speech, is_final)
+        return self._kept[key]
+
+
+ANALYST = Remembering()
 
 
 def shuffled(sentences):
@@ -65,7 +80,7 @@ def scores(cases, settings, archive):
 
 
 def main():
-    news, short = documents("cnn-dev", 300), short_articles()
+    news, short = documents("cnn-dev", N_ARTICLES), short_articles()
     heard = [recognised(document, i) for i, document in enumerate(short)]
     wrong = error_rate(
         " ".join(s for d in short for s in d["sentences"]), " ".join(w for r in heard for w in r.transcript.texts)
@@ -74,12 +89,15 @@ def main():
     sets = {
         "news": [(typed(d["sentences"]), d, None) for d in news],
         "shuffled": [(typed(shuffled(d["sentences"])), d, None) for d in news],
-        "meetings": [(typed(d["sentences"]), d, 250) for d in documents("meetings")],
+        "meetings": [(typed(d["sentences"]), d, 250) for d in documents("meetings", N_MEETINGS)],
         "short, true": [(typed(d["sentences"]), d, None) for d in short],
         "short, recognised": [(recording, d, None) for recording, d in zip(heard, short, strict=True)],
     }
     background = [typed(d["sentences"]).transcript for d in documents("cnn-background", 500)]
     archive = Archive([Story(transcript, [WordSpan(0, len(transcript))]) for transcript in background])
+
+    for cases in sets.values():
+        scores(cases, Settings(), archive)
 
     def row(variant):
         results = [scores(cases, Settings(**variant), archive) for cases in sets.values()]
