@@ -22,12 +22,9 @@ def listing(card: Card, since: str, since_day: str) -> ListReply:
     reels = [reel for reel in card.reels() if reel.name >= since]
     named = (path for path in card.digests.glob("*.json") if re.fullmatch(DIGEST, f"digests/{path.name}"))
     digests = sorted(path for path in named if path.name >= since_day)[:PAGE_REELS]
-    logs = (path for reel in reels[:PAGE_REELS] for path in (reel.capture_log, reel.words_log))
-    sizes = {
-        p.relative_to(card.root).as_posix(): p.stat().st_size
-        for p in (*digests, card.gaps_log, card.pins_log, *logs)
-        if p.is_file()
-    }
+    names = [*(f"digests/{path.name}" for path in digests), card.gaps_log.name, card.pins_log.name]
+    names += [f"reels/{reel.name}/{log}" for reel in reels[:PAGE_REELS] for log in ("capture.log", "words.log")]
+    sizes = {name: path.stat().st_size for name in names if (path := card.root / name).is_file()}
     for reel in reels[:PAGE_REELS]:  # one that has lost its logs may still have audio
         sizes.setdefault(f"reels/{reel.name}/capture.log", 0)
     checksums = {}

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from airgist.card.disk import Disk
 from airgist.card.logs import read_if_there
-from airgist.core.device.framing import HEADER_BYTES, damaged_spans, payloads
+from airgist.core.device.framing import HEADER_BYTES, payloads
 from airgist.core.device.link import MOST_READ_BYTES
 from airgist.errors import AirgistError
 from airgist_host.library.logs.copies import as_log, holes, merged
+from airgist_host.library.logs.tally import tally
 from airgist_host.link.listing import Listing
 from airgist_host.link.sources import Source
 
@@ -32,15 +33,15 @@ class Mirror:
     def copy_log(self, name: str, listing: Listing, path: Path) -> Merge:
         """Give the library every record that is intact in either copy."""
         ours, n_bytes = read_if_there(path), listing.sizes.get(name, 0)
-        theirs = None if damaged_spans(ours) else self._extended(name, ours, n_bytes)
+        theirs = None if tally(ours).is_damaged else self._extended(name, ours, n_bytes)
         if theirs is None or not (name.startswith("reels/") or zlib.crc32(theirs) == listing.checksums.get(name)):
             theirs = self._fetch(name, 0, n_bytes) or b""
-        if theirs.startswith(ours) and not damaged_spans(theirs):
+        if theirs.startswith(ours) and not tally(theirs).is_damaged:
             if len(theirs) > len(ours):
                 self._disk.append(path, theirs[len(ours) :])
             return Merge()
         joined = merged(ours, theirs)
-        whole = theirs if joined == payloads(theirs) and not damaged_spans(theirs) else as_log(joined)
+        whole = theirs if joined == payloads(theirs) and not tally(theirs).is_damaged else as_log(joined)
         if whole != ours:
             self._disk.seal(path, whole)
         return Merge(whole != ours, tuple(sorted({*holes(theirs, joined), *holes(ours, joined)})))

@@ -25,9 +25,7 @@ def damaged_spans(data: bytes) -> list[tuple[int, int]]:
     """Return where each stretch starts and ends that is neither a whole frame nor a write that was cut off."""
     spans, end = [], 0
     for start, payload in _frames(data) + [(len(data), b"")]:
-        stray = data[end:start]
-        first, *rest = stray.split(MAGIC)
-        if not (_is_torn(stray) or (_is_torn(first) and all(_is_torn(MAGIC + piece) for piece in rest))):
+        if end < start and not _is_cut_off(data[end:start]):
             spans.append((end, start))
         end = start + HEADER_BYTES + len(payload)
     return spans
@@ -45,6 +43,12 @@ def _frames(data: bytes) -> list[tuple[int, bytes]]:
         else:
             at = data.find(MAGIC, at + 1)
     return found
+
+
+def _is_cut_off(stray: bytes) -> bool:
+    """Say whether the bytes are one torn frame, or several."""
+    first, *rest = stray.split(MAGIC)
+    return _is_torn(stray) or (_is_torn(first) and all(_is_torn(MAGIC + piece) for piece in rest))
 
 
 def _is_torn(stray: bytes) -> bool:

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from airgist.card.layout import REEL_SAMPLES, Reel, latest_end
-from airgist.card.logs import damage_in, read_if_there
-from airgist.core.device.framing import payloads
+from airgist.card.logs import read_if_there
 from airgist.core.text.spans import SampleSpan
 from airgist.core.units import SAMPLE_RATE
 from airgist_host.library.changes.pins import all_pins
 from airgist_host.library.library import Library
 from airgist_host.library.logs.notes import KeepNote
+from airgist_host.library.logs.tally import tally
 from airgist_host.library.rows import ReelRow
 from airgist_host.library.upkeep.cursor import Cursor, read_cursor
 from airgist_host.library.upkeep.pulls_log import read_pulls
@@ -109,12 +109,13 @@ def doubts(library: Library) -> list[str]:
 
 
 def count_records(log: Path) -> int:
-    return len(payloads(read_if_there(log)))
+    return tally(read_if_there(log)).n_records
 
 
 def lacks_records(log: Path, n_records: int) -> bool:
     """Say whether a log is damaged, or has fewer records than it had."""
-    return bool(damage_in(log)) or count_records(log) < n_records
+    found = tally(read_if_there(log))
+    return found.is_damaged or found.n_records < n_records
 
 
 def _reels_in_doubt(folder: Path, cursor: Cursor) -> list[str]:
