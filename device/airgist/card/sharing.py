@@ -1,9 +1,12 @@
 """Shows a desktop the card's data files, and nothing else."""
 
+import os
 import re
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from stat import S_ISREG
 
 from airgist.card.layout import PULLED, Card
 from airgist.card.link_messages import ListReply
@@ -24,7 +27,7 @@ def listing(card: Card, since: str, since_day: str) -> ListReply:
     digests = sorted(path for path in named if path.name >= since_day)[:PAGE_REELS]
     names = [*(f"digests/{path.name}" for path in digests), card.gaps_log.name, card.pins_log.name]
     names += [f"reels/{reel.name}/{log}" for reel in reels[:PAGE_REELS] for log in ("capture.log", "words.log")]
-    sizes = {name: path.stat().st_size for name in names if (path := card.root / name).is_file()}
+    sizes = sizes_under(card.root, names)
     for reel in reels[:PAGE_REELS]:  # one that has lost its logs may still have audio
         sizes.setdefault(f"reels/{reel.name}/capture.log", 0)
     checksums = {}
@@ -33,6 +36,16 @@ def listing(card: Card, since: str, since_day: str) -> ListReply:
             checksums[name] = zlib.crc32(_path(card, name).read_bytes()[: sizes[name]])
     following = reels[PAGE_REELS].name if len(reels) > PAGE_REELS else None
     return ListReply(files=sizes, checksums=checksums, next=following)
+
+
+def sizes_under(root: Path, names: Iterable[str]) -> dict[str, int]:
+    """Return the size of each that is a file. Of a thousand, making their paths would take the longest."""
+    sizes = {}
+    for name in names:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            if S_ISREG((status := os.stat(f"{root}/{name}")).st_mode):
+                sizes[name] = status.st_size
+    return sizes
 
 
 def audio(card: Card, reel: str) -> list[int]:

@@ -23,8 +23,9 @@ class Listing:
 
     def reels_unlike(self, root: Path) -> set[str]:
         """Return the reels with a log whose copy under `root` is missing or has another size."""
-        logs = ((name, root / name) for name in self.sizes if name.startswith("reels/"))
-        return {path.parent.name for name, path in logs if not path.exists() or path.stat().st_size != self.sizes[name]}
+        logs = [name for name in self.sizes if name.startswith("reels/")]
+        ours = sharing.sizes_under(root, logs)
+        return {name.split("/")[1] for name in logs if ours.get(name) != self.sizes[name]}
 
     def digests(self) -> list[str]:
         return sorted(name for name in self.sizes if name.startswith("digests/"))

@@ -80,7 +80,7 @@ class Mirror:
             return ours
         if len(ours) > n_bytes:
             return None
-        last = next(reversed(payloads(ours)), b"")
+        last = tally(ours).last
         start = max(0, ours.rfind(last) - HEADER_BYTES) if last else 0
         tail = self._fetch(name, start, n_bytes) or b""
         return ours[:start] + tail if tail.startswith(ours[start:]) else None
