@@ -6,7 +6,7 @@ import numpy as np
 
 from airgist.audio.voices.prints import Print, likeness, pooled
 
-# With these, under one in a hundred of other people's turns gets a name; see `docs/figures.md`.
+# With these, about one in a hundred of other people's turns gets a name; see `docs/figures.md`.
 _KNOWN = 0.73  # the likeness of a whole voice
 _KNOWN_TURN = 0.45  # and of each of its turns, one of which may be another's
 _LEAD = 0.05  # over a voice with another name
